@@ -1,0 +1,17 @@
+packages:
+  - packages/*
+  - workers/*
+  - wasm
+
+allowBuilds:
+  esbuild: true
+  workerd: true
+  sharp: false
+
+# `./run` installs when a manifest changes, so scripts need not check again.
+verifyDepsBeforeRun: false
+minimumReleaseAge: 0
+
+catalog:
+  hono: ^5.0.3
+  zod: ^4.6.7

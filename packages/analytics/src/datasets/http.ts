@@ -1,0 +1,74 @@
+import { code, type Dataset, measure, quantiles, text } from "../dataset.ts";
+import { not, oneOf } from "../query.ts";
+import { agentFields, placeFields, requestFields } from "./common-fields.ts";
+
+// A revalidation costs the origin a request but no body, so requests and bytes split differently.
+const bodyFromOrigin = oneOf("cacheStatus", ["miss", "expired", "bypass", "dynamic"]);
+const askedOrigin = oneOf("cacheStatus", ["miss", "expired", "bypass", "dynamic", "revalidated"]);
+
+export const http = {
+  name: "http",
+  description: "Every request to the site, with what the cache did and why",
+  fields: {
+    cacheStatus: text(
+      "hit, miss, expired, revalidated, updating, stale, bypass or dynamic; none when the edge answered before the cache",
+    ),
+    cacheReason: text("Why the cache decided as it did", 128),
+    ...requestFields,
+    queryNames: text("Names of the query parameters, sorted and joined by &; never values", 256),
+    contentType: text("Short name of the response's type, such as html, js or jpeg"),
+    status: code("Response code sent to the visitor"),
+    originStatus: code("Response code from the origin; 0 when it was not asked"),
+    scheme: text("http or https", 8),
+    protocol: text("HTTP version, such as HTTP/2", 16),
+    tlsVersion: text("TLS version; empty without TLS", 16),
+    refererHost: text("Host of the Referer header", 255),
+    securityAction: text("What the firewall or a hash list did, such as block; empty for nothing"),
+    ...placeFields,
+    ...agentFields,
+    bytes: measure("Body bytes sent to the visitor"),
+    requestBytes: measure("Body bytes that the request declared"),
+    originMs: measure("Milliseconds until the origin's response headers"),
+    ttl: measure("The response's freshness lifetime, in seconds"),
+    imageBytesSaved: measure("Bytes by which a transformed image is smaller than its source"),
+    visits: measure("1 for a page view that did not come from this site"),
+  },
+  metrics: {
+    requests: { fn: "count", description: "Requests" },
+    bytes: { fn: "sum", field: "bytes", description: "Bytes sent to visitors" },
+    edgeRequests: {
+      fn: "count",
+      where: not(askedOrigin),
+      description: "Requests served by the edge alone",
+    },
+    originRequests: {
+      fn: "count",
+      where: askedOrigin,
+      description: "Uncached requests: those that waited for the origin, revalidations included",
+    },
+    edgeBytes: {
+      fn: "sum",
+      field: "bytes",
+      where: not(bodyFromOrigin),
+      description: "Bytes served by the edge, revalidated bodies included",
+    },
+    originBytes: {
+      fn: "sum",
+      field: "bytes",
+      where: bodyFromOrigin,
+      description: "Uncached bytes, from the origin",
+    },
+    imageBytesSaved: {
+      fn: "sum",
+      field: "imageBytesSaved",
+      description: "Bytes saved by transforming images",
+    },
+    visits: {
+      fn: "sum",
+      field: "visits",
+      description: "Page views that did not come from this site",
+    },
+    originMsAvg: { fn: "avg", field: "originMs", description: "Mean origin latency" },
+    ...quantiles("originMs", [50, 75, 95, 99]),
+  },
+} as const satisfies Dataset;

@@ -1,0 +1,29 @@
+import type { Row } from "./query.ts";
+
+/**
+ * The `result` of `GET Z/analytics/{dataset}` and `GET Z/analytics/{dataset}/events`.
+ * Times, `time` in a row included, are ISO 8601.
+ */
+export interface Report {
+  since: string;
+  until: string;
+  /** Seconds in each step of a time series. */
+  interval?: number;
+  rows: Row[];
+}
+
+/** One entry in the `result` of `GET Z/analytics/advice`. */
+export interface Advice {
+  kind: string;
+  title: string;
+  /** What to change, in a sentence or two. */
+  fix: string;
+  /** What was seen, in a sentence. */
+  evidence: string;
+  /** Origin requests and bytes that the fix would have saved in the period. */
+  saves: { requests: number; bytes: number };
+  /** The paths that gain most. */
+  paths: { host: string; path: string; requests: number; bytes: number }[];
+  /** `filter` parameters that select the requests concerned. */
+  filters: string[];
+}

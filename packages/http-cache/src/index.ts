@@ -1,0 +1,2 @@
+export * from "./decision.ts";
+export * from "./overrides.ts";

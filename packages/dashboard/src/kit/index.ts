@@ -1,0 +1,14 @@
+export { ApiError, api, apiFetch, zoneApi, zonePath } from "./api.ts";
+export { type Action, type Resource, useAction, useResource } from "./async.ts";
+export { Button, CopyButton, type Option, Segmented, saveFile } from "./buttons.tsx";
+export { Chart, COLORS } from "./chart.tsx";
+export { ConfirmButton, Dialog } from "./dialog.tsx";
+export { Checkbox, Field, FileField, Form, Select, TextArea, TextField } from "./fields.tsx";
+export { FilterChips, type Filters, useFilters } from "./filters.tsx";
+export * from "./format.ts";
+export { Badge, Card, Grid, Page, Row, Stack, Stat, Stats, type Tone } from "./layout.tsx";
+export { Async, Empty, ErrorNotice, Loading, Notice } from "./states.tsx";
+export { type Column, Table, type TopItem, TopList } from "./tables.tsx";
+export { type Series, TimeChart } from "./time-chart.tsx";
+export { type TimeRange, TimeRangePicker, useTimeRange, zoomTo } from "./time-range.tsx";
+export { setParams, useChoice, useParam, useRoute } from "./url-state.ts";

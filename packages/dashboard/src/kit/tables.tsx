@@ -1,0 +1,93 @@
+import type { ComponentChildren } from "preact";
+import { formatCount, formatPercent } from "./format.ts";
+import { Empty } from "./states.tsx";
+
+export interface Column<Row> {
+  header: string;
+  cell: (row: Row, index: number) => ComponentChildren;
+  /** Right-aligned and never wrapped: for figures and buttons. */
+  end?: boolean;
+}
+
+export function Table<Row>(props: {
+  label: string;
+  columns: readonly Column<Row>[];
+  rows: readonly Row[];
+  /** Needed when cells hold state and rows come and go. */
+  rowKey?: (row: Row) => string;
+  empty?: ComponentChildren;
+}) {
+  if (props.rows.length === 0) return <>{props.empty ?? <Empty title="Nothing here yet" />}</>;
+  return (
+    <div class="table-scroll">
+      <table aria-label={props.label}>
+        <thead>
+          <tr>
+            {props.columns.map(({ header, end }) => (
+              <th key={header} scope="col" class={end ? "end" : undefined}>
+                {header}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {props.rows.map((row, index) => (
+            <tr key={props.rowKey?.(row) ?? index}>
+              {props.columns.map(({ header, cell, end }) => (
+                <td key={header} class={end ? "end" : undefined}>
+                  {cell(row, index)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+export interface TopItem {
+  key: string;
+  label?: string;
+  value: number;
+}
+
+/** A ranking with a bar behind each row. With `onSelect`, each row is a button. */
+export function TopList(props: {
+  items: readonly TopItem[];
+  /** What the shares are of. Defaults to the sum of the items. */
+  total?: number;
+  format?: (value: number) => string;
+  onSelect?: (key: string) => void;
+}) {
+  const { items, format = formatCount, onSelect } = props;
+  if (items.length === 0) return <Empty title="No data" />;
+  const total = props.total ?? items.reduce((sum, item) => sum + item.value, 0);
+  return (
+    <ol class="top-list">
+      {items.map(({ key, label = key || "(none)", value }) => {
+        const share = total > 0 ? Math.min(1, value / total) : 0;
+        const content = (
+          <>
+            <span class="top-label" title={label}>
+              {label}
+            </span>
+            <span>{format(value)}</span>
+            <span class="top-share">{formatPercent(share)}</span>
+          </>
+        );
+        return (
+          <li key={key} style={{ "--share": `${share * 100}%` }}>
+            {onSelect ? (
+              <button type="button" onClick={() => onSelect(key)}>
+                {content}
+              </button>
+            ) : (
+              <div>{content}</div>
+            )}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

@@ -1,0 +1,56 @@
+import type { Node, NodeOf } from "../syntax/ast.ts";
+import { Mistake } from "../syntax/error.ts";
+import { isScalar, type Value } from "../types.ts";
+import { FUNCTIONS, type Parameter, type Signature } from "./functions.ts";
+import { valueOfLiteral } from "./operators.ts";
+import { suggest } from "./suggest.ts";
+import { elementsOf, expectType, type Term } from "./term.ts";
+
+/** With `[*]` in its first argument, a function is applied to each element and gives an array. */
+export function compileCall(node: NodeOf<"call">, compile: (node: Node) => Term): Term {
+  const signature = signatureOf(node);
+  const args = node.args.map((arg, position) => {
+    const term = compile(arg);
+    const parameter = signature.required[position] ?? (signature.optional as Parameter);
+    if (term.each && position > 0) throw new Mistake(arg, "only the first argument can use [*]");
+    expectType({ ...term, each: false }, arg, parameter.types);
+    if (parameter.literal) checkLiteral(arg, parameter.literal);
+    return term;
+  });
+
+  const { returns, ifMissing } = signature;
+  const call = signature.call as (...values: Value[]) => Value;
+  const apply = (values: Value[]) => (values.includes(undefined) ? ifMissing : call(...values));
+  const [first, ...rest] = args;
+  if (!first?.each || !isScalar(returns)) {
+    return { type: returns, evaluate: (facts) => apply(args.map((arg) => arg.evaluate(facts))) };
+  }
+  return {
+    type: `Array<${returns}>`,
+    evaluate(facts) {
+      const others = rest.map((arg) => arg.evaluate(facts));
+      const elements = first.evaluate(facts);
+      return elements && elementsOf(elements).map((element) => apply([element, ...others]));
+    },
+  };
+}
+
+function signatureOf(node: NodeOf<"call">): Signature {
+  const name = node.name.text;
+  const signature = FUNCTIONS.get(name);
+  if (!signature) {
+    throw new Mistake(node.name, `unknown function \`${name}\`${suggest(name, FUNCTIONS.keys())}`);
+  }
+  const least = signature.required.length;
+  const most = signature.repeats ? Number.POSITIVE_INFINITY : least + (signature.optional ? 1 : 0);
+  if (node.args.length >= least && node.args.length <= most) return signature;
+  const wanted = least === most ? `${least}` : `${least} or ${signature.repeats ? "more" : most}`;
+  const noun = most === 1 ? "argument" : "arguments";
+  throw new Mistake(node, `${name}() takes ${wanted} ${noun}, not ${node.args.length}`);
+}
+
+function checkLiteral(arg: Node, check: NonNullable<Parameter["literal"]>): void {
+  if (arg.kind !== "literal") throw new Mistake(arg, "this argument must be a literal");
+  const wanted = check(valueOfLiteral(arg.token));
+  if (wanted) throw new Mistake(arg, `this argument must be ${wanted}`);
+}

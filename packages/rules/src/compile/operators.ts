@@ -1,0 +1,135 @@
+import { RE2JS, RE2JSException } from "re2js";
+import { parseIp, parseIpRange, type Range } from "../match/ip.ts";
+import { rangeSet } from "../match/range-set.ts";
+import { lowerAscii } from "../match/text.ts";
+import { parseWildcard, wildcardMatcher } from "../match/wildcard.ts";
+import type { Member, NodeOf, Operator } from "../syntax/ast.ts";
+import { Mistake } from "../syntax/error.ts";
+import type { Token } from "../syntax/lexer.ts";
+import { integerOf, patternOf, stringOf } from "../syntax/literals.ts";
+import type { Scalar, Type } from "../types.ts";
+
+/** Instructions in a compiled regular expression. Matching costs at most this much per character. */
+export const MAX_REGEX_SIZE = 5000;
+
+/** A test of a value that is present and of the checked type. */
+export type Test = (value: never) => boolean;
+
+type Comparable = string | number;
+
+const ORDERED: readonly Type[] = ["String", "Integer"];
+
+const APPLIES_TO: Record<Operator, readonly Type[]> = {
+  eq: [...ORDERED, "IP"],
+  ne: [...ORDERED, "IP"],
+  lt: ORDERED,
+  le: ORDERED,
+  gt: ORDERED,
+  ge: ORDERED,
+  contains: ["String"],
+  matches: ["String"],
+  wildcard: ["String"],
+  "strict wildcard": ["String"],
+  bitwise_and: ["Integer"],
+};
+
+export function typeOfLiteral({ kind }: Token): Scalar {
+  if (kind === "string") return "String";
+  return kind === "integer" ? "Integer" : "IP";
+}
+
+export function valueOfLiteral(token: Token): Comparable {
+  if (token.kind === "string") return stringOf(token);
+  if (token.kind === "integer") return integerOf(token);
+  if (token.text.includes("/")) {
+    throw new Mistake(token, `a range goes in a set: in {${token.text}}`);
+  }
+  return parseIp(token.text) ?? notAnAddress(token);
+}
+
+export function comparisonTest(type: Scalar, { operator, at, right }: NodeOf<"compare">): Test {
+  if (!APPLIES_TO[operator].includes(type)) {
+    const hint = type === "Boolean" ? "; write it alone, or after `not`" : "";
+    throw new Mistake(at, `\`${operator}\` does not apply to ${type}${hint}`);
+  }
+  expectLiteral(type, right);
+  if (operator === "matches") return regexTest(right);
+
+  const literal = valueOfLiteral(right);
+  switch (operator) {
+    case "eq":
+      return (value: Comparable) => value === literal;
+    case "ne":
+      return (value: Comparable) => value !== literal;
+    case "lt":
+      return (value: Comparable) => value < literal;
+    case "le":
+      return (value: Comparable) => value <= literal;
+    case "gt":
+      return (value: Comparable) => value > literal;
+    case "ge":
+      return (value: Comparable) => value >= literal;
+    case "bitwise_and":
+      return (value: number) => (BigInt(Math.trunc(value) || 0) & BigInt(literal)) !== 0n;
+    case "contains":
+      return (value: string) => value.includes(literal as string);
+    case "strict wildcard":
+      return wildcardTest(right, literal as string);
+    case "wildcard": {
+      const matches = wildcardTest(right, lowerAscii(literal as string));
+      return (value: string) => matches(lowerAscii(value));
+    }
+  }
+}
+
+export function setTest(type: Scalar, members: readonly Member[]): Test {
+  for (const { from } of members) expectLiteral(type, from);
+  if (type !== "String") return rangeSet(members.map(rangeOf));
+
+  const range = members.find(({ from, to }) => from !== to);
+  if (range) throw new Mistake(range.from, "only integers and addresses form ranges");
+  const strings = new Set(members.map(({ from }) => stringOf(from)));
+  return (value: string) => strings.has(value);
+}
+
+function rangeOf({ from, to }: Member): Range<Comparable> {
+  if (from === to && from.kind === "ip") return parseIpRange(from.text) ?? notAnAddress(from);
+  const [first, last] = [valueOfLiteral(from), valueOfLiteral(to)];
+  const span = { start: from.start, end: to.end };
+  if (from.kind === "ip" && String(first).length !== String(last).length) {
+    throw new Mistake(span, "a range cannot mix IPv4 and IPv6");
+  }
+  if (first > last) throw new Mistake(span, "this range ends before it starts");
+  return [first, last];
+}
+
+function expectLiteral(type: Scalar, token: Token): void {
+  const found = typeOfLiteral(token);
+  if (found === type) return;
+  if (type === "Integer" && /^\d+\.\d+$/.test(token.text)) integerOf(token);
+  const hint = found === "String" ? "; write it without quotes" : "";
+  throw new Mistake(token, `expected ${type}, found ${found}${hint}`);
+}
+
+function notAnAddress(token: Token): never {
+  throw new Mistake(token, `\`${token.text}\` is not an IP address or CIDR range`);
+}
+
+function wildcardTest(token: Token, pattern: string): (text: string) => boolean {
+  const parts = parseWildcard(pattern);
+  if ("error" in parts) throw new Mistake(token, parts.error);
+  return wildcardMatcher(parts);
+}
+
+/** RE2 never backtracks, so no pattern lets a visitor's input stall the gateway. */
+function regexTest(token: Token): Test {
+  try {
+    const regex = RE2JS.compile(patternOf(token));
+    if (regex.programSize() > MAX_REGEX_SIZE) {
+      throw new Mistake(token, `this regular expression needs over ${MAX_REGEX_SIZE} instructions`);
+    }
+    return (value: string) => regex.test(value);
+  } catch (error) {
+    throw error instanceof RE2JSException ? new Mistake(token, error.message) : error;
+  }
+}

@@ -1,0 +1,27 @@
+import { Mistake, type Span } from "../syntax/error.ts";
+import type { Evaluate, Type, Value } from "../types.ts";
+
+/** A type-checked part of an expression, ready to run. */
+export interface Term {
+  readonly type: Type;
+  readonly evaluate: Evaluate;
+  /** After `[*]`: `type` is that of one element, and `evaluate` gives them all. */
+  readonly each?: boolean;
+}
+
+export function expectType(term: Term, span: Span, types: readonly Type[]): void {
+  if (!term.each && types.includes(term.type)) return;
+  const found = term.each ? `each ${term.type} of an array` : term.type;
+  const hint =
+    term.type === "Array<Boolean>"
+      ? "; wrap it in any() or all()"
+      : types.includes("Boolean") && !types.includes("Integer")
+        ? "; compare it with a value"
+        : "";
+  throw new Mistake(span, `expected ${types.join(" or ")}, found ${found}${hint}`);
+}
+
+/** The elements of an array. A missing array has none. */
+export function elementsOf(value: Value): readonly Value[] {
+  return (value as readonly Value[] | undefined) ?? [];
+}

@@ -1,0 +1,144 @@
+import { parseIp } from "../match/ip.ts";
+import { byteLength } from "../match/text.ts";
+import type { Evaluate, Type, Value } from "../types.ts";
+import type { Facts, RequestFacts } from "./facts.ts";
+import {
+  acceptedLanguages,
+  cookiePairs,
+  extensionOf,
+  multiMap,
+  normalizeEscapes,
+  normalizePath,
+  queryPairs,
+} from "./parts.ts";
+
+export interface Field {
+  readonly type: Type;
+  readonly read: Evaluate;
+  /** For a map of headers: finds one name's values without building the map. */
+  readonly readHeader?: (facts: Facts, name: string) => Value;
+}
+
+type Fields = Record<string, Field>;
+
+/** The score of a request that was not scored. */
+const UNSCORED = 100;
+
+function field(type: Type, read: (request: RequestFacts) => Value): Field {
+  return { type, read: (facts) => read(facts.request) };
+}
+
+const headerOf = (request: RequestFacts, name: string) => request.headers.get(name) ?? "";
+const header = (name: string) => field("String", (request) => headerOf(request, name));
+const mimeOf = (request: RequestFacts) =>
+  headerOf(request, "content-type").split(";", 1).join().trim().toLowerCase();
+
+/** A map, with the arrays of its names and of its values. */
+function pairFields(
+  name: string,
+  pairsOf: (facts: Facts) => (readonly [string, string])[],
+  readHeader?: Field["readHeader"],
+): Fields {
+  const column = (index: 0 | 1): Field => ({
+    type: "Array<String>",
+    read: (facts) => pairsOf(facts).map((pair) => pair[index]),
+  });
+  return {
+    [name]: { type: "Map<Array<String>>", read: (facts) => multiMap(pairsOf(facts)), readHeader },
+    [`${name}.names`]: column(0),
+    [`${name}.values`]: column(1),
+  };
+}
+
+function headerFields(name: string, headersOf: (facts: Facts) => Headers | undefined): Fields {
+  return pairFields(
+    name,
+    (facts) => [...(headersOf(facts) ?? [])],
+    (facts, key) => {
+      const value = headersOf(facts)?.get(key) ?? null;
+      return value === null ? undefined : [value];
+    },
+  );
+}
+
+function uriFields(prefix: string, path: (url: URL) => string, search: (url: URL) => string) {
+  const text = (read: (url: URL) => string) => field("String", ({ url }) => read(url));
+  return {
+    [`${prefix}.full_uri`]: text((url) => url.origin + path(url) + search(url)),
+    [`${prefix}.uri`]: text((url) => path(url) + search(url)),
+    [`${prefix}.uri.path`]: text(path),
+    [`${prefix}.uri.query`]: text((url) => search(url).slice(1)),
+    ...pairFields(`${prefix}.uri.args`, (facts) => queryPairs(search(facts.request.url).slice(1))),
+  };
+}
+
+const country = field("String", (request) => request.country);
+const continent = field("String", (request) => request.continent);
+const asn = field("Integer", (request) => request.asn);
+
+export const FIELDS: ReadonlyMap<string, Field> = new Map(
+  Object.entries<Field>({
+    "http.host": field("String", ({ url }) => url.hostname.replace(/\.$/, "")),
+    "http.request.method": field("String", (request) => request.method),
+    "http.request.version": field("String", (request) => request.httpVersion),
+    "http.request.timestamp.sec": field("Integer", ({ time }) => Math.floor(time / 1000)),
+    ssl: field("Boolean", ({ url }) => url.protocol === "https:"),
+    "cf.ray_id": field("String", (request) => request.rayId),
+
+    ...uriFields(
+      "http.request",
+      (url) => normalizePath(url.pathname),
+      (url) => normalizeEscapes(url.search),
+    ),
+    ...uriFields(
+      "raw.http.request",
+      (url) => url.pathname,
+      (url) => url.search,
+    ),
+    "http.request.uri.path.extension": field("String", ({ url }) =>
+      extensionOf(normalizePath(url.pathname)).toLowerCase(),
+    ),
+    "raw.http.request.uri.path.extension": field("String", ({ url }) => extensionOf(url.pathname)),
+
+    "http.cookie": header("cookie"),
+    "http.referer": header("referer"),
+    "http.user_agent": header("user-agent"),
+    "http.x_forwarded_for": header("x-forwarded-for"),
+    ...headerFields("http.request.headers", (facts) => facts.request.headers),
+    "http.request.cookies": field("Map<Array<String>>", (request) =>
+      multiMap(cookiePairs(headerOf(request, "cookie"))),
+    ),
+    "http.request.accepted_languages": field("Array<String>", (request) =>
+      acceptedLanguages(headerOf(request, "accept-language")),
+    ),
+
+    "http.request.body.raw": field("String", ({ body }) => body?.text ?? ""),
+    "http.request.body.truncated": field("Boolean", ({ body }) => body?.truncated ?? false),
+    "http.request.body.mime": field("String", mimeOf),
+    "http.request.body.size": field("Integer", (request) =>
+      Number(request.headers.get("content-length") ?? byteLength(request.body?.text ?? "")),
+    ),
+    ...pairFields("http.request.body.form", ({ request }) =>
+      mimeOf(request) === "application/x-www-form-urlencoded"
+        ? queryPairs(normalizeEscapes(request.body?.text ?? ""))
+        : [],
+    ),
+
+    "ip.src": field("IP", (request) => parseIp(request.ip)),
+    "ip.src.country": country,
+    "ip.src.continent": continent,
+    "ip.src.asnum": asn,
+    "ip.geoip.country": country,
+    "ip.geoip.continent": continent,
+    "ip.geoip.asnum": asn,
+
+    "cf.waf.score": field("Integer", ({ scores }) => scores?.score ?? UNSCORED),
+    "cf.waf.score.sqli": field("Integer", ({ scores }) => scores?.sqli ?? UNSCORED),
+    "cf.waf.score.xss": field("Integer", ({ scores }) => scores?.xss ?? UNSCORED),
+    "cf.waf.score.rce": field("Integer", ({ scores }) => scores?.rce ?? UNSCORED),
+    "cf.waf.score.class": field("String", ({ scores }) => scores?.class),
+
+    "http.response.code": { type: "Integer", read: (facts) => facts.response?.status },
+    ...headerFields("http.response.headers", (facts) => facts.response?.headers),
+  }),
+);

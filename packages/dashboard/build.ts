@@ -9,7 +9,7 @@ export async function build(outDir: string): Promise<void> {
   await cp(join(root, "public"), outDir, { recursive: true });
   await esbuild.build({
     absWorkingDir: root,
-    entryPoints: { dashboard: "src/main.tsx" },
+    entryPoints: { dashboard: "src/main.tsx", traffic: "src/traffic/demo-button.ts" },
     outdir: join(outDir, "assets"),
     bundle: true,
     minify: true,

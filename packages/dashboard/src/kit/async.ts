@@ -11,13 +11,13 @@ export interface Resource<T> {
 const toError = (cause: unknown) => (cause instanceof Error ? cause : new Error(String(cause)));
 
 /**
- * Loads data when `keys` change (compared as JSON), and again every `refreshMs` while the tab is
- * visible. A superseded load is aborted and its result dropped.
+ * Loads data when `keys` change (compared as JSON). It loads again, quietly, every `refreshMs`
+ * while the tab is visible and when `refreshOn` changes. A superseded load is dropped.
  */
 export function useResource<T>(
   load: (signal: AbortSignal) => Promise<T>,
   keys: readonly unknown[] = [],
-  { refreshMs }: { refreshMs?: number } = {},
+  { refreshMs, refreshOn }: { refreshMs?: number; refreshOn?: unknown } = {},
 ): Resource<T> {
   const key = JSON.stringify(keys);
   const [attempt, setAttempt] = useState(0);
@@ -45,7 +45,7 @@ export function useResource<T>(
       controller.abort();
       clearTimeout(timer);
     };
-  }, [key, attempt, refreshMs]);
+  }, [key, attempt, refreshMs, refreshOn]);
 
   return {
     data: state.data,

@@ -35,3 +35,16 @@ export function humanize(name: string): string {
 /** Formats a value that may be absent, as a dash. */
 export const orDash = <T>(value: T | null | undefined, format: (value: T) => string) =>
   value === null || value === undefined ? "–" : format(value);
+
+const regions = new Intl.DisplayNames("en", { type: "region" });
+
+/** "NL" becomes "Netherlands". Anything that is not a country code stays as it is. */
+export const formatCountry = (code: string) =>
+  /^[A-Z]{2}$/.test(code) ? (regions.of(code) ?? code) : code;
+
+/** The lines of a text area, trimmed, without the blank ones. */
+export const splitLines = (text: string) =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);

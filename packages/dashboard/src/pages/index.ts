@@ -1,5 +1,6 @@
-import { Fingerprint, type LucideIcon, Shield } from "lucide-preact";
+import { Database, Fingerprint, type LucideIcon, Shield } from "lucide-preact";
 import type { FunctionComponent } from "preact";
+import { CachePage } from "./cache/index.tsx";
 import { FirewallPage } from "./firewall/index.tsx";
 import { HashListsPage } from "./hash-lists/index.tsx";
 
@@ -13,6 +14,7 @@ interface PageEntry {
 
 /** The menu, in order. The first entry is the home page. */
 export const PAGES: readonly PageEntry[] = [
+  { id: "cache", title: "Cache", icon: Database, view: CachePage },
   { id: "firewall", title: "Firewall", icon: Shield, view: FirewallPage },
   { id: "hash-lists", title: "Hash lists", icon: Fingerprint, view: HashListsPage },
 ];

@@ -1,0 +1,54 @@
+import type { CacheStatus } from "@selvedge/http-cache";
+import { COLORS, formatBytes, formatCount, type Scope } from "../../kit/index.ts";
+
+export const DIMENSIONS = [
+  "cacheStatus",
+  "cacheReason",
+  "path",
+  "contentType",
+  "status",
+  "host",
+  "method",
+  "country",
+  "colo",
+  "device",
+] as const;
+
+export type Dimension = (typeof DIMENSIONS)[number];
+
+/** The two sides of the requests/bytes switch, each with its metrics. */
+export const UNITS = {
+  requests: {
+    label: "Requests",
+    all: "requests",
+    edge: "edgeRequests",
+    origin: "originRequests",
+    format: formatCount,
+  },
+  bytes: {
+    label: "Bytes",
+    all: "bytes",
+    edge: "edgeBytes",
+    origin: "originBytes",
+    format: formatBytes,
+  },
+} as const;
+
+/** What every panel of the cache page is given. */
+export interface View {
+  scope: Scope<Dimension>;
+  unit: (typeof UNITS)[keyof typeof UNITS];
+}
+
+/** In stacking order: cool colours came from the cache, warm ones from the origin. */
+export const STATUS_COLORS: Record<CacheStatus | "none", string> = {
+  hit: COLORS.indigo,
+  updating: COLORS.sky,
+  stale: COLORS.violet,
+  revalidated: COLORS.teal,
+  expired: COLORS.orange,
+  miss: COLORS.amber,
+  bypass: COLORS.red,
+  dynamic: COLORS.grey,
+  none: "#5d6680",
+};

@@ -1,0 +1,24 @@
+import { splitNames } from "./list.ts";
+
+const HOP_BY_HOP = new Set([
+  "connection",
+  "keep-alive",
+  "proxy-authenticate",
+  "proxy-authentication-info",
+  "proxy-authorization",
+  "proxy-connection",
+  "te",
+  "trailer",
+  "transfer-encoding",
+  "upgrade",
+]);
+
+/** A copy without the fields that concern one connection (RFC 9110, 7.6.1) or that `drop` names. */
+export function endToEndHeaders(headers: Headers, drop: (name: string) => boolean): Headers {
+  const listed = splitNames(headers.get("connection"));
+  const kept = new Headers();
+  for (const [name, value] of headers) {
+    if (!HOP_BY_HOP.has(name) && !listed.includes(name) && !drop(name)) kept.append(name, value);
+  }
+  return kept;
+}

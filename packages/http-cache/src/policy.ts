@@ -1,0 +1,69 @@
+import type { CacheOverrides } from "./overrides.ts";
+
+/** The zone's cache settings. Durations are in seconds. */
+export interface CacheSettings {
+  /** The TTL of static file types whose response has no freshness information. */
+  staticTtl: number;
+  /** The least `max-age` that browsers are told for cached responses; 0 leaves it to the origin. */
+  browserTtl: number;
+  /** How long past its TTL a response may stand in for an origin that cannot be reached. */
+  serveStaleTtl: number;
+  /** For static file types: keep the query in the key, ignore it, or give no default TTL with one. */
+  cacheLevel: "aggressive" | "simplified" | "basic";
+  sortQuery: boolean;
+  /** Query parameters left out of the key. A trailing `*` matches any ending. */
+  ignoredParameters: readonly string[];
+  /** Whether a client's no-cache, max-age, min-fresh and max-stale are obeyed. */
+  respectClient: boolean;
+}
+
+export const DEFAULT_CACHE_SETTINGS: CacheSettings = {
+  staticTtl: 7200,
+  browserTtl: 0,
+  serveStaleTtl: 86_400,
+  cacheLevel: "aggressive",
+  sortQuery: false,
+  ignoredParameters: [],
+  respectClient: false,
+};
+
+/** Everything that a decision depends on besides the messages themselves. */
+export interface Policy {
+  settings: CacheSettings;
+  overrides: CacheOverrides;
+  /** Milliseconds since the epoch. */
+  now: () => number;
+}
+
+export interface RequestHead {
+  url: URL;
+  headers: Headers;
+}
+
+export interface ResponseHead {
+  status: number;
+  statusText: string;
+  headers: Headers;
+}
+
+/** A stored response without its body, as plain data. Times are in milliseconds since the epoch. */
+export interface StoredResponse {
+  status: number;
+  statusText: string;
+  headers: [name: string, value: string][];
+  /** When its age was zero. */
+  bornAt: number;
+  expiresAt: number;
+  /** Its freshness lifetime in seconds; 0 if every use must be revalidated. */
+  ttl: number;
+  /** Seconds past `expiresAt` for which it may be served in each circumstance. */
+  grace: { updating: number; error: number; unreachable: number };
+  /** The request fields that select it, and their normalised values. */
+  vary: string[];
+  variant: string;
+  tags: string[];
+}
+
+export function storedHeader(stored: StoredResponse, name: string): string | null {
+  return stored.headers.find(([storedName]) => storedName === name)?.[1] ?? null;
+}

@@ -1,0 +1,63 @@
+import { keyedQuery } from "./key.ts";
+import type { Policy } from "./policy.ts";
+import { locationOf, type PurgeLog } from "./purges.ts";
+
+/** What a stored response can be purged by. */
+export interface Purgeable {
+  generation: number;
+  /** Its own URL, and those of anything it was made from. */
+  urls: readonly string[];
+  tags: readonly string[];
+}
+
+/** A purge log arranged so that checking a response takes a few map lookups, however long it is. */
+export class PurgeIndex {
+  readonly generation: number;
+  readonly #everything: number;
+  readonly #generations = {
+    host: new Map<string, number>(),
+    tag: new Map<string, number>(),
+    prefix: new Map<string, number>(),
+  };
+  readonly #prefixLengths = new Set<number>();
+  readonly #urls = new Map<string, { search: string; generation: number }[]>();
+
+  constructor(log: PurgeLog) {
+    this.generation = log.generation;
+    this.#everything = log.everything;
+    for (const { kind, value, generation } of log.purges) {
+      if (kind === "url") {
+        const [location = ""] = value.split("?", 1);
+        const purges = this.#urls.get(location) ?? [];
+        purges.push({ search: value.slice(location.length), generation });
+        this.#urls.set(location, purges);
+        continue;
+      }
+      this.#generations[kind].set(value, generation);
+      if (kind === "prefix") this.#prefixLengths.add(value.length);
+    }
+  }
+
+  isPurged(policy: Policy, { generation, urls, tags }: Purgeable): boolean {
+    if (generation >= this.generation) return false;
+    if (generation < this.#everything) return true;
+    if (tags.some((tag) => (this.#generations.tag.get(tag) ?? 0) > generation)) return true;
+    return urls.some((url) => this.#isUrlPurged(policy, new URL(url), generation));
+  }
+
+  #isUrlPurged(policy: Policy, url: URL, since: number): boolean {
+    const { host, prefix } = this.#generations;
+    if ((host.get(url.hostname) ?? 0) > since) return true;
+    const location = locationOf(url);
+    for (const length of this.#prefixLengths) {
+      if ((prefix.get(location.slice(0, length)) ?? 0) > since) return true;
+    }
+    // Queries are compared as the key has them, so that any spelling of a URL purges its entry.
+    const query = keyedQuery(policy, url);
+    return (this.#urls.get(location) ?? []).some(
+      ({ search, generation }) =>
+        generation > since &&
+        keyedQuery(policy, new URL(url.origin + url.pathname + search)) === query,
+    );
+  }
+}

@@ -15,3 +15,7 @@ minimumReleaseAge: 0
 catalog:
   hono: ^5.0.3
   zod: ^4.6.7
+
+# Tests and benchmarks may import any package of this workspace.
+publicHoistPattern:
+  - "@selvedge/*"

@@ -1,0 +1,4 @@
+export { ConfigError, parseConfig } from "./parse.ts";
+export { type Config, configSchema } from "./schema.ts";
+export { readSecret, secretBinding, secretNames } from "./secrets.ts";
+export { type ConfigEnv, configOf, isLocal } from "./worker.ts";

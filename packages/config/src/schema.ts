@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { headerName, httpUrl } from "./fields.ts";
+import { analyticsKeys } from "./sections/analytics.ts";
+import { codemodeKeys } from "./sections/codemode.ts";
+import { imagesKeys } from "./sections/images.ts";
+import { proxyKeys } from "./sections/proxy.ts";
+import { speedtestKeys } from "./sections/speedtest.ts";
+
+const hostname = z
+  .string()
+  .toLowerCase()
+  .refine(
+    (text) => URL.parse(`http://${text}`)?.hostname === text,
+    "expected a host name, with no scheme, port or path",
+  );
+
+/** `selvedge.toml`. Workers parse the result a second time, so no field may change its type. */
+export const configSchema = z.strictObject({
+  origin: httpUrl
+    .refine((text) => !/[?#]/.test(text), "an origin has no query or fragment")
+    .optional(),
+  zone_name: hostname.optional(),
+  host: z.string().min(1).default("127.0.0.1"),
+  port: z.int().min(0).max(65_535).default(8787),
+  data: z.string().min(1).optional(),
+  admin_hosts: z.array(hostname).min(1).optional(),
+  client_ip_header: headerName.optional(),
+  access_log: z.boolean().default(false),
+  ...proxyKeys,
+  ...codemodeKeys,
+  ...imagesKeys,
+  ...analyticsKeys,
+  ...speedtestKeys,
+});
+
+export type Config = z.output<typeof configSchema>;

@@ -1,0 +1,21 @@
+import { parseConfig } from "./parse.ts";
+import type { Config } from "./schema.ts";
+
+export interface ConfigEnv {
+  /** `selvedge.toml` as a JSON variable. */
+  CONFIG?: unknown;
+  /** Set by `selvedge start`, and absent on Cloudflare. */
+  RUNTIME?: "local";
+}
+
+let parsed: Config | undefined;
+
+/** The configuration, parsed once for each isolate. */
+export function configOf(env: ConfigEnv): Config {
+  parsed ??= parseConfig(env.CONFIG ?? {}, "CONFIG");
+  return parsed;
+}
+
+export function isLocal(env: ConfigEnv): boolean {
+  return env.RUNTIME === "local";
+}

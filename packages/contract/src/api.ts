@@ -1,0 +1,25 @@
+import type { ZoneChanges } from "./documents.ts";
+import type { Principal } from "./scopes.ts";
+import type { HttpService } from "./service.ts";
+
+export const API_BASE_PATH = "/client/v4";
+
+export interface ZoneIdentity {
+  zoneId: string;
+  accountId: string;
+  createdAt: number;
+}
+
+export interface ApiService extends HttpService {
+  /** The holder of a token, or null if it is unknown, revoked or expired. */
+  authenticate(token: string): Promise<Principal | null>;
+  /** Serves a `/client/v4` request for a caller whom another Worker has authenticated. */
+  fetchAs(principal: Principal, request: Request): Promise<Response>;
+  /** The OpenAPI document, as JSON. An operation's `x-scope` is absent if any caller may use it. */
+  openapi(): Promise<string>;
+  identity(): Promise<ZoneIdentity>;
+  /** The latest changes, from the zone's Durable Object. */
+  changesSince(revision: number): Promise<ZoneChanges>;
+  /** The same from a copy in KV, which is near every visitor but can lag. */
+  publishedSince(revision: number): Promise<ZoneChanges>;
+}

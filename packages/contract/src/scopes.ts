@@ -1,0 +1,65 @@
+/** The areas of Selvedge's own API, each with what it covers. */
+export const AREAS = {
+  zone: "The zone and its general settings",
+  tokens: "API tokens and OAuth grants",
+  cache: "Cache settings and purging",
+  analytics: "Analytics, advice and log import",
+  images: "Image settings",
+  firewall: "Rules, rate limits, lists and the attack score",
+  hash_lists: "Image hash lists",
+  speed: "Speed test and Web Vitals settings",
+  audit: "The log of what agents ran",
+} as const;
+
+export type Area = keyof typeof AREAS;
+export type Access = "read" | "write";
+
+/** `api.<name>` and `mcp.<name>` are the upstreams of Code Mode. A `*` stands for any. */
+export type Scope = `${Area | `api.${string}` | `mcp.${string}` | "*"}:${Access}`;
+
+/** Who is calling. */
+export interface Principal {
+  /** The id of the token or grant, or "admin". */
+  id: string;
+  name: string;
+  scopes: Scope[];
+  /** When its credential ends, in milliseconds since the epoch. */
+  expiresAt?: number;
+}
+
+const SCOPE = new RegExp(
+  `^(\\*|${Object.keys(AREAS).join("|")}|(api|mcp)\\.(\\*|[\\w-]{1,64})):(read|write)$`,
+);
+
+export function isScope(text: string): text is Scope {
+  return SCOPE.test(text);
+}
+
+/** Whether `held` includes all of `needed`. Write access includes read access. */
+export function allows(held: readonly Scope[], needed: Scope): boolean {
+  const [area = "", access] = needed.split(":");
+  return held.some((scope) => {
+    const [heldArea = "", heldAccess] = scope.split(":");
+    const coversArea = heldArea.endsWith("*")
+      ? area.startsWith(heldArea.slice(0, -1))
+      : area === heldArea;
+    return coversArea && (heldAccess === "write" || access === "read");
+  });
+}
+
+/** Every area that a credential can be given, with what it covers: ours, then the upstreams. */
+export function grantableAreas(config: {
+  origin?: string;
+  apis?: object;
+  mcp_servers?: object;
+}): Record<string, string> {
+  const upstreams = (prefix: string, noun: string, table: object = {}) =>
+    Object.keys(table).map((name) => [`${prefix}.${name}`, `The ${name} ${noun}`]);
+  return {
+    ...AREAS,
+    ...Object.fromEntries([
+      ...upstreams("api", "API", config.apis),
+      ...upstreams("mcp", "MCP server", config.mcp_servers),
+    ]),
+  };
+}

@@ -1,0 +1,16 @@
+import type { ConfigEnv } from "@selvedge/config";
+import type { AnalyticsService } from "@selvedge/contract/analytics";
+import type { ImagesService } from "@selvedge/contract/images";
+import type { MatcherService } from "@selvedge/contract/matcher";
+import type { Zone } from "./zone/object.ts";
+
+export interface Env extends ConfigEnv {
+  /** The admin token. With none set, only stored tokens are accepted. */
+  SELVEDGE_TOKEN?: string;
+  ZONE: DurableObjectNamespace<Zone>;
+  PUBLISHED: KVNamespace;
+  DASHBOARD: Fetcher;
+  ANALYTICS: AnalyticsService;
+  IMAGES: ImagesService;
+  MATCHER: MatcherService;
+}

@@ -1,0 +1,37 @@
+import { analytics } from "./analytics/index.ts";
+import { cache } from "./cache/index.ts";
+import { firewall } from "./firewall/index.ts";
+import { hashLists } from "./hash-lists/index.ts";
+import { type Feature, operation } from "./http/index.ts";
+import { describeApi } from "./http/openapi.ts";
+import { images } from "./images/index.ts";
+import { score } from "./score/index.ts";
+import { settingsFeature } from "./settings/index.ts";
+import { speed } from "./speed/index.ts";
+import { tokens } from "./tokens/index.ts";
+import { zones } from "./zone/index.ts";
+
+const areas = [zones, tokens, cache, analytics, images, score, firewall, hashLists, speed];
+
+const getDocument = operation({
+  id: "openapi-get",
+  method: "GET",
+  path: "/openapi.json",
+  summary: "Get this OpenAPI document",
+  scope: null,
+  download: { "application/json": "OpenAPI 3.1" },
+  handle: () => new Response(openapiJson(), { headers: { "content-type": "application/json" } }),
+});
+
+export const features: Feature[] = [
+  ...areas,
+  settingsFeature(areas.flatMap(({ settings = [] }) => settings)),
+  { name: "OpenAPI", operations: [getDocument] },
+];
+
+let document: string | undefined;
+
+export function openapiJson(): string {
+  document ??= JSON.stringify(describeApi(features));
+  return document;
+}

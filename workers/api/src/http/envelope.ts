@@ -1,0 +1,45 @@
+import { z } from "zod";
+import type { ApiError } from "./errors.ts";
+
+/** A result with `result_info` beside it. */
+export class Page<T> {
+  readonly result: T;
+  readonly info: Record<string, unknown>;
+
+  constructor(result: T, info: Record<string, unknown>) {
+    this.result = result;
+    this.info = info;
+  }
+}
+
+export const pageQuery = z.object({
+  page: z.coerce.number().int().min(1).default(1),
+  per_page: z.coerce.number().int().min(1).max(1000).default(50),
+});
+
+/** Cloudflare's SDKs ask for further pages until one is empty, so every list must page. */
+export function paginate<T>(items: T[], { page, per_page }: z.output<typeof pageQuery>): Page<T[]> {
+  const result = items.slice((page - 1) * per_page, page * per_page);
+  return new Page(result, {
+    page,
+    per_page,
+    count: result.length,
+    total_count: items.length,
+    total_pages: Math.ceil(items.length / per_page),
+  });
+}
+
+export function success(outcome: unknown): Response {
+  const fields =
+    outcome instanceof Page
+      ? { result: outcome.result, result_info: outcome.info }
+      : { result: outcome ?? null };
+  return Response.json({ success: true, errors: [], messages: [], ...fields });
+}
+
+export function failure({ problems, result, status, headers }: ApiError): Response {
+  return Response.json(
+    { success: false, errors: problems, messages: [], result },
+    { status, headers },
+  );
+}

@@ -1,0 +1,4 @@
+export { Page, pageQuery, paginate } from "./envelope.ts";
+export { ApiError, codeOf, type Problem, validate } from "./errors.ts";
+export { readBytes } from "./input.ts";
+export { ACCOUNT, type Call, type Feature, type Operation, operation, ZONE } from "./operation.ts";

@@ -1,0 +1,117 @@
+import { configOf } from "@selvedge/config";
+import { API_BASE_PATH } from "@selvedge/contract/api";
+import { clientOf } from "@selvedge/contract/client";
+import { allows, type Principal } from "@selvedge/contract/scopes";
+import { errorMessage, log } from "@selvedge/platform";
+import { type Context, Hono } from "hono";
+import type { Env } from "../env.ts";
+import { identityOf } from "../zone/client.ts";
+import { failure, success } from "./envelope.ts";
+import { ApiError, validate } from "./errors.ts";
+import { DEFAULT_MAX_BODY_BYTES, isUpload, readJson, readQuery } from "./input.ts";
+import type { Operation } from "./operation.ts";
+
+interface Bindings {
+  env: Env;
+  ctx: ExecutionContext;
+  /** Throws an `ApiError` if the request has no valid credential. */
+  identify(): Promise<Principal>;
+}
+
+type Routed = { Bindings: Bindings; Variables: { principal: Principal } };
+
+export function createRouter(operations: Operation[]): Hono<Routed> {
+  const app = new Hono<Routed>({ strict: false }).basePath(API_BASE_PATH);
+
+  app.use(async (c, next) => {
+    const requestId = clientOf(c.req.raw)?.requestId ?? crypto.randomUUID();
+    try {
+      c.set("principal", await c.env.identify());
+      await next();
+    } catch (error) {
+      c.res = failure(error instanceof ApiError ? error : unexpected(error, requestId));
+    }
+    c.header("x-request-id", requestId);
+    c.header("cache-control", "no-store");
+    c.header("x-content-type-options", "nosniff");
+  });
+  app.onError((error) => {
+    throw error;
+  });
+
+  // Literal segments first, so that /user/tokens/verify is not taken for a token's id.
+  const ordered = operations.toSorted((a, b) => parameterCount(a) - parameterCount(b));
+  for (const operation of ordered) {
+    app.on(operation.method, routeOf(operation.path), (c) => run(operation, c));
+  }
+  for (const [path, siblings] of Map.groupBy(ordered, ({ path }) => path)) {
+    const allow = siblings.map(({ method }) => method).join(", ");
+    app.all(routeOf(path), () => {
+      throw new ApiError(405, `${path} takes ${allow}`, { headers: { allow } });
+    });
+  }
+  app.all("*", () => {
+    throw new ApiError(404, `No such operation. ${API_BASE_PATH}/openapi.json lists them all`);
+  });
+  return app;
+}
+
+async function run(operation: Operation, c: Context<Routed>): Promise<Response> {
+  const { env, ctx } = c.env;
+  const { scope, params, query, body, maxBodyBytes = DEFAULT_MAX_BODY_BYTES } = operation;
+  const request = c.req.raw;
+  const principal = c.get("principal");
+  if (scope && !allows(principal.scopes, scope)) {
+    throw new ApiError(403, `This operation needs the scope ${scope}`);
+  }
+  const { zone_id, account_id, ...ownParams } = c.req.param();
+  await checkIdentity(env, zone_id, account_id);
+
+  const outcome = await operation.handle({
+    params: params && validate(params, ownParams, "path"),
+    query: query && validate(query, readQuery(new URL(request.url), query), "query"),
+    body:
+      body && !isUpload(request, operation)
+        ? validate(body, await readJson(request, maxBodyBytes), "body")
+        : undefined,
+    request,
+    principal,
+    config: configOf(env),
+    env,
+    ctx,
+  });
+  return outcome instanceof Response ? outcome : success(outcome);
+}
+
+async function checkIdentity(env: Env, zoneId?: string, accountId?: string): Promise<void> {
+  if (zoneId === undefined && accountId === undefined) return;
+  const identity = await identityOf(env);
+  if (zoneId !== undefined && zoneId !== identity.zoneId) {
+    throw new ApiError(404, "No such zone. GET /zones gives the zone's id");
+  }
+  if (accountId !== undefined && accountId !== identity.accountId) {
+    throw new ApiError(404, "No such account. GET /accounts gives the account's id");
+  }
+}
+
+function unexpected(error: unknown, requestId: string): ApiError {
+  log("error", "api.failed", { request_id: requestId, error: errorMessage(error) });
+  return isOutage(error)
+    ? new ApiError(503, "A Worker that this operation needs is not answering. Try again", {
+        headers: { "retry-after": "1" },
+      })
+    : new ApiError(500, `Internal error. The log has its cause under request ${requestId}`);
+}
+
+/** The runtime marks a lost connection or a busy Durable Object with these properties. */
+function isOutage(error: unknown): boolean {
+  return error instanceof Error && ("retryable" in error || "overloaded" in error);
+}
+
+function routeOf(path: string): string {
+  return path.replace(/\{(\w+)\}/g, ":$1");
+}
+
+function parameterCount({ path }: Operation): number {
+  return path.split("{").length;
+}

@@ -1,0 +1,3 @@
+import type { Feature } from "../http/index.ts";
+
+export const images: Feature = { name: "Images", operations: [] };

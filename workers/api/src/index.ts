@@ -1,0 +1,55 @@
+import { WorkerEntrypoint } from "cloudflare:workers";
+import { API_BASE_PATH, type ApiService, type ZoneIdentity } from "@selvedge/contract/api";
+import type { ZoneChanges } from "@selvedge/contract/documents";
+import type { Principal } from "@selvedge/contract/scopes";
+import { serveDashboard } from "./dashboard.ts";
+import type { Env } from "./env.ts";
+import { features, openapiJson } from "./features.ts";
+import { createRouter } from "./http/router.ts";
+import { authenticate, authenticateRequest } from "./tokens/authenticate.ts";
+import { identityOf, zoneOf } from "./zone/client.ts";
+import { publishedSince } from "./zone/published.ts";
+
+export { Zone } from "./zone/object.ts";
+
+const router = createRouter(features.flatMap(({ operations }) => operations));
+
+export default class Api extends WorkerEntrypoint<Env> implements ApiService {
+  override fetch(request: Request): Promise<Response> {
+    return new URL(request.url).pathname.startsWith(API_BASE_PATH)
+      ? this.#route(request, () => authenticateRequest(this.env, request))
+      : serveDashboard(request, this.env);
+  }
+
+  fetchAs(principal: Principal, request: Request): Promise<Response> {
+    return this.#route(request, async () => principal);
+  }
+
+  authenticate(token: string): Promise<Principal | null> {
+    return authenticate(this.env, token);
+  }
+
+  async openapi(): Promise<string> {
+    return openapiJson();
+  }
+
+  identity(): Promise<ZoneIdentity> {
+    return identityOf(this.env);
+  }
+
+  async changesSince(revision: number): Promise<ZoneChanges> {
+    return zoneOf(this.env).changesSince(revision);
+  }
+
+  publishedSince(revision: number): Promise<ZoneChanges> {
+    return publishedSince(this.env, revision);
+  }
+
+  async ping(): Promise<void> {
+    await zoneOf(this.env).identity();
+  }
+
+  async #route(request: Request, identify: () => Promise<Principal>): Promise<Response> {
+    return router.fetch(request, { env: this.env, ctx: this.ctx, identify });
+  }
+}

@@ -1,0 +1,3 @@
+import type { Feature } from "../http/index.ts";
+
+export const score: Feature = { name: "Attack score", operations: [] };

@@ -1,0 +1,88 @@
+import { decodeDocument, type Setting } from "@selvedge/contract/documents";
+import { allows } from "@selvedge/contract/scopes";
+import { z } from "zod";
+import type { Env } from "../env.ts";
+import { type Feature, type Operation, operation, ZONE } from "../http/index.ts";
+import { updateDocument, zoneOf } from "../zone/client.ts";
+
+function entrySchema<T>(value: z.ZodType<T>) {
+  return z.object({
+    id: z.string(),
+    value,
+    editable: z.boolean(),
+    modified_on: z.iso.datetime().nullable(),
+  });
+}
+
+async function readEntry<T>(env: Env, setting: Setting<T>) {
+  const stored = await zoneOf(env).read(setting.name);
+  return {
+    id: setting.id,
+    value: decodeDocument(setting, stored),
+    editable: true,
+    modified_on: stored ? new Date(stored.modifiedAt).toISOString() : null,
+  };
+}
+
+function operationsOf(setting: Setting<unknown>): Operation[] {
+  const { id, area, title, description, schema } = setting;
+  const common = { path: `${ZONE}/settings/${id}`, description, result: entrySchema(schema) };
+  return [
+    operation({
+      ...common,
+      id: `settings-get-${id}`,
+      method: "GET",
+      summary: `Get the ${title} setting`,
+      scope: `${area}:read`,
+      handle: ({ env }) => readEntry(env, setting),
+    }),
+    operation({
+      ...common,
+      id: `settings-change-${id}`,
+      method: "PATCH",
+      summary: `Change the ${title} setting`,
+      scope: `${area}:write`,
+      body: z.object({ value: schema }),
+      async handle({ body, env }) {
+        await updateDocument(env, setting, () => body.value);
+        return readEntry(env, setting);
+      },
+    }),
+  ];
+}
+
+/** The routes of every feature's settings. */
+export function settingsFeature(settings: Setting<unknown>[]): Feature {
+  const list = operation({
+    id: "settings-list",
+    method: "GET",
+    path: `${ZONE}/settings`,
+    summary: "List the zone's settings",
+    description: "Gives the settings that the caller may read, each with its JSON Schema.",
+    scope: null,
+    result: z.array(
+      entrySchema(z.unknown()).extend({
+        area: z.string(),
+        title: z.string(),
+        description: z.string(),
+        default: z.unknown(),
+        schema: z.record(z.string(), z.unknown()),
+      }),
+    ),
+    handle: ({ env, principal: { scopes } }) =>
+      Promise.all(
+        settings
+          .filter(({ area }) => allows(scopes, `${area}:read`))
+          .map(async (setting) => ({
+            ...(await readEntry(env, setting)),
+            editable: allows(scopes, `${setting.area}:write`),
+            area: setting.area,
+            title: setting.title,
+            description: setting.description,
+            default: setting.initial,
+            schema: z.toJSONSchema(setting.schema, { unrepresentable: "any" }),
+          })),
+      ),
+  });
+  return { name: "Settings", operations: [list, ...settings.flatMap(operationsOf)] };
+}

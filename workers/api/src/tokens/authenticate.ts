@@ -1,0 +1,39 @@
+import type { Principal } from "@selvedge/contract/scopes";
+import type { Env } from "../env.ts";
+import { ApiError } from "../http/errors.ts";
+import { zoneOf } from "../zone/client.ts";
+
+export const ADMIN: Principal = { id: "admin", name: "Admin token", scopes: ["*:write"] };
+
+/** The prefix lets secret scanners recognise a leaked token, and us refuse others unread. */
+const PREFIX = "selvedge_";
+
+export function newTokenValue(): string {
+  return PREFIX + crypto.getRandomValues(new Uint8Array(24)).toHex();
+}
+
+/** A plain digest is enough: a token has 192 random bits, so it cannot be guessed from one. */
+export async function hashToken(value: string): Promise<string> {
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(value));
+  return new Uint8Array(digest).toHex();
+}
+
+export async function authenticate(env: Env, value: string): Promise<Principal | null> {
+  const hash = await hashToken(value);
+  // Comparing digests reveals nothing about the token through timing.
+  if (env.SELVEDGE_TOKEN && hash === (await hashToken(env.SELVEDGE_TOKEN))) return ADMIN;
+  const token = value.startsWith(PREFIX) && (await zoneOf(env).useToken(hash));
+  if (!token) return null;
+  const { id, name, scopes, expiresAt } = token;
+  return { id, name, scopes: [...scopes], expiresAt: expiresAt ?? undefined };
+}
+
+export async function authenticateRequest(env: Env, request: Request): Promise<Principal> {
+  const value = /^Bearer +(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+  const principal = value && (await authenticate(env, value));
+  if (principal) return principal;
+  const message = value
+    ? "The token is unknown, revoked or outside its period of validity"
+    : "Send a token, as Authorization: Bearer <token>";
+  throw new ApiError(401, message, { headers: { "www-authenticate": "Bearer" } });
+}

@@ -1,0 +1,118 @@
+import { DurableObject } from "cloudflare:workers";
+import type { ZoneIdentity } from "@selvedge/contract/api";
+import type { StoredDocument, ZoneChanges } from "@selvedge/contract/documents";
+import { errorMessage, log, migrate } from "@selvedge/platform";
+import type { Env } from "../env.ts";
+import { newId } from "../ids.ts";
+import { type StoredToken, TokenTable } from "../tokens/table.ts";
+import { publish } from "./published.ts";
+
+const MIGRATIONS = [
+  `CREATE TABLE identity (zoneId TEXT NOT NULL, accountId TEXT NOT NULL, createdAt INTEGER NOT NULL);
+   CREATE TABLE documents (
+     name TEXT PRIMARY KEY, version INTEGER NOT NULL, revision INTEGER NOT NULL,
+     modifiedAt INTEGER NOT NULL, json TEXT NOT NULL);
+   CREATE TABLE tokens (
+     id TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE, name TEXT NOT NULL, scopes TEXT NOT NULL,
+     issuedAt INTEGER NOT NULL, notBefore INTEGER, expiresAt INTEGER, lastUsedAt INTEGER);`,
+];
+
+/** KV takes one write a second to a key. */
+const REPUBLISH_MS = 1_500;
+
+type DocumentRow = { [Key in keyof StoredDocument]: StoredDocument[Key] };
+
+/** The zone's one source of truth: its identity, documents and tokens. */
+export class Zone extends DurableObject<Env> {
+  readonly #sql = this.ctx.storage.sql;
+  readonly #tokens = new TokenTable(this.#sql);
+  #publishing: Promise<void> = Promise.resolve();
+
+  constructor(ctx: DurableObjectState, env: Env) {
+    super(ctx, env);
+    migrate(ctx.storage, MIGRATIONS);
+    this.#sql.exec(
+      "INSERT INTO identity SELECT ?, ?, ? WHERE NOT EXISTS (SELECT 1 FROM identity)",
+      newId(),
+      newId(),
+      Date.now(),
+    );
+  }
+
+  identity(): ZoneIdentity {
+    return this.#sql
+      .exec<{ zoneId: string; accountId: string; createdAt: number }>("SELECT * FROM identity")
+      .one();
+  }
+
+  read(name: string): StoredDocument | undefined {
+    return this.#sql.exec<DocumentRow>("SELECT * FROM documents WHERE name = ?", name).toArray()[0];
+  }
+
+  changesSince(revision: number): ZoneChanges {
+    const documents = this.#sql
+      .exec<DocumentRow>("SELECT * FROM documents WHERE revision > ?", revision)
+      .toArray();
+    return { revision: this.#revision(), documents };
+  }
+
+  /** Writes a document unless it has changed since `expectedRevision`, which is 0 for a new one. */
+  async swap(
+    { name, version, json }: Pick<StoredDocument, "name" | "version" | "json">,
+    expectedRevision: number,
+  ): Promise<boolean> {
+    if ((this.read(name)?.revision ?? 0) !== expectedRevision) return false;
+    const now = Date.now();
+    // Revisions follow the clock, so they keep rising even after a restore to an earlier state.
+    const revision = Math.max(this.#revision() + 1, now);
+    this.#sql.exec(
+      "INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?)",
+      ...[name, version, revision, now, json],
+    );
+    // The alarm is stored with the write, so that a crash cannot leave KV behind for good.
+    await this.ctx.storage.setAlarm(now + REPUBLISH_MS);
+    await this.#publish();
+    return true;
+  }
+
+  override async alarm(): Promise<void> {
+    await this.#publish();
+  }
+
+  addToken(token: StoredToken, hash: string): boolean {
+    return this.#tokens.add(token, hash);
+  }
+
+  listTokens(): StoredToken[] {
+    return this.#tokens.list();
+  }
+
+  useToken(hash: string): StoredToken | undefined {
+    return this.#tokens.use(hash, Date.now());
+  }
+
+  removeToken(id: string): boolean {
+    return this.#tokens.remove(id);
+  }
+
+  #revision(): number {
+    return this.#sql
+      .exec<{ revision: number }>("SELECT coalesce(max(revision), 0) AS revision FROM documents")
+      .one().revision;
+  }
+
+  /** One write at a time, so that an older copy never lands on a newer one. */
+  #publish(): Promise<void> {
+    this.#publishing = this.#publishing.then(async () => {
+      try {
+        const changes = this.changesSince(0);
+        await publish(this.env, changes);
+        if (changes.revision === this.#revision()) await this.ctx.storage.deleteAlarm();
+      } catch (error) {
+        log("warn", "zone.publish_failed", { error: errorMessage(error) });
+        await this.ctx.storage.setAlarm(Date.now() + REPUBLISH_MS);
+      }
+    });
+    return this.#publishing;
+  }
+}

@@ -1,0 +1,3 @@
+import type { Stage } from "../visit.ts";
+
+export const cache: Stage = (visit, next) => next(visit);

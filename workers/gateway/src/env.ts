@@ -1,0 +1,16 @@
+import type { ConfigEnv } from "@selvedge/config";
+import type { AnalyticsService } from "@selvedge/contract/analytics";
+import type { ApiService } from "@selvedge/contract/api";
+import type { ImagesService } from "@selvedge/contract/images";
+import type { MatcherService } from "@selvedge/contract/matcher";
+import type { HttpService } from "@selvedge/contract/service";
+
+/** The bindings of `wrangler.toml`. A stage that owns a binding adds it by module augmentation. */
+export interface Env extends ConfigEnv {
+  API: ApiService;
+  MCP: HttpService;
+  IMAGES: ImagesService;
+  ANALYTICS: AnalyticsService;
+  MATCHER: MatcherService;
+  SPEEDTEST: HttpService;
+}

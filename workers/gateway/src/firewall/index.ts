@@ -1,0 +1,3 @@
+import type { Stage } from "../visit.ts";
+
+export const firewall: Stage = (visit, next) => next(visit);

@@ -1,0 +1,3 @@
+import type { Stage } from "../visit.ts";
+
+export const html: Stage = (visit, next) => next(visit);

@@ -1,0 +1,38 @@
+import { errorMessage, log } from "@selvedge/platform";
+import type { Env } from "./env.ts";
+import { counted } from "./lifecycle.ts";
+import { pipeline } from "./pipeline.ts";
+import { openVisit, type Visit } from "./visit.ts";
+import { currentZone } from "./zone/sync.ts";
+
+export * from "./firewall/objects.ts";
+export { Lifecycle } from "./lifecycle.ts";
+
+export default {
+  fetch: (request, env, ctx) =>
+    counted(async () => serve(openVisit(request, env, ctx, await currentZone(env, ctx)))),
+} satisfies ExportedHandler<Env>;
+
+async function serve(visit: Visit): Promise<Response> {
+  const started = Date.now();
+  const response = await pipeline(visit).catch((error) => failure(visit, error));
+  if (visit.config.access_log) {
+    // The query is left out: it is where sites put one-time links and keys.
+    log("info", "request", {
+      request_id: visit.client.requestId,
+      method: visit.request.method,
+      path: visit.url.pathname,
+      status: response.status,
+      ms: Date.now() - started,
+    });
+  }
+  return response;
+}
+
+function failure({ client: { requestId } }: Visit, error: unknown): Response {
+  log("error", "gateway.failed", { request_id: requestId, error: errorMessage(error) });
+  return new Response(`Selvedge failed to serve request ${requestId}.\n`, {
+    status: 500,
+    headers: { "cache-control": "no-store", "x-request-id": requestId },
+  });
+}

@@ -1,0 +1,38 @@
+import {
+  decodeDocument,
+  type StoredDocument,
+  type ZoneChanges,
+  type ZoneDocument,
+} from "@selvedge/contract/documents";
+
+/** Decoded values, which outlive a snapshot for as long as their document is unchanged. */
+const decoded = new WeakMap<StoredDocument, unknown>();
+
+/** The zone's documents at one revision. A visit sees one snapshot from start to end. */
+export class ZoneSnapshot {
+  readonly revision: number;
+  readonly #documents: Map<string, StoredDocument>;
+
+  constructor({ revision, documents }: ZoneChanges) {
+    this.revision = revision;
+    this.#documents = new Map(documents.map((stored) => [stored.name, stored]));
+  }
+
+  /** Gives the same object until the document changes, so it can key a WeakMap. */
+  read<T>(document: ZoneDocument<T>): T {
+    const stored = this.#documents.get(document.name);
+    if (!stored) return document.initial;
+    if (!decoded.has(stored)) decoded.set(stored, decodeDocument(document, stored));
+    return decoded.get(stored) as T;
+  }
+
+  /** Changes can arrive out of order; older ones are ignored. */
+  with({ revision, documents }: ZoneChanges): ZoneSnapshot {
+    if (revision <= this.revision) return this;
+    return new ZoneSnapshot({ revision, documents: [...this.#documents.values(), ...documents] });
+  }
+
+  toJSON(): ZoneChanges {
+    return { revision: this.revision, documents: [...this.#documents.values()] };
+  }
+}

@@ -1,0 +1,65 @@
+import type { ZoneChanges } from "@selvedge/contract/documents";
+import { errorMessage, log, withDeadline } from "@selvedge/platform";
+import type { Env } from "../env.ts";
+import { loadLastKnown, saveLastKnown } from "./last-known.ts";
+import { ZoneSnapshot } from "./snapshot.ts";
+
+/** Past this age a request starts a refresh from the Durable Object, and does not wait for it. */
+const REFRESH_AFTER_MS = 1_000;
+/** Past this age the isolate was idle, and a request first reads the copy in KV. */
+const STALE_AFTER_MS = 2_000;
+const READ_DEADLINE_MS = 2_000;
+/** After a failure no request waits for the API, for this long. */
+const OUTAGE_MS = 10_000;
+
+let snapshot = new ZoneSnapshot({ revision: 0, documents: [] });
+let trustedUntil = 0;
+let nextRefreshAt = 0;
+let catchingUp: Promise<void> | undefined;
+
+export async function currentZone(env: Env, ctx: ExecutionContext): Promise<ZoneSnapshot> {
+  const now = Date.now();
+  if (now >= nextRefreshAt) {
+    nextRefreshAt = now + REFRESH_AFTER_MS;
+    ctx.waitUntil(refreshZone(env));
+  }
+  if (now >= trustedUntil) {
+    catchingUp ??= catchUp(env).finally(() => {
+      catchingUp = undefined;
+    });
+    // Other requests wait for this read too, so it must outlive a visitor who leaves.
+    ctx.waitUntil(catchingUp);
+    await catchingUp;
+  }
+  return snapshot;
+}
+
+/** Reads the latest changes. Never rejects: the site goes on with what it has. */
+export async function refreshZone(env: Env): Promise<void> {
+  await pull((revision) => env.API.changesSince(revision));
+}
+
+/** Makes the next request check for changes first. */
+export function expireZone(): void {
+  trustedUntil = 0;
+}
+
+function catchUp(env: Env): Promise<void> {
+  return pull((revision) => env.API.publishedSince(revision));
+}
+
+async function pull(read: (revision: number) => Promise<ZoneChanges>): Promise<void> {
+  const asked = Date.now();
+  try {
+    const changes = await withDeadline(read(snapshot.revision), READ_DEADLINE_MS);
+    const previous = snapshot;
+    snapshot = snapshot.with(changes);
+    trustedUntil = asked + STALE_AFTER_MS;
+    if (snapshot !== previous) await saveLastKnown(snapshot);
+  } catch (error) {
+    log("warn", "zone.sync_failed", { error: errorMessage(error) });
+    const lastKnown = snapshot.revision === 0 && (await loadLastKnown().catch(() => undefined));
+    if (lastKnown) snapshot = snapshot.with(lastKnown);
+    trustedUntil = Date.now() + OUTAGE_MS;
+  }
+}

@@ -1,0 +1,33 @@
+import { CACHE_SERVICE, emulators } from "@selvedge/cli/runtime/emulators";
+import { WorkerdProcess } from "@selvedge/cli/runtime/workerd-process";
+import { temporaryFolder } from "@selvedge/testing";
+import type { Worker_Binding, Worker_Module } from "miniflare";
+
+/** A peer to measure against: one Worker on the runtime, socket and Cache API that Selvedge uses. */
+export async function startBareWorker(
+  script: string,
+  { modules = [], bindings = [] }: { modules?: Worker_Module[]; bindings?: Worker_Binding[] } = {},
+) {
+  const folder = temporaryFolder();
+  const { services, extensions } = await emulators({ state: folder.path, cache: folder.path });
+  const worker = {
+    modules: [{ name: "index.js", esModule: script }, ...modules],
+    compatibilityDate: "2026-12-01",
+    cacheApiOutbound: CACHE_SERVICE,
+    bindings,
+  };
+  const workerd = new WorkerdProcess({
+    configure: async () => ({
+      services: [{ name: "bare", worker }, ...services],
+      sockets: [{ name: "http", address: "127.0.0.1:0", service: { name: "bare" }, http: {} }],
+      extensions,
+    }),
+    onLog: console.error,
+  });
+  await workerd.start();
+  return {
+    url: `http://127.0.0.1:${workerd.port}`,
+    pid: workerd.pid,
+    stop: () => workerd.stop().then(folder.remove),
+  };
+}

@@ -1,0 +1,98 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, readFile, readlink, rm, symlink, writeFile } from "node:fs/promises";
+import { connect, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { UsageError } from "../errors.ts";
+
+export const DATA_VERSION = 1;
+
+/** A data folder, held by this process alone until `release`. */
+export interface DataFolder {
+  path: string;
+  /** What a backup must keep. */
+  state: string;
+  /** What can be fetched or computed again. */
+  cache: string;
+  specs: string;
+  /** A private folder with a short path, as Unix sockets need. */
+  sockets: string;
+  release(): Promise<void>;
+}
+
+export class FolderInUseError extends UsageError {}
+
+export async function openDataFolder(folder: string): Promise<DataFolder> {
+  const path = resolve(folder);
+  await mkdir(path, { recursive: true, mode: 0o700 });
+  await checkVersion(path);
+  const sockets = await mkdtemp(join(tmpdir(), "selvedge-"));
+  const removeSockets = () => rm(sockets, { recursive: true, force: true });
+  const unlock = await lock(path, join(sockets, "owner")).catch(async (error) => {
+    await removeSockets();
+    throw error;
+  });
+  const [state, cache] = [join(path, "state"), join(path, "cache")];
+  const specs = join(cache, "specs");
+  await Promise.all([state, specs].map((each) => mkdir(each, { recursive: true })));
+  return { path, state, cache, specs, sockets, release: () => unlock().then(removeSockets) };
+}
+
+async function checkVersion(folder: string): Promise<void> {
+  const file = join(folder, "format.json");
+  if (!existsSync(file)) await writeFile(file, JSON.stringify({ version: DATA_VERSION }));
+  const { version } = JSON.parse(await readFile(file, "utf8"));
+  if (version > DATA_VERSION) {
+    throw new UsageError(`${folder} was written by a newer Selvedge (data format ${version})`);
+  }
+}
+
+/** The lock links to a socket of its owner, so one that a crash left behind is seen to be dead. */
+async function lock(folder: string, socket: string): Promise<() => Promise<void>> {
+  const link = join(folder, "lock");
+  const inUse = new FolderInUseError(`Another Selvedge is using ${folder}. Stop it, or use --data`);
+  const holder = await readlink(link).catch(() => undefined);
+  if (holder !== undefined) {
+    if (await answers(holder)) throw inUse;
+    await rm(link, { force: true });
+    if (dirname(holder).startsWith(join(tmpdir(), "selvedge-"))) {
+      await rm(dirname(holder), { recursive: true, force: true });
+    }
+  }
+  const server = createServer((peer) => peer.destroy())
+    .listen(socket)
+    .unref();
+  await once(server, "listening");
+  await symlink(socket, link).catch((error) => {
+    server.close();
+    throw error.code === "EEXIST" ? inUse : error;
+  });
+  return async () => {
+    await rm(link, { force: true });
+    server.close();
+  };
+}
+
+async function answers(socket: string): Promise<boolean> {
+  const peer = connect(socket);
+  return once(peer, "connect")
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => peer.destroy());
+}
+
+export const TOKEN_FILE = "admin-token";
+
+/** The admin token kept in `folder`, which is made on first use. */
+export async function keptAdminToken(folder: string): Promise<string> {
+  const file = join(folder, TOKEN_FILE);
+  const kept = existsSync(file) && (await readFile(file, "utf8")).trim();
+  if (kept) return kept;
+  const token = `selvedge_${randomBytes(24).toString("hex")}`;
+  await writeFile(file, `${token}\n`, { mode: 0o600, flush: true });
+  return token;
+}

@@ -1,0 +1,105 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { getCACertificates } from "node:tls";
+import { type Config, HOST_CAPNP_CONNECT, type Service, type Socket } from "miniflare";
+import { type Project, secretsFor } from "../project.ts";
+import {
+  bundleFolder,
+  type ProcessName,
+  readManifest,
+  WORKER_NAMES,
+  type WorkerName,
+  workersOf,
+} from "../workers.ts";
+import type { DataFolder } from "./data-folder.ts";
+import { emulators } from "./emulators.ts";
+import { workerServices } from "./worker-service.ts";
+
+export interface Site {
+  project: Project;
+  data: DataFolder;
+  adminToken: string;
+}
+
+/** Carries RPC as well as HTTP between processes. */
+const PRIVATE_HTTP = { capnpConnectHost: HOST_CAPNP_CONNECT };
+
+/** The Unix socket of a Worker, or of the gateway's `Lifecycle` entrypoint. */
+export function socketPath({ sockets }: DataFolder, name: WorkerName | "lifecycle"): string {
+  return join(sockets, name);
+}
+
+/** The workerd configuration of one process. Only the gateway listens on a port. */
+export async function processConfig(name: ProcessName, site: Site, port?: number): Promise<Config> {
+  const { data } = site;
+  const own = workersOf(name);
+  const needsStorage = name === "edge" || (await usesKv(own));
+  const storage = needsStorage
+    ? await emulators({ state: join(data.state, name), cache: join(data.cache, name) })
+    : { services: [], extensions: [] };
+  const remote = WORKER_NAMES.filter((worker) => !own.includes(worker) && worker !== "gateway").map(
+    (worker): Service => ({
+      name: worker,
+      external: { address: `unix:${socketPath(data, worker)}`, http: PRIVATE_HTTP },
+    }),
+  );
+  const services = await Promise.all(own.map((worker) => servicesOf(worker, site)));
+  const sockets = await Promise.all(own.map((worker) => socketsOf(worker, site, port)));
+  return {
+    services: [...services.flat(), ...remote, ...storage.services, internet()],
+    sockets: sockets.flat(),
+    extensions: storage.extensions,
+  };
+}
+
+async function usesKv(workers: WorkerName[]): Promise<boolean> {
+  const manifests = await Promise.all(workers.map(readManifest));
+  return manifests.some(({ kv_namespaces }) => kv_namespaces.length > 0);
+}
+
+async function servicesOf(worker: WorkerName, { project, data, adminToken }: Site) {
+  return workerServices(worker, {
+    manifest: await readManifest(worker),
+    vars: {
+      CONFIG: project.config,
+      RUNTIME: "local",
+      ...secretsFor(worker, project),
+      ...(worker === "api" && { SELVEDGE_TOKEN: adminToken }),
+    },
+    assetsFolder: worker === "mcp" ? data.specs : join(bundleFolder(worker), "assets"),
+    stateFolder: join(data.state, worker),
+  });
+}
+
+async function socketsOf(worker: WorkerName, site: Site, port?: number): Promise<Socket[]> {
+  const path = socketPath(site.data, worker === "gateway" ? "lifecycle" : worker);
+  await rm(path, { force: true });
+  const unix = { name: worker, address: `unix:${path}`, http: PRIVATE_HTTP };
+  if (worker !== "gateway") return [{ ...unix, service: { name: worker } }];
+
+  const { config } = site.project;
+  return [
+    { ...unix, service: { name: worker, entrypoint: "Lifecycle" } },
+    {
+      name: "public",
+      address: `${bracketed(config.host)}:${port ?? config.port}`,
+      service: { name: worker },
+      http: config.client_ip_header ? { forwardedProtoHeader: "X-Forwarded-Proto" } : {},
+    },
+  ];
+}
+
+export function bracketed(host: string): string {
+  return host.includes(":") ? `[${host}]` : host;
+}
+
+/** Origins and APIs are often on this machine or its network, which workerd refuses by default. */
+function internet(): Service {
+  return {
+    name: "internet",
+    network: {
+      allow: ["public", "private"],
+      tlsOptions: { trustBrowserCas: true, trustedCertificates: getCACertificates("extra") },
+    },
+  };
+}

@@ -1,0 +1,120 @@
+import { keptAdminToken, openDataFolder } from "@selvedge/cli/runtime/data-folder";
+import { type Stack, startStack } from "@selvedge/cli/runtime/stack";
+import { PROCESSES, type ProcessName, workersOf } from "@selvedge/cli/workers";
+import { parseConfig } from "@selvedge/config";
+import { buildWorkers } from "@selvedge/tooling/build-workers";
+import { temporaryFolder } from "./folders.ts";
+import { startOrigin } from "./origin.ts";
+
+export interface SelvedgeOptions {
+  /** The default answers "origin" to everything. */
+  origin?: string;
+  /** The keys of `selvedge.toml`. */
+  config?: Record<string, unknown>;
+  /** The secrets that the configuration names. */
+  env?: Record<string, string>;
+  /** The processes to start beside the edge; the others are down. The default is all. */
+  processes?: ProcessName[];
+}
+
+export interface ApiReply {
+  status: number;
+  headers: Headers;
+  /** The parsed envelope, or the text of any other reply. */
+  // biome-ignore lint/suspicious/noExplicitAny: a test knows the shape that it expects
+  body: any;
+  // biome-ignore lint/suspicious/noExplicitAny: a test knows the shape that it expects
+  result: any;
+}
+
+export type TestSelvedge = Awaited<ReturnType<typeof startSelvedge>>;
+
+/** Runs the real Workers as `selvedge start` does, on a free port and an empty data folder. */
+export async function startSelvedge(options: SelvedgeOptions = {}) {
+  const processes = [...new Set(["edge" as const, ...(options.processes ?? PROCESSES)])];
+  await buildWorkers(processes.flatMap(workersOf));
+  const fallback = options.origin ? undefined : await startOrigin((_, res) => res.end("origin"));
+  const folder = temporaryFolder();
+  const data = await openDataFolder(folder.path);
+  const token = await keptAdminToken(data.path);
+  const logs: string[] = [];
+
+  function start(port: number, changes?: Record<string, unknown>): Promise<Stack> {
+    const written = {
+      origin: options.origin ?? fallback?.url,
+      port,
+      ...options.config,
+      ...changes,
+    };
+    return startStack({
+      project: { config: parseConfig(written, "test"), folder: data.path, env: options.env ?? {} },
+      data,
+      adminToken: token,
+      processes,
+      onLog(line) {
+        logs.push(line);
+        if (process.env.SHOW_LOGS) console.error(line);
+      },
+    });
+  }
+
+  let stack = await start(0);
+  const { url } = stack;
+  let zoneId = "";
+
+  /** Calls a path below `/client/v4`, where a leading `Z` is the zone. Objects go as JSON. */
+  async function api(
+    method: string,
+    path: string,
+    body?: unknown,
+    init: { token?: string; headers?: Record<string, string> } = {},
+  ): Promise<ApiReply> {
+    const isRaw = body === undefined || typeof body === "string" || body instanceof Uint8Array;
+    const response = await fetch(`${url}/client/v4${path.replace(/^Z/, `/zones/${zoneId}`)}`, {
+      method,
+      body: isRaw ? body : JSON.stringify(body),
+      headers: {
+        authorization: `Bearer ${init.token ?? token}`,
+        ...(!isRaw && { "content-type": "application/json" }),
+        ...init.headers,
+      },
+    });
+    const { status, headers } = response;
+    const isJson = headers.get("content-type")?.startsWith("application/json");
+    const text = await response.text();
+    const parsed = isJson ? JSON.parse(text) : text;
+    return { status, headers, body: parsed, result: parsed.result };
+  }
+
+  const [zone] = (await api("GET", "/zones")).result;
+  zoneId = zone.id;
+
+  return {
+    url,
+    token,
+    zoneId,
+    accountId: zone.account.id as string,
+    dataFolder: data.path,
+    /** Every line that the Workers have logged. `SHOW_LOGS=1` prints them too. */
+    logs,
+    api,
+    get processes() {
+      return stack.processes;
+    },
+    async createToken(...scopes: string[]): Promise<string> {
+      return (await api("POST", "/user/tokens", { name: "test", scopes })).result.value;
+    },
+    /** Stops, cleanly or by SIGKILL, and starts again on the same port and data. */
+    async restart({ crash = false, config = {} } = {}): Promise<void> {
+      if (crash) await Promise.all(Object.values(stack.processes).map((each) => each.stop()));
+      await stack.stop();
+      stack = await start(Number(new URL(url).port), config);
+    },
+    async stop(): Promise<void> {
+      await stack.processes.edge.stop();
+      await stack.stop();
+      await Promise.all([data.release(), fallback?.close()]);
+      await folder.remove();
+    },
+  };
+}

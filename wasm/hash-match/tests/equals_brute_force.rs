@@ -1,0 +1,105 @@
+//! Whatever the list, the query and the limit, the index answers as the plain scan does.
+
+use fastrand::Rng;
+use selvedge_hash_match::{DIMENSIONS, Hash, Index, Match, plain};
+use std::array::from_fn;
+
+const WIDEST: u32 = 3060 * 3060;
+/// The values either side of each cut, where the sieve's bounds are tight.
+const EDGES: [u8; 8] = [0, 63, 64, 127, 128, 191, 192, 255];
+
+type Shape = fn(&mut Rng) -> Hash;
+
+fn uniform(rng: &mut Rng) -> Hash {
+    from_fn(|_| rng.u8(..))
+}
+
+fn edges(rng: &mut Rng) -> Hash {
+    from_fn(|_| EDGES[rng.usize(..EDGES.len())])
+}
+
+fn clustered(rng: &mut Rng) -> Hash {
+    let centre = uniform(&mut Rng::with_seed(rng.u64(..8)));
+    centre.map(|value| (value / 2).saturating_add_signed(rng.i8(-20..=20)))
+}
+
+/// So few different hashes that most searches end in a tie.
+fn repetitive(rng: &mut Rng) -> Hash {
+    from_fn(|at| if at < 4 { rng.u8(..3) * 100 } else { 7 })
+}
+
+/// Moves a few dimensions a long way, which puts the whole distance where the sieve looks.
+fn mutate(mut hash: Hash, rng: &mut Rng) -> Hash {
+    for _ in 0..rng.usize(..12) {
+        hash[rng.usize(..DIMENSIONS)] = if rng.bool() {
+            edges(rng)[0]
+        } else {
+            rng.u8(..)
+        };
+    }
+    hash
+}
+
+fn check(shape: Shape, len: usize, queries: usize, rng: &mut Rng) {
+    let hashes: Vec<Hash> = (0..len).map(|_| shape(rng)).collect();
+    let mut index = Index::default();
+    for piece in hashes.chunks(rng.usize(1..=len)) {
+        index.append(piece);
+    }
+    let mut live: Vec<(u32, &Hash)> = (0..).zip(&hashes).collect();
+    for _ in 0..len.min(200) / 4 {
+        index.remove(live.remove(rng.usize(..live.len())).0);
+    }
+
+    let query = |_| mutate(hashes[rng.usize(..len)], rng);
+    let queries: Vec<Hash> = (0..queries).map(query).collect();
+    let widest = |query| plain::nearest(live.iter().copied(), query, WIDEST);
+    let truths: Vec<Match> = queries.iter().filter_map(widest).collect();
+    let within = |truth: &Match, limit| (truth.squared_distance <= limit).then_some(*truth);
+
+    for limit in [0, 220 * 220, rng.u32(..400_000), WIDEST] {
+        let expected: Vec<_> = truths.iter().map(|truth| within(truth, limit)).collect();
+        assert_eq!(index.nearest(&queries, limit), expected, "limit {limit}");
+    }
+    for (query, truth) in queries.iter().zip(&truths) {
+        let exact = truth.squared_distance;
+        for limit in [exact, exact.saturating_sub(1)] {
+            assert_eq!(index.nearest(&[*query], limit), [within(truth, limit)]);
+        }
+        assert_eq!(index.find(query).is_some(), exact == 0);
+    }
+}
+
+#[test]
+fn on_short_lists() {
+    let mut rng = Rng::with_seed(1);
+    for shape in [uniform as Shape, edges, clustered, repetitive] {
+        for len in [1, 2, 63, 64, 65, 127, 128, 129, 1000] {
+            check(shape, len, 30, &mut rng);
+        }
+    }
+}
+
+#[test]
+fn across_segments() {
+    let mut rng = Rng::with_seed(2);
+    for shape in [uniform as Shape, edges, clustered, repetitive] {
+        check(shape, 33_000 + rng.usize(..1000), 8, &mut rng);
+    }
+}
+
+#[test]
+fn when_the_votes_prove_exactly_the_limit() {
+    // Four dimensions, each 128 from the query and on the cut: the bound equals the distance.
+    let stored = from_fn(|at| if at < 4 { 128 } else { 0 });
+    let mut index = Index::default();
+    index.append(&[stored]);
+    let (query, exact) = ([0; DIMENSIONS], 4 * 128 * 128);
+    assert!(index.nearest(&[query], exact)[0].is_some());
+    assert!(index.nearest(&[query], exact - 1)[0].is_none());
+}
+
+#[test]
+fn an_empty_index_matches_nothing() {
+    assert_eq!(Index::default().nearest(&[[0; DIMENSIONS]], WIDEST), [None]);
+}

@@ -17,6 +17,7 @@ describe("KeyedLimiter", () => {
     expect(limiter.take("a", 0, 101).allowed).toBe(false);
     expect(limiter.take("a", 0, 60).allowed).toBe(true);
     expect(limiter.take("a", 1, 41).allowed).toBe(false);
+    expect([limiter.remaining("a", 1), limiter.remaining("b", 1)]).toEqual([40, 100]);
     expect(limiter.take("a", 2, 40).allowed).toBe(true);
   });
 

@@ -35,6 +35,11 @@ export class KeyedLimiter {
     this.#windows = new RecentMap(budget.maxKeys ?? DEFAULT_MAX_KEYS);
   }
 
+  /** What the key could spend now. */
+  remaining(key: string, now: number): number {
+    return Math.max(0, this.#budget.limit - (this.#windows.get(key)?.estimate(now) ?? 0));
+  }
+
   /** Spends `cost` if the key can afford it. A refusal spends nothing. */
   take(key: string, now: number, cost = 1): Decision {
     const { limit, periodMs } = this.#budget;

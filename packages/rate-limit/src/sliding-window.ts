@@ -1,9 +1,4 @@
-/** What was counted in one fixed period, and when its first and last hits came. */
-interface Tally {
-  readonly count: number;
-  readonly first: number;
-  readonly last: number;
-}
+import { countAfter, cutoffLeaving, NOTHING, sum, type Tally, tallyOf } from "./tally.ts";
 
 /** A window as plain data, for storage and RPC. */
 export interface WindowState {
@@ -13,14 +8,11 @@ export interface WindowState {
   readonly current: Tally;
 }
 
-const NOTHING: Tally = { count: 0, first: 0, last: 0 };
-
 /**
  * The two-counter sliding window: previous × remaining share + current.
  *
- * The share is measured between the previous period's first and last hit rather than over the
- * whole period. For steady traffic the two are the same; for a burst, this one is exact where the
- * other forgets it too early or holds it too long.
+ * The share comes from when the previous period's hits fell, not from the clock alone. For steady
+ * traffic the two agree; the clock alone forgets a late burst too early and an early one too late.
  */
 export class SlidingWindow {
   readonly #periodMs: number;
@@ -41,7 +33,7 @@ export class SlidingWindow {
 
   add(now: number, cost: number): void {
     this.#advance(Math.floor(now / this.#periodMs));
-    this.#current = sum(this.#current, { count: cost, first: now, last: now });
+    this.#current = sum(this.#current, tallyOf(cost, now));
   }
 
   /** How much was counted in the period that ends at `now`. */
@@ -84,26 +76,4 @@ export class SlidingWindow {
     this.#current = NOTHING;
     this.#index = index;
   }
-}
-
-function sum(a: Tally, b: Tally): Tally {
-  if (a.count === 0) return b;
-  if (b.count === 0) return a;
-  return {
-    count: a.count + b.count,
-    first: Math.min(a.first, b.first),
-    last: Math.max(a.last, b.last),
-  };
-}
-
-/** How many hits came after `cutoff`, were they evenly spaced from the first to the last. */
-function countAfter({ count, first, last }: Tally, cutoff: number): number {
-  if (cutoff >= last) return 0;
-  if (cutoff < first) return count;
-  return Math.ceil(((count - 1) * (last - cutoff)) / (last - first));
-}
-
-/** The inverse of `countAfter`: the earliest cutoff that leaves at most `level` hits. */
-function cutoffLeaving({ count, first, last }: Tally, level: number): number {
-  return level <= 0 ? last : last - ((last - first) * level) / (count - 1);
 }

@@ -1,0 +1,55 @@
+import { type ListItems, NEW_RULEBOOK, type Rulebook } from "@selvedge/rulesets";
+import { z } from "zod";
+import { defineDocument, defineSetting } from "./documents.ts";
+
+export const rulebook = defineDocument<Rulebook>({
+  name: "firewall/rulebook",
+  version: 1,
+  initial: NEW_RULEBOOK,
+});
+
+export interface ListContents {
+  items: ListItems;
+  /** The latest writes, newest first, for clients that ask how theirs went. */
+  operations: { id: string; completed: string }[];
+}
+
+export const listContents = defineDocument<ListContents>({
+  name: "firewall/list-contents",
+  version: 1,
+  initial: { items: {}, operations: [] },
+});
+
+export const attackLogThreshold = defineSetting({
+  id: "attack_log_threshold",
+  area: "firewall",
+  title: "the attack score that is logged without a rule",
+  description:
+    "A request that scores this or less, and is not blocked, is recorded as a firewall event. 0 turns that off.",
+  schema: z.int().min(0).max(99),
+  initial: 20,
+});
+
+export const expressionTestSchema = z.object({
+  error: z
+    .object({
+      message: z.string(),
+      reason: z.string(),
+      line: z.int(),
+      column: z.int(),
+      span: z.object({ start: z.int(), end: z.int() }),
+    })
+    .nullable(),
+  matches: z.boolean().nullable().describe("Null if the expression is not valid"),
+  score: z.int().describe("The sample's attack score"),
+  fields: z.record(z.string(), z.unknown()).describe("The value of each field that it reads"),
+});
+
+export type ExpressionTest = z.infer<typeof expressionTestSchema>;
+
+export const languageSchema = z.object({
+  fields: z.array(z.object({ name: z.string(), type: z.string() })),
+  functions: z.array(z.string()),
+});
+
+export type Language = z.infer<typeof languageSchema>;

@@ -1,3 +1,49 @@
-import type { Stage } from "../visit.ts";
+import { webVitals } from "@selvedge/contract/speed";
+import type { Stage, Visit } from "../visit.ts";
+import { injectBeacon } from "./beacon.ts";
+import { decodedBody, forgetOriginalBytes, isRewritable } from "./representation.ts";
 
-export const html: Stage = (visit, next) => next(visit);
+type Rewrite = (rewriter: HTMLRewriter, headers: Headers, url: URL) => void;
+
+/** Applies every rewrite that is switched on, in one streaming pass. The cache keeps the original. */
+export const html: Stage = async (visit, next) => {
+  const response = await next(visit);
+  const hasBeacon = visit.zone.read(webVitals) === "on";
+  const rewrites: Rewrite[] = hasBeacon ? [injectBeacon] : [];
+  if (rewrites.length === 0) return response;
+
+  const page =
+    response.status === 304 ? confirmPage(visit, response) : rewritePage(visit, response, rewrites);
+  if (page && hasBeacon) {
+    // A header, not an attribute: the body is the same on a hit and a miss, and a 304 updates it.
+    const status = page.headers.get("cf-cache-status") ?? "none";
+    page.headers.append("server-timing", `cfCacheStatus;desc="${status}"`);
+  }
+  return page ?? response;
+};
+
+function rewritePage(
+  { url }: Visit,
+  response: Response,
+  rewrites: Rewrite[],
+): Response | undefined {
+  if (!isRewritable(response)) return undefined;
+  const headers = new Headers(response.headers);
+  forgetOriginalBytes(headers);
+  const rewriter = new HTMLRewriter();
+  for (const rewrite of rewrites) rewrite(rewriter, headers, url);
+  const source = decodedBody(response);
+  const body = source && rewriter.transform(new Response(source, { headers })).body;
+  // With no `encodeBody: "manual"`, the runtime compresses the page again as its headers say.
+  return new Response(body, { status: response.status, headers });
+}
+
+/** A 304 has no type, so a page is known by what the client asked for. */
+function confirmPage({ request }: Visit, response: Response): Response | undefined {
+  if (!request.headers.get("accept")?.includes("text/html")) return undefined;
+  const confirmation = new Response(null, response);
+  // The validator must be the one that the client holds, which is weak if its copy was rewritten.
+  if (request.headers.get("if-none-match")?.includes("W/"))
+    forgetOriginalBytes(confirmation.headers);
+  return confirmation;
+}

@@ -1,7 +1,50 @@
+import {
+  BEACON_REPORT_PATH,
+  BEACON_SCRIPT_PATH,
+  BUDGET_HEADER,
+  speedTest,
+  speedTestBudget,
+  webVitals,
+} from "@selvedge/contract/speed";
+import { normaliseAcceptEncoding } from "@selvedge/http-cache";
 import type { Handler } from "../visit.ts";
 import { forward } from "./forward.ts";
 
+const BEACON_MAX_AGE_SECONDS = 3600;
+
 export function speedRoute(path: string): Handler | undefined {
-  const ours = path === "/__down" || path === "/__up" || path.startsWith("/_edge/speed/");
-  return ours ? (visit) => forward(visit, "SPEEDTEST") : undefined;
+  if (path === "/__down" || path === "/__up" || path.startsWith("/_edge/speed/")) return serveTest;
+  if (path === BEACON_REPORT_PATH) return serveBeaconReport;
+  return path === BEACON_SCRIPT_PATH ? serveBeaconScript : undefined;
 }
+
+function turnedOff(what: string): Response {
+  return Response.json(
+    { error: `The owner of this site has turned ${what} off.` },
+    { status: 403, headers: { "cache-control": "no-store", "access-control-allow-origin": "*" } },
+  );
+}
+
+const serveTest: Handler = async (visit) => {
+  if (visit.zone.read(speedTest) === "off") return turnedOff("the speed test");
+  const request = new Request(visit.request);
+  request.headers.set(BUDGET_HEADER, String(visit.zone.read(speedTestBudget)));
+  return forward({ ...visit, request }, "SPEEDTEST");
+};
+
+const serveBeaconReport: Handler = async (visit) =>
+  visit.zone.read(webVitals) === "off" ? turnedOff("Web Vitals") : forward(visit, "SPEEDTEST");
+
+/** Every page view loads this file, so unlike the dashboard's it may be kept by browsers. */
+const serveBeaconScript: Handler = async (visit) => {
+  const request = new Request(new URL("/_edge/assets/vitals.js", visit.url));
+  const asset = await forward({ ...visit, request }, "API");
+  if (!asset.ok) return asset;
+  const headers = new Headers(asset.headers);
+  headers.set("cache-control", `public, max-age=${BEACON_MAX_AGE_SECONDS}`);
+  headers.set("vary", "accept-encoding");
+  headers.delete("content-length");
+  const accepted = normaliseAcceptEncoding(visit.request.headers.get("accept-encoding"));
+  if (accepted.includes("gzip")) headers.set("content-encoding", "gzip");
+  return new Response(asset.body, { headers });
+};

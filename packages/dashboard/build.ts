@@ -4,17 +4,33 @@ import * as esbuild from "esbuild";
 
 const root = import.meta.dirname;
 
-/** Writes the dashboard as static files, to be served under `/_edge/`. */
+/** Writes the dashboard, the speed page and the beacon as static files, served under `/_edge/`. */
 export async function build(outDir: string): Promise<void> {
-  await cp(join(root, "public"), outDir, { recursive: true });
-  await esbuild.build({
+  const common = {
     absWorkingDir: root,
-    entryPoints: { dashboard: "src/main.tsx", traffic: "src/traffic/demo-button.ts" },
     outdir: join(outDir, "assets"),
     bundle: true,
     minify: true,
-    format: "esm",
-    target: ["chrome123", "firefox120", "safari17.5"],
     logLevel: "warning",
-  });
+  } as const;
+  await Promise.all([
+    cp(join(root, "public"), outDir, { recursive: true }),
+    esbuild.build({
+      ...common,
+      entryPoints: {
+        dashboard: "src/main.tsx",
+        speed: "src/speed-page/main.tsx",
+        traffic: "src/traffic/demo-button.ts",
+      },
+      format: "esm",
+      target: ["chrome123", "firefox121", "safari17.5"],
+    }),
+    // The beacon runs in the browsers of the site's visitors, which may be older.
+    esbuild.build({
+      ...common,
+      entryPoints: { vitals: "src/beacon/main.ts" },
+      format: "iife",
+      target: "es2020",
+    }),
+  ]);
 }

@@ -77,7 +77,7 @@ export function Chart<Type extends ChartType>(props: {
   }, [props.config]);
 
   return (
-    <div class="chart" style={{ height: `${props.height ?? 260}px` }}>
+    <div class="chart" style={{ height: `${props.height ?? 230}px` }}>
       <canvas ref={canvas} role="img" aria-label={props.label} />
     </div>
   );

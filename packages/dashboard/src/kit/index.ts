@@ -8,6 +8,7 @@ export { FilterChips, type Filters, useFilters } from "./filters.tsx";
 export * from "./format.ts";
 export { Badge, Card, Grid, Page, Row, Stack, Stat, Stats, type Tone } from "./layout.tsx";
 export * from "./report.tsx";
+export * from "./report-views.tsx";
 export { Async, Empty, ErrorNotice, Loading, Notice } from "./states.tsx";
 export { type Column, Table, type TopItem, TopList } from "./tables.tsx";
 export { type Series, TimeChart } from "./time-chart.tsx";

@@ -1,8 +1,23 @@
-import { Database, Fingerprint, type LucideIcon, Shield } from "lucide-preact";
+import {
+  Activity,
+  Database,
+  Fingerprint,
+  Gauge,
+  Image,
+  KeyRound,
+  type LucideIcon,
+  Settings,
+  Shield,
+} from "lucide-preact";
 import type { FunctionComponent } from "preact";
 import { CachePage } from "./cache/index.tsx";
 import { FirewallPage } from "./firewall/index.tsx";
 import { HashListsPage } from "./hash-lists/index.tsx";
+import { ImagesPage } from "./images/index.tsx";
+import { SettingsPage } from "./settings/index.tsx";
+import { SpeedPage } from "./speed/index.tsx";
+import { TokensPage } from "./tokens/index.tsx";
+import { VitalsPage } from "./vitals/index.tsx";
 
 interface PageEntry {
   /** The page's address: `#/<id>`. */
@@ -15,6 +30,11 @@ interface PageEntry {
 /** The menu, in order. The first entry is the home page. */
 export const PAGES: readonly PageEntry[] = [
   { id: "cache", title: "Cache", icon: Database, view: CachePage },
+  { id: "images", title: "Images", icon: Image, view: ImagesPage },
   { id: "firewall", title: "Firewall", icon: Shield, view: FirewallPage },
   { id: "hash-lists", title: "Hash lists", icon: Fingerprint, view: HashListsPage },
+  { id: "vitals", title: "Web Vitals", icon: Activity, view: VitalsPage },
+  { id: "speed", title: "Speed tests", icon: Gauge, view: SpeedPage },
+  { id: "tokens", title: "Tokens", icon: KeyRound, view: TokensPage },
+  { id: "settings", title: "Settings", icon: Settings, view: SettingsPage },
 ];

@@ -1,12 +1,14 @@
 import type { Report } from "@selvedge/analytics";
 import type { ChartConfiguration } from "chart.js";
 import {
+  ALL_ROWS,
   Async,
   Card,
   Chart,
   COLORS,
   CsvButton,
   formatMs,
+  MetricChart,
   metricOf,
   type ReportQuery,
   type ReportRow,
@@ -14,18 +16,15 @@ import {
   type Series,
   setParams,
   TimeChart,
+  timeAxis,
   timeOf,
   useChoice,
   useReport,
-  zoomTo,
 } from "../../kit/index.ts";
 import { TrafficButton } from "../../traffic/traffic-button.tsx";
 import { STATUS_COLORS, type View } from "./view.ts";
 
 const CONTENT_TYPES_SHOWN = 8;
-/** Above any real number of rows: steps or content types, times nine statuses. */
-const ROW_LIMIT = 5000;
-const MIN_ZOOM_SECONDS = 300;
 
 /** One series per cache status that occurs, with a value for each of `keys`. */
 function byStatus<Key>(
@@ -43,62 +42,43 @@ function byStatus<Key>(
   });
 }
 
-/** Every step of the report's period, also those in which nothing happened. */
-function stepsOf({ since, until, interval = 60 }: Report): number[] {
-  const step = interval * 1000;
-  const first = Math.floor(Date.parse(since) / step) * step;
-  const length = Math.ceil((Date.parse(until) - first) / step);
-  return Array.from({ length }, (_, index) => first + index * step);
-}
-
-export function Timeline({ scope, unit }: View) {
-  const [split, setSplit] = useChoice("chart", ["status", "source", "latency"], "status");
-  const columns = {
-    status: [],
-    source: [
-      { metric: unit.edge, label: "Edge", color: COLORS.indigo },
-      { metric: unit.origin, label: "Origin", color: COLORS.amber },
-    ],
-    latency: [
-      { metric: "originMsP50", label: "p50", color: COLORS.indigo },
-      { metric: "originMsP95", label: "p95", color: COLORS.amber },
-      { metric: "originMsP99", label: "p99", color: COLORS.red },
-    ],
-  }[split];
-  const query: ReportQuery =
-    split === "status"
-      ? { metrics: [unit.all], by: ["cacheStatus"], interval: "auto", limit: ROW_LIMIT }
-      : { metrics: columns.map(({ metric }) => metric), interval: "auto", limit: ROW_LIMIT };
-  const report = useReport(scope, query);
-  const title = split === "latency" ? "Origin latency over time" : `${unit.label} over time`;
-
-  const draw = (data: Report) => {
-    const times = stepsOf(data);
-    const rowAt = new Map(data.rows.map((row) => [timeOf(row), row]));
-    const series =
-      split === "status"
-        ? byStatus(data.rows, unit.all, times, timeOf)
-        : columns.map(({ metric, ...look }) => ({
-            ...look,
-            values: times.map((time) => metricOf(rowAt.get(time), metric)),
-          }));
-    const zoom = (index: number) => {
-      const [start, seconds = 0] = [times[index], data.interval];
-      if (start && seconds >= MIN_ZOOM_SECONDS) zoomTo(start, start + seconds * 1000);
-    };
+function StatusChart({ scope, unit, query }: View & { query: ReportQuery }) {
+  const draw = (report: Report) => {
+    const axis = timeAxis(report);
+    const series = byStatus(report.rows, unit.all, axis.times, timeOf);
     return (
       <TimeChart
-        label={title}
-        times={times}
+        label={`${unit.label} by cache status`}
+        {...axis}
         series={series}
-        kind={split === "latency" ? "line" : "bar"}
-        format={split === "latency" ? formatMs : unit.format}
-        height={230}
-        onSelect={zoom}
+        format={unit.format}
       />
     );
   };
+  return <Async of={useReport(scope, query)}>{draw}</Async>;
+}
 
+const LATENCY_SERIES = [
+  { metric: "originMsP50", label: "p50", color: COLORS.indigo },
+  { metric: "originMsP95", label: "p95", color: COLORS.amber },
+  { metric: "originMsP99", label: "p99", color: COLORS.red },
+];
+
+export function Timeline({ scope, unit }: View) {
+  const [chart, setChart] = useChoice("chart", ["status", "source", "latency"], "status");
+  const sourceSeries = [
+    { metric: unit.edge, label: "Edge", color: COLORS.indigo },
+    { metric: unit.origin, label: "Origin", color: COLORS.amber },
+  ];
+  const series = chart === "latency" ? LATENCY_SERIES : sourceSeries;
+  const query: ReportQuery = {
+    ...(chart === "status"
+      ? { metrics: [unit.all], by: ["cacheStatus"] }
+      : { metrics: series.map(({ metric }) => metric) }),
+    interval: "auto",
+    limit: ALL_ROWS,
+  };
+  const title = `${chart === "latency" ? "Origin latency" : unit.label} over time`;
   return (
     <Card
       title={title}
@@ -108,24 +88,30 @@ export function Timeline({ scope, unit }: View) {
           <CsvButton scope={scope} query={query} />
           <Segmented
             label="Chart"
-            value={split}
+            value={chart}
             options={[
               { value: "status", label: "Cache status" },
               { value: "source", label: "Edge or origin" },
               { value: "latency", label: "Latency" },
             ]}
-            onChange={setSplit}
+            onChange={setChart}
           />
         </>
       }
     >
-      <Async of={report}>{draw}</Async>
+      {chart === "status" && <StatusChart scope={scope} unit={unit} query={query} />}
+      {chart === "source" && (
+        <MetricChart scope={scope} label={title} series={series} format={unit.format} kind="bar" />
+      )}
+      {chart === "latency" && (
+        <MetricChart scope={scope} label={title} series={series} format={formatMs} />
+      )}
     </Card>
   );
 }
 
 export function StatusByType({ scope, unit }: View) {
-  const query = { metrics: [unit.all], by: ["contentType", "cacheStatus"], limit: ROW_LIMIT };
+  const query = { metrics: [unit.all], by: ["contentType", "cacheStatus"], limit: ALL_ROWS };
   const report = useReport(scope, query);
   const typeOf = (row: ReportRow) => String(row.contentType);
   const sumOf = (rows: ReportRow[]) =>

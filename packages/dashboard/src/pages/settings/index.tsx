@@ -1,0 +1,116 @@
+import "./settings.css";
+import { useState } from "preact/hooks";
+import {
+  Async,
+  Badge,
+  Button,
+  Card,
+  Empty,
+  ErrorNotice,
+  Form,
+  humanize,
+  Page,
+  Row,
+  Select,
+  TextArea,
+  TextField,
+  useAction,
+  useResource,
+  zoneApi,
+} from "../../kit/index.ts";
+import { editorFor, type Schema } from "./editor.ts";
+
+interface Setting {
+  id: string;
+  area: string;
+  title: string;
+  description: string;
+  value: unknown;
+  default: unknown;
+  editable: boolean;
+  schema: Schema;
+}
+
+export function SettingsPage() {
+  const settings = useResource((signal) => zoneApi<Setting[]>("/settings", { signal }));
+  return (
+    <Page title="Settings" description="A change reaches every data centre within seconds.">
+      <Async of={settings}>
+        {(all) =>
+          all.length === 0 ? (
+            <Empty title="This token may not read any setting" />
+          ) : (
+            [...Map.groupBy(all, ({ area }) => area)].map(([area, group]) => (
+              <Card key={area} title={humanize(area)}>
+                {group.map((setting) => (
+                  <SettingRow key={setting.id} setting={setting} />
+                ))}
+              </Card>
+            ))
+          )
+        }
+      </Async>
+    </Page>
+  );
+}
+
+function SettingRow({ setting }: { setting: Setting }) {
+  const { id, schema } = setting;
+  const { control, choices = [], toText, fromText } = editorFor(schema);
+  const [saved, setSaved] = useState(toText(setting.value));
+  const [text, setText] = useState(saved);
+  const save = useAction(async () => {
+    const body = { value: fromText(text) };
+    const { value } = await zoneApi<Setting>(`/settings/${id}`, { method: "PATCH", body });
+    setSaved(toText(value));
+    setText(toText(value));
+    return true;
+  });
+
+  const label = setting.title.charAt(0).toUpperCase() + setting.title.slice(1);
+  const hint = (
+    <>
+      {setting.description} <code>{id}</code>
+    </>
+  );
+  const field = { label, hint, value: text, onChange: setText };
+  const initial = toText(setting.default);
+  return (
+    <fieldset class="setting" disabled={!setting.editable}>
+      <Form onSubmit={save.run}>
+        {control === "choice" && <Select {...field} options={choices} />}
+        {control === "number" && (
+          <TextField
+            {...field}
+            type="number"
+            required
+            min={schema.minimum}
+            max={schema.maximum}
+            step={schema.type === "integer" ? 1 : "any"}
+          />
+        )}
+        {control === "text" && <TextField {...field} />}
+        {control === "lines" && <TextArea {...field} rows={3} mono placeholder="One a line" />}
+        {control === "json" && <TextArea {...field} mono />}
+        <Row>
+          {text === saved && save.result && (
+            <span role="status">
+              <Badge tone="good">Saved</Badge>
+            </span>
+          )}
+          {text !== initial && (
+            <Button variant="quiet" onClick={() => setText(initial)}>
+              Use the default
+            </Button>
+          )}
+          {text !== saved && (
+            <Button type="submit" variant="primary" busy={save.pending}>
+              Save
+            </Button>
+          )}
+        </Row>
+        <ErrorNotice error={save.error} />
+      </Form>
+    </fieldset>
+  );
+}

@@ -1,0 +1,114 @@
+import { Plus } from "lucide-preact";
+import { useState } from "preact/hooks";
+import {
+  Async,
+  api,
+  Badge,
+  Button,
+  Card,
+  type Column,
+  ConfirmButton,
+  Empty,
+  formatTime,
+  Page,
+  Row,
+  Table,
+  useResource,
+} from "../../kit/index.ts";
+import { NewTokenDialog } from "./new-token.tsx";
+
+interface Token {
+  id: string;
+  name: string;
+  status: "active" | "disabled" | "expired";
+  scopes: string[];
+  expires_on: string | null;
+  last_used_on: string | null;
+}
+
+const PER_PAGE = 50;
+const TONES = { active: "good", disabled: "neutral", expired: "warn" } as const;
+
+async function listTokens(signal: AbortSignal): Promise<Token[]> {
+  const tokens: Token[] = [];
+  for (let page = 1; ; page++) {
+    const batch = await api<Token[]>("/user/tokens", {
+      query: { page, per_page: PER_PAGE },
+      signal,
+    });
+    tokens.push(...batch);
+    if (batch.length < PER_PAGE) return tokens;
+  }
+}
+
+export function TokensPage() {
+  const tokens = useResource(listTokens);
+  const [creating, setCreating] = useState(false);
+  const timeOrNever = (time: string | null) => (time ? formatTime(time) : "Never");
+  const columns: Column<Token>[] = [
+    { header: "Name", cell: ({ name }) => name },
+    { header: "Status", cell: ({ status }) => <Badge tone={TONES[status]}>{status}</Badge> },
+    {
+      header: "Scopes",
+      cell: ({ scopes }) => (
+        <Row>
+          {scopes.map((scope) => (
+            <Badge key={scope}>{scope}</Badge>
+          ))}
+        </Row>
+      ),
+    },
+    { header: "Last used", cell: (token) => timeOrNever(token.last_used_on) },
+    { header: "Expires", cell: (token) => timeOrNever(token.expires_on) },
+    {
+      header: "Action",
+      end: true,
+      cell: ({ id, name }) => (
+        <ConfirmButton
+          question={`Revoke “${name}”?`}
+          consequence="Whatever uses this token is refused from its next request on."
+          confirm="Revoke token"
+          onConfirm={() => api(`/user/tokens/${id}`, { method: "DELETE" }).then(tokens.reload)}
+        >
+          Revoke
+        </ConfirmButton>
+      ),
+    },
+  ];
+  const empty = (
+    <Empty title="Only the admin token exists">
+      Give each agent, script and person a token that can do no more than it needs.
+    </Empty>
+  );
+  return (
+    <Page
+      title="Tokens"
+      description={
+        <>
+          A token opens this dashboard, the API and the MCP server at{" "}
+          <code>{location.origin}/mcp</code>.
+        </>
+      }
+      actions={
+        <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
+          New token
+        </Button>
+      }
+    >
+      <Card title="API tokens">
+        <Async of={tokens}>
+          {(rows) => (
+            <Table
+              label="API tokens"
+              rows={rows}
+              rowKey={({ id }) => id}
+              columns={columns}
+              empty={empty}
+            />
+          )}
+        </Async>
+      </Card>
+      {creating && <NewTokenDialog onCreated={tokens.reload} onClose={() => setCreating(false)} />}
+    </Page>
+  );
+}

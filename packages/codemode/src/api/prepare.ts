@@ -1,0 +1,92 @@
+import { asArray, asObject, findOperation, type Operation } from "@selvedge/openapi-index";
+import { z } from "zod";
+import type { ApiRequest } from "../sandbox/protocol.ts";
+import type { LoadedSpec } from "./api.ts";
+import { type Body, encodeBody } from "./body.ts";
+import { formPairs } from "./form.ts";
+import { pathBelow, resolvePath } from "./url.ts";
+
+const MAX_URL_LENGTH = 16_384;
+
+const requestSchema = z.strictObject({
+  method: z
+    .string()
+    .toUpperCase()
+    .pipe(z.enum(["GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE"]))
+    .default("GET"),
+  path: z.string().trim().max(MAX_URL_LENGTH),
+  query: z.union([z.record(z.string(), z.unknown()), z.string()]).optional(),
+  headers: z
+    .record(z.string(), z.union([z.string(), z.number(), z.boolean()]).nullish())
+    .optional(),
+  body: z.unknown().optional(),
+  contentType: z.string().optional(),
+  rawBody: z.boolean().optional(),
+}) satisfies z.ZodType<ApiRequest>;
+
+/** Headers that would send the request somewhere else, or frame it differently. */
+const ROUTING_HEADER =
+  /^(host|forwarded|x-forwarded-.*|x-(original|rewrite)-ur[li]|x-http-destinationurl|connection|upgrade|te|transfer-encoding|proxy-.*)$/;
+
+/** A script's request, exactly as it will be sent but for the credential. */
+export interface Prepared {
+  method: string;
+  url: URL;
+  /** Below the base URL. */
+  path: string;
+  headers: Headers;
+  body: Body | undefined;
+  operation: Operation | undefined;
+  /** The request as the script gave it. */
+  given: ApiRequest;
+}
+
+export async function prepare(input: unknown, { archive, base }: LoadedSpec): Promise<Prepared> {
+  const parsed = requestSchema.safeParse(input);
+  if (!parsed.success) {
+    throw new Error(
+      `request takes {method, path, query?, headers?, body?, contentType?, rawBody?}.\n${z.prettifyError(parsed.error)}`,
+    );
+  }
+  const given = parsed.data;
+  const { method } = given;
+  const url = resolvePath(base, given.path);
+  const path = pathBelow(base, url);
+  const operation = findOperation(archive.operations, method, path);
+  const definition = operation ? archive.definition(operation) : {};
+
+  appendQuery(url, given.query, asArray(definition.parameters));
+  const headers = scriptHeaders(given.headers);
+  const contentType = given.contentType ?? headers.get("content-type") ?? undefined;
+  const body = await encodeBody({ ...given, contentType }, definition.requestBody);
+  if (body && (method === "GET" || method === "HEAD")) {
+    throw new Error(`A ${method} request has no body: use query`);
+  }
+  if (body) headers.set("content-type", body.type);
+  return { method, url, path, headers, body, operation, given };
+}
+
+function appendQuery(url: URL, query: ApiRequest["query"] = {}, parameters: unknown[]): void {
+  const declared = (name: string) =>
+    parameters.map(asObject).find((one) => one.in === "query" && one.name === name) ?? {};
+  const pairs = typeof query === "string" ? new URLSearchParams(query) : formPairs(query, declared);
+  const added = new URLSearchParams([...pairs]).toString();
+  url.search = [url.search.slice(1), added].filter(Boolean).join("&");
+  if (url.href.length > MAX_URL_LENGTH) {
+    throw new Error(`The URL has ${url.href.length} characters; the limit is ${MAX_URL_LENGTH}`);
+  }
+}
+
+function scriptHeaders(given: ApiRequest["headers"] = {}): Headers {
+  // Some APIs answer in XML unless asked, and some refuse a client with no name.
+  const headers = new Headers({ accept: "application/json, */*;q=0.8", "user-agent": "codemode" });
+  for (const [name, value] of Object.entries(given)) {
+    if (ROUTING_HEADER.test(name.toLowerCase().replaceAll("_", "-"))) {
+      throw new Error(`A script cannot set the header ${name}`);
+    }
+    if (value !== undefined && value !== null) headers.set(name, String(value));
+  }
+  headers.delete("content-length");
+  headers.delete("accept-encoding");
+  return headers;
+}

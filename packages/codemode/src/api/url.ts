@@ -1,0 +1,29 @@
+/** `path` below `base`. A full URL is accepted if it lies there, as the link to a next page does. */
+export function resolvePath(base: URL, path: string): URL {
+  const placeholder = /\$?\{[\w.-]+\}/.exec(path.split("?", 1)[0] ?? "")?.[0];
+  if (placeholder) throw new Error(`The path still has the placeholder ${placeholder}: fill it in`);
+  const url = URL.parse(
+    /^([a-z][a-z\d+.-]*:)?\/\//i.test(path) ? path : `${prefixOf(base)}/${path.replace(/^\//, "")}`,
+    base.href,
+  );
+  if (!url || !isInside(base, url)) throw new Error(`The path ${path} leaves the API's base URL`);
+  url.hash = "";
+  return url;
+}
+
+const prefixOf = (base: URL) => base.origin + base.pathname.replace(/\/+$/, "");
+
+export function isInside(base: URL, url: URL): boolean {
+  if (url.username || url.password) return false;
+  if (!`${url.origin}${url.pathname}/`.startsWith(`${prefixOf(base)}/`)) return false;
+  // Servers differ in how often they decode a path, and in what they take for a separator.
+  const decoded = url.pathname
+    .replace(/%(25)+/g, "%")
+    .replace(/%(2e|2f|5c|3b)/gi, (sequence) => decodeURIComponent(sequence));
+  return !decoded.split(/[/\\;]/).includes("..");
+}
+
+/** The path as the API's document writes it. */
+export function pathBelow(base: URL, url: URL): string {
+  return (url.origin + url.pathname).slice(prefixOf(base).length) || "/";
+}

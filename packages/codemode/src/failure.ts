@@ -1,0 +1,27 @@
+import type { Attempt, Failure } from "./sandbox/protocol.ts";
+
+/** An error with the response that caused it. Scripts get the same fields. */
+export class ResponseError extends Error {
+  readonly response: Omit<Failure, "message">;
+
+  constructor(message: string, response: Omit<Failure, "message">) {
+    super(message);
+    this.response = response;
+  }
+}
+
+export const messageOf = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);
+
+/** Turns an error into plain data, so that no host stack trace reaches a script. */
+export async function attempt<T>(work: () => T | Promise<T>): Promise<Attempt<T>> {
+  try {
+    return { value: await work() };
+  } catch (error) {
+    const response = error instanceof ResponseError ? error.response : {};
+    return { error: { message: messageOf(error), ...response } };
+  }
+}
+
+export const clip = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;

@@ -1,0 +1,77 @@
+import { WorkerEntrypoint } from "cloudflare:workers";
+import { type Host, type Job, type Outcome, SCRIPT_MODULE } from "../sandbox/protocol.ts";
+import { within } from "../timing.ts";
+import { captureConsole } from "./console.ts";
+import { defineExecuteGlobals } from "./execute-globals.ts";
+import { defineSearchGlobals } from "./search-globals.ts";
+import { serialise } from "./serialise.ts";
+
+// This runs in the script's isolate, for the script's convenience. The host relies on none of it.
+
+/** The guest gives up this much before the host does, so that logs and a line number get back. */
+const HEAD_START_MS = 150;
+const LOOPS_PER_CLOCK_READ = 256;
+const MAX_THROWN_LENGTH = 2000;
+
+type Script = (tick: () => void) => Promise<unknown>;
+
+export default class Guest extends WorkerEntrypoint {
+  async run(job: Omit<Job, "script">, host: Host): Promise<Outcome> {
+    const { globals, timeoutMs } = job;
+    const notices = new Set<string>();
+    const readLogs = captureConsole();
+    const waiting = globals.tool === "execute" ? defineExecuteGlobals(globals, host) : [];
+    const refOf =
+      globals.tool === "search" ? await defineSearchGlobals(globals, notices) : undefined;
+    const { default: script }: { default: Script } = await import(SCRIPT_MODULE);
+    globalThis.fetch = () => {
+      throw new Error("Scripts have no network: use api.request in the execute tool");
+    };
+
+    // Tells the host that from here on the script's own time counts.
+    await host({ type: "start" });
+    const allowedMs = timeoutMs - HEAD_START_MS;
+    const report = (outcome: Outcome) => ({ ...outcome, logs: readLogs(), notices: [...notices] });
+    try {
+      const value = await within(allowedMs, invoke(script, loopGuard(allowedMs, timeoutMs)), () => {
+        const cause = [...waiting].join(" and ") || "a promise that never settled";
+        throw new Error(`Timed out after ${timeoutMs} ms, waiting for ${cause}`);
+      });
+      if (value === undefined) notices.add("The script returned nothing.");
+      const result = serialise(value, job.maxResultLength, refOf);
+      for (const notice of result.notices) notices.add(notice);
+      return report({ json: result.json });
+    } catch (error) {
+      return report({ error: describeError(error) });
+    }
+  }
+}
+
+async function invoke(script: Script, tick: () => void): Promise<unknown> {
+  const value = await script(tick);
+  return typeof value === "function" ? value() : value;
+}
+
+/**
+ * Stops an endless loop without the sandbox being killed. On Cloudflare the clock stands still
+ * while code runs, and the CPU limit does this job instead.
+ */
+function loopGuard(allowedMs: number, timeoutMs: number): () => void {
+  const { now } = Date;
+  const deadline = now() + allowedMs;
+  let countdown = LOOPS_PER_CLOCK_READ;
+  return () => {
+    if (--countdown > 0) return;
+    // Once late it throws every time, so that a `catch` inside an outer loop cannot carry on.
+    if (now() >= deadline) throw new Error(`Timed out after ${timeoutMs} ms in a loop`);
+    countdown = LOOPS_PER_CLOCK_READ;
+  };
+}
+
+function describeError(thrown: unknown): NonNullable<Outcome["error"]> {
+  if (!(thrown instanceof Error)) {
+    return { message: `Thrown: ${serialise(thrown, MAX_THROWN_LENGTH).json}` };
+  }
+  const line = /^\s+at .*\bscript\.js:(\d+)/m.exec(thrown.stack ?? "")?.[1];
+  return { message: `${thrown.name}: ${thrown.message}`, line: line ? Number(line) : undefined };
+}

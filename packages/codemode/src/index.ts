@@ -1,0 +1,7 @@
+export { CLOUDFLARE_SPEC_URL, cloudflarePreset, withCloudflareGraphql } from "./api/cloudflare.ts";
+export { type CallOptions, CodeMode } from "./code-mode.ts";
+export { DEFAULT_LIMITS, type Limits } from "./limits.ts";
+export type * from "./options.ts";
+export type { ToolResult } from "./report.ts";
+export { dynamicWorkerSandbox } from "./sandbox/loader.ts";
+export type { ApiRequest, ApiResult, Sandbox } from "./sandbox/protocol.ts";

@@ -1,0 +1,29 @@
+export interface Limits {
+  /** Wall time of one script, its requests included. */
+  timeoutMs: number;
+  /** Requests and tool calls of one script, retries and redirects included. */
+  maxRequests: number;
+  /** Characters of JSON that a call returns. A longer result is cut. */
+  maxResultLength: number;
+}
+
+export const DEFAULT_LIMITS: Limits = {
+  timeoutMs: 10_000,
+  maxRequests: 200,
+  maxResultLength: 40_000,
+};
+
+const MIB = 1024 * 1024;
+
+/** Characters. Bounds the time the host spends parsing. */
+export const MAX_CODE_LENGTH = 200_000;
+/** Characters of console output, and of an error message, that come back. */
+export const MAX_LOG_LENGTH = 8000;
+/** One request or response body. It crosses to the sandbox in one RPC message. */
+export const MAX_BODY_BYTES = 10 * MIB;
+/** All the responses of one script, which the host may hold at the same time. */
+export const MAX_TOTAL_RESPONSE_BYTES = 40 * MIB;
+/** Levels of nesting in a query or a form. */
+export const MAX_FORM_DEPTH = 16;
+export const MAX_REDIRECTS = 5;
+export const MAX_RETRIES = 2;

@@ -1,0 +1,93 @@
+import type { Limits } from "./limits.ts";
+import type { ApiRequest, ApiResult, Sandbox } from "./sandbox/protocol.ts";
+
+/** Whoever sent the MCP request. Extend it with whatever your hooks need to know. */
+export interface Caller {
+  /**
+   * Asked about `api.<name>:read`, `api.<name>:write`, `mcp.<name>:read` and `mcp.<name>:write`,
+   * and about the `x-scope`s of an API with `ownScopes`. Without it, everything is allowed.
+   */
+  permits?(scope: string): boolean;
+}
+
+/** Added by the host to each request. Scripts never see it. */
+export type Credential =
+  | { type: "bearer"; token: string }
+  | { type: "basic"; username: string; password: string }
+  | { type: "header" | "query"; name: string; value: string };
+
+export interface UpstreamOptions {
+  /** A function is asked each time. If it throws, only the calls to this upstream fail. */
+  credential?: Credential | (() => Credential);
+  /** Fixed headers that are not secret, such as an API version. */
+  headers?: Record<string, string>;
+  /** Refuses writes, whoever the caller is. */
+  readOnly?: boolean;
+}
+
+/** An OpenAPI document, or the archive that `@selvedge/openapi-index` compiled from one. */
+export type Spec = Uint8Array | object;
+
+/** A value, or a way to find it out when a script first names it. */
+export type Variable =
+  string | ((request: (call: ApiRequest) => Promise<ApiResult>) => Promise<string>);
+
+export interface ApiOptions<C extends Caller = Caller> extends UpstreamOptions {
+  /** A function is called when the API is first needed. */
+  spec: Spec | (() => Promise<Spec>);
+  /** The default is the document's first server. */
+  baseUrl?: string;
+  /** Where GraphQL is served, if the document does not list it as a path ending in `/graphql`. */
+  graphqlPath?: string;
+  /** The API checks the caller itself, and its operations name what they need in `x-scope`. */
+  ownScopes?: boolean;
+  /** Strings for scripts, such as `accountId`: on the API's client, and as globals. */
+  variables?: Record<string, Variable>;
+  /** Sends the requests instead of the global `fetch`, for instance to a service binding. */
+  fetch?(request: Request, caller: C): Promise<Response>;
+}
+
+export interface McpServerOptions extends UpstreamOptions {
+  /** A Streamable HTTP endpoint. */
+  url: string;
+}
+
+/** One request or tool call that a script asked for. It holds no query, header or body. */
+export interface RequestRecord {
+  /** `api.<name>` or `mcp.<name>`. */
+  target: string;
+  /** An HTTP method, or `MCP`. */
+  method: string;
+  /** The path below the base URL, or the tool's name. */
+  path: string;
+  write: boolean;
+  /** `unanswered` was sent, and may have taken effect. `planned` was held back by a dry run. */
+  outcome: "answered" | "unanswered" | "refused" | "planned";
+  /** The HTTP status. For a tool call, 200 or, after a tool error, 500. */
+  status: number | null;
+}
+
+export interface Execution {
+  code: string;
+  dryRun: boolean;
+  /** Milliseconds since the epoch. */
+  startedAt: number;
+  durationMs: number;
+  requests: RequestRecord[];
+  /** Why the script failed, if it did. */
+  error: string | null;
+}
+
+export interface CodeModeOptions<C extends Caller = Caller> {
+  /** Usually `dynamicWorkerSandbox(env.LOADER)`. */
+  sandbox: Sandbox;
+  apis?: Record<string, ApiOptions<C>>;
+  /** What `spec` and `api` mean. The default is the first API. */
+  defaultApi?: string;
+  mcpServers?: Record<string, McpServerOptions>;
+  limits?: Partial<Limits>;
+  /** How the server introduces itself. */
+  serverInfo?: { name: string; version: string };
+  /** Awaited after every `execute`, failed ones too. If it throws, the error is only logged. */
+  onExecute?(execution: Execution, caller: C): void | Promise<void>;
+}

@@ -1,0 +1,67 @@
+import { clip } from "./failure.ts";
+import { serialise } from "./guest/serialise.ts";
+import type { Ledger } from "./ledger.ts";
+import { MAX_LOG_LENGTH } from "./limits.ts";
+import type { RequestRecord } from "./options.ts";
+import type { Outcome } from "./sandbox/protocol.ts";
+
+export interface ToolResult {
+  /** First the returned value as JSON, or the error. Then logs and notices. */
+  content: { type: "text"; text: string }[];
+  isError?: true;
+  [field: string]: unknown;
+}
+
+const MAX_QUOTED_LINE_LENGTH = 200;
+const MAX_PLAN_LENGTH = 3 * MAX_LOG_LENGTH;
+
+/** What the agent reads. */
+export function report(code: string, outcome: Outcome, ledger?: Ledger): ToolResult {
+  const { json, error, logs, notices = [] } = outcome;
+  const records = ledger?.records ?? [];
+  const blocks = [
+    error ? describeError(code, error) + (ledger ? `\n${writesMade(records)}` : "") : json,
+    logs && `Console:\n${logs}`,
+    ledger?.dryRun && describePlan(ledger),
+    !error && unansweredWrites(records),
+    ...notices,
+  ];
+  const content = blocks.flatMap((text) => (text ? [{ type: "text" as const, text }] : []));
+  return error ? { content, isError: true } : { content };
+}
+
+function describeError(code: string, { message, line }: NonNullable<Outcome["error"]>): string {
+  const source = line === undefined ? undefined : code.split("\n")[line - 1];
+  if (source === undefined) return message;
+  return `${message}\nAt line ${line}: ${clip(source.trim(), MAX_QUOTED_LINE_LENGTH)}`;
+}
+
+/** Complete, within the request budget: an agent must know every write before it tries again. */
+function listRequests(records: RequestRecord[]): string {
+  return records
+    .map(({ target, method, path, status }) => {
+      return `\n- ${method} ${path} (${target}): ${status ?? "no answer, so it may have taken effect"}`;
+    })
+    .join("");
+}
+
+function writesMade(records: RequestRecord[]): string {
+  const sent = records.filter(({ write, outcome }) => write && outcome.endsWith("answered"));
+  return sent.length > 0 ? `Writes already sent:${listRequests(sent)}` : "No writes were sent.";
+}
+
+function unansweredWrites(records: RequestRecord[]): string | undefined {
+  const open = records.filter(({ write, outcome }) => write && outcome === "unanswered");
+  if (open.length === 0) return undefined;
+  return `These writes failed or were not awaited:${listRequests(open)}`;
+}
+
+function describePlan({ planned }: Ledger): string {
+  if (planned.length === 0) return "Dry run: the script would make no writes.";
+  const room = Math.max(100, Math.floor(MAX_PLAN_LENGTH / planned.length));
+  const lines = planned.map(({ target, method, path, input }) => {
+    const { json } = serialise(input, room);
+    return `- ${method} ${path} (${target})${json === "{}" ? "" : ` ${json}`}`;
+  });
+  return `Dry run: these writes were not sent, and each gave the script an empty result.\n${lines.join("\n")}`;
+}

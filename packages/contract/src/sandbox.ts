@@ -1,3 +1,7 @@
 import type { Service } from "./service.ts";
 
+/** It is also a `Sandbox` of `@selvedge/codemode`, on which only the two ends need depend. */
 export interface SandboxService extends Service {}
+
+/** The file in the MCP Worker's `SPECS` that holds an API's archive, gzipped. */
+export const specFile = (api: string): string => `${api}.bin`;

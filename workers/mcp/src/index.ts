@@ -1,9 +1,18 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
+import { configOf } from "@selvedge/config";
+import type { HttpService } from "@selvedge/contract/service";
+import { authenticate } from "./authenticate.ts";
+import type { Env } from "./env.ts";
+import { guardOrigin } from "./origins.ts";
+import { serveMcp } from "./server.ts";
 
-export default class extends WorkerEntrypoint {
-  async ping(): Promise<void> {}
-
-  override fetch(): Response {
-    return new Response("Not found", { status: 404 });
+export default class extends WorkerEntrypoint<Env> implements HttpService {
+  override fetch(request: Request): Promise<Response> {
+    return guardOrigin(request, configOf(this.env), async () => {
+      const caller = await authenticate(request, this.env);
+      return caller instanceof Response ? caller : serveMcp(request, this.env, caller);
+    });
   }
+
+  async ping(): Promise<void> {}
 }

@@ -1,0 +1,50 @@
+import { CodeMode, type Execution } from "@selvedge/codemode";
+import { configOf, OWN_API } from "@selvedge/config";
+import { allows, isScope, type Principal } from "@selvedge/contract/scopes";
+import { log } from "@selvedge/platform";
+import type { Env } from "./env.ts";
+import { type Agent, configuredApi, ownApi, upstreamOptions } from "./upstreams.ts";
+
+let codeMode: CodeMode<Agent> | undefined;
+
+/** Serves MCP to an authenticated caller, within their scopes. */
+export function serveMcp(request: Request, env: Env, principal: Principal): Promise<Response> {
+  codeMode ??= createCodeMode(env);
+  const permits = (scope: string) => isScope(scope) && allows(principal.scopes, scope);
+  return codeMode.fetch(request, { principal, permits });
+}
+
+function createCodeMode(env: Env): CodeMode<Agent> {
+  const { apis, mcp_servers, default_api, codemode } = configOf(env);
+  return new CodeMode<Agent>({
+    serverInfo: { name: "selvedge", version: "0.1.0" },
+    sandbox: env.SANDBOX,
+    defaultApi: default_api,
+    apis: {
+      [OWN_API]: ownApi(env),
+      ...mapValues(apis, (api, name) => configuredApi(name, api, env)),
+    },
+    mcpServers: mapValues(mcp_servers, (to) => ({ url: to.url, ...upstreamOptions(to, env) })),
+    limits: {
+      timeoutMs: codemode.timeout_ms,
+      maxRequests: codemode.max_requests,
+      maxResultLength: codemode.max_result_length,
+    },
+    onExecute: (execution, { principal }) => logExecution(execution, principal),
+  });
+}
+
+function logExecution({ requests, durationMs, error }: Execution, principal: Principal): void {
+  log("info", "codemode.executed", {
+    principal: principal.id,
+    requests: requests.length,
+    duration_ms: durationMs,
+    failed: error !== null,
+  });
+}
+
+function mapValues<T, U>(table: Record<string, T>, convert: (value: T, name: string) => U) {
+  return Object.fromEntries(
+    Object.entries(table).map(([name, value]) => [name, convert(value, name)]),
+  );
+}

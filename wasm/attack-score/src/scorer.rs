@@ -1,0 +1,63 @@
+//! From a value to its scores.
+
+use std::ops::Range;
+
+use crate::model::Model;
+use crate::network::{KINDS, LOGIT_ONE, Network, Peak};
+use crate::normalise::Normaliser;
+use crate::vocabulary::{Rows, Vocabulary};
+
+/// For each kind of attack, from 1 (an attack) to 99 (clean).
+pub type Scores = [u8; KINDS];
+
+/// Its buffers grow to fit the longest value so far; after that, scoring allocates nothing.
+pub struct Scorer {
+    pub(crate) vocabulary: Vocabulary,
+    pub(crate) network: Network,
+    normaliser: Normaliser<false>,
+    features: Vec<Rows>,
+}
+
+impl Scorer {
+    pub fn new(model: Model) -> Self {
+        Self {
+            vocabulary: Vocabulary::new(&model.terms),
+            network: model.network,
+            normaliser: Normaliser::default(),
+            features: Vec::new(),
+        }
+    }
+
+    pub fn score(&mut self, value: &[u8]) -> Scores {
+        self.peaks(value).map(|peak| score_of(peak.logit))
+    }
+
+    /// The bytes of `value` behind its lowest score.
+    pub fn explain(&mut self, value: &[u8]) -> Range<usize> {
+        let peaks = self.peaks(value).into_iter();
+        let peak = peaks.max_by_key(|peak| peak.logit).unwrap_or(Peak::NONE);
+        let mut normaliser = Normaliser::<true>::default();
+        let text = normaliser.normalise(value);
+        text.source(peak.bytes(text.bytes().len()))
+    }
+
+    fn peaks(&mut self, value: &[u8]) -> [Peak; KINDS] {
+        let text = self.normaliser.normalise(value).bytes();
+        if self.features.len() < text.len() {
+            self.features.resize(text.len(), Rows::default());
+        }
+        let features = &mut self.features[..text.len()];
+        self.vocabulary.features(text, features);
+        self.network.peaks(features)
+    }
+}
+
+/// The model's belief that a value is harmless, in per cent.
+pub fn score_of(logit: i32) -> u8 {
+    // Nearly every value is this far on the harmless side, and `exp` is slow in Wasm.
+    if logit < -5 * LOGIT_ONE {
+        return 99;
+    }
+    let odds = (logit as f32 / LOGIT_ONE as f32).exp();
+    (100.0 / (1.0 + odds)).round().clamp(1.0, 99.0) as u8
+}

@@ -1,0 +1,187 @@
+//! Measures the quantised model, and libinjection on the same values, on one part.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+use selvedge_attack_score::normalise::Normaliser;
+use selvedge_attack_score::scorer::Scorer;
+
+use crate::Result;
+use crate::corpus::Corpus;
+use crate::grammar::Family;
+use crate::samples::{KIND_NAMES, Sampler};
+use crate::split::Part;
+
+/// Cloudflare's class `attack`.
+const THRESHOLD: u8 = 20;
+const DRAWS_PER_FAMILY: usize = 300;
+const MISTAKES_SHOWN_PER_FAMILY: usize = 4;
+
+/// Families weigh the same however many different values they have; real values weigh one each.
+#[derive(Default)]
+struct Row {
+    name: &'static str,
+    groups: usize,
+    values: usize,
+    weight: f64,
+    flagged: f64,
+    libinjection: f64,
+    /// Groups of which nine values in ten were judged rightly.
+    mostly_right: usize,
+}
+
+#[derive(Default)]
+pub struct Report {
+    rows: Vec<Row>,
+    pub mistakes: Vec<String>,
+}
+
+pub fn evaluate(scorer: &mut Scorer, corpus: &Corpus, part: Part) -> Result<Report> {
+    let sampler = Sampler::new(corpus, part)?;
+    let mut report = Report::default();
+
+    let mut row = Row {
+        name: "real",
+        ..Row::default()
+    };
+    for source in &sampler.sources {
+        let group = Group {
+            name: &source.name,
+            values: &source.values,
+            is_attack: false,
+        };
+        group.judge(
+            scorer,
+            source.values.len() as f64,
+            &mut row,
+            &mut report.mistakes,
+        );
+    }
+    report.rows.push(row);
+
+    let attacks = KIND_NAMES.into_iter().zip(&sampler.attacks);
+    for (name, families) in [("generated", &sampler.harmless)]
+        .into_iter()
+        .chain(attacks)
+    {
+        let is_attack = name != "generated";
+        let mut row = Row {
+            name,
+            ..Row::default()
+        };
+        for family in families {
+            let values = &draw(&sampler, family, is_attack);
+            let group = Group {
+                name: family.source,
+                values,
+                is_attack,
+            };
+            group.judge(scorer, 1.0, &mut row, &mut report.mistakes);
+        }
+        report.rows.push(row);
+    }
+    Ok(report)
+}
+
+/// Values that are still different once normalised.
+fn draw(sampler: &Sampler, family: &Family, is_attack: bool) -> Vec<String> {
+    let sample = if is_attack {
+        Sampler::attack
+    } else {
+        Sampler::hard_case
+    };
+    let mut random = Rng::with_seed(family.source.bytes().map(u64::from).sum());
+    let (mut normaliser, mut seen) = (Normaliser::<false>::default(), HashSet::new());
+    let values = (0..DRAWS_PER_FAMILY).map(|_| sample(sampler, family, &mut random));
+    values
+        .filter(|v| seen.insert(normaliser.normalise(v.as_bytes()).bytes().to_vec()))
+        .collect()
+}
+
+struct Group<'a> {
+    name: &'a str,
+    values: &'a [String],
+    is_attack: bool,
+}
+
+impl Group<'_> {
+    fn judge(&self, scorer: &mut Scorer, weight: f64, row: &mut Row, mistakes: &mut Vec<String>) {
+        let each = weight / self.values.len() as f64;
+        let mut wrong = Vec::new();
+        for value in self.values {
+            let score = scorer
+                .score(value.as_bytes())
+                .into_iter()
+                .min()
+                .unwrap_or(u8::MAX);
+            row.flagged += each * f64::from(score <= THRESHOLD);
+            row.libinjection += each * f64::from(libinjection_flags(value));
+            if (score <= THRESHOLD) != self.is_attack {
+                wrong.push(format!("  {score:>2} {value:?}"));
+            }
+        }
+        row.groups += 1;
+        row.values += self.values.len();
+        row.weight += weight;
+        row.mostly_right += usize::from(wrong.len() * 10 <= self.values.len());
+        if !wrong.is_empty() {
+            mistakes.push(format!(
+                "{}/{} wrong: {}",
+                wrong.len(),
+                self.values.len(),
+                self.name
+            ));
+            mistakes.extend(wrong.into_iter().take(MISTAKES_SHOWN_PER_FAMILY));
+        }
+    }
+}
+
+/// libinjection expects its caller to decode, so it also gets the value as the model sees it.
+fn libinjection_flags(value: &str) -> bool {
+    let mut normaliser = Normaliser::<false>::default();
+    let layers = normaliser
+        .normalise(value.as_bytes())
+        .bytes()
+        .split(|&byte| byte == 0);
+    layers.chain([value.as_bytes()]).any(|text| {
+        libinjectionrs::detect_sqli(text).is_injection()
+            || libinjectionrs::detect_xss(text).is_injection()
+    })
+}
+
+impl Row {
+    fn percent(&self, amount: f64) -> f64 {
+        100.0 * amount / self.weight.max(1.0)
+    }
+}
+
+impl Report {
+    pub fn table(&self) -> String {
+        let heading = "            groups  90% right   values    flagged  by libinjection";
+        let rows = self.rows.iter().map(|row| {
+            let Row {
+                name,
+                groups,
+                mostly_right,
+                values,
+                ..
+            } = row;
+            let (ours, theirs) = (row.percent(row.flagged), row.percent(row.libinjection));
+            format!(
+                "\n{name:<10}{groups:>8}{mostly_right:>11}{values:>9}{ours:>10.3}%{theirs:>16.3}%"
+            )
+        });
+        heading.to_string() + &rows.collect::<String>()
+    }
+
+    pub fn json(&self) -> String {
+        let rows = self.rows.iter().map(|row| {
+            let Row { name, groups, mostly_right, values, .. } = row;
+            let (ours, theirs) = (row.percent(row.flagged), row.percent(row.libinjection));
+            format!(
+                r#""{name}":{{"groups":{groups},"mostlyRight":{mostly_right},"values":{values},"flagged":{ours},"libinjection":{theirs}}}"#
+            )
+        });
+        format!("{{{}}}", rows.collect::<Vec<_>>().join(","))
+    }
+}

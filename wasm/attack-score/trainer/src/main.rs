@@ -1,0 +1,94 @@
+//! Trains and evaluates the attack model. The same inputs and seed give the same weights.
+
+mod corpus;
+mod evaluate;
+mod grammar;
+mod learner;
+mod mutate;
+mod samples;
+mod split;
+mod terms;
+mod train;
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use selvedge_attack_score::model::Model;
+use selvedge_attack_score::scorer::Scorer;
+
+use crate::corpus::Corpus;
+use crate::samples::Sampler;
+use crate::split::Part;
+
+const USAGE: &str = "\
+Usage: selvedge-attack-trainer train|evaluate --harmless PATH... [options]
+
+  --harmless PATH  A UTF-8 file with one harmless value a line, or a folder of such .txt files.
+                   Give it as often as you like.
+  --weights FILE   Where the weights are written or read [default: the crate's model/weights.bin]
+  --seed N         train: the random seed [default: 1]
+  --samples N      train: how many samples to learn from [default: 8000000]
+  --part NAME      evaluate: train, validation or test [default: validation]
+  --mistakes       evaluate: also print the values that were misjudged
+  --json           evaluate: print the figures as JSON";
+
+const DEFAULT_WEIGHTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../model/weights.bin");
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> ExitCode {
+    match run(pico_args::Arguments::from_env()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(mut args: pico_args::Arguments) -> Result<()> {
+    if args.contains(["-h", "--help"]) {
+        println!("{USAGE}");
+        return Ok(());
+    }
+    let command = args.subcommand()?;
+    let harmless: Vec<PathBuf> = args.values_from_str("--harmless")?;
+    let weights: PathBuf = args
+        .opt_value_from_str("--weights")?
+        .unwrap_or(DEFAULT_WEIGHTS.into());
+    let seed = args.opt_value_from_str("--seed")?.unwrap_or(1);
+    let samples = args.opt_value_from_str("--samples")?.unwrap_or(8_000_000);
+    let part = args
+        .opt_value_from_str("--part")?
+        .unwrap_or(Part::Validation);
+    let (mistakes, json) = (args.contains("--mistakes"), args.contains("--json"));
+    if let Some(unknown) = args.finish().first() {
+        return Err(format!("Unknown argument {}.\n\n{USAGE}", unknown.display()).into());
+    }
+    if harmless.is_empty() || !matches!(command.as_deref(), Some("train" | "evaluate")) {
+        return Err(USAGE.into());
+    }
+
+    let corpus = Corpus::read(&harmless)?;
+    if command.as_deref() == Some("train") {
+        let model = train::train(&Sampler::new(&corpus, Part::Train)?, samples, seed);
+        std::fs::write(&weights, model.to_bytes()).map_err(|error| about(&weights, error))?;
+        eprintln!("Wrote {} rows to {}.", model.terms.len(), weights.display());
+    }
+    let bytes = std::fs::read(&weights).map_err(|error| about(&weights, error))?;
+    let model = Model::from_bytes(&bytes).map_err(|error| about(&weights, error))?;
+    let report = evaluate::evaluate(&mut Scorer::new(model), &corpus, part)?;
+    if mistakes {
+        report
+            .mistakes
+            .iter()
+            .for_each(|mistake| eprintln!("{mistake}"));
+    }
+    println!("{}", if json { report.json() } else { report.table() });
+    Ok(())
+}
+
+fn about(path: &Path, error: impl std::fmt::Display) -> String {
+    format!("{}: {error}", path.display())
+}

@@ -1,0 +1,167 @@
+//! Draws labelled samples from one part of the templates and of the real harmless values.
+
+use fastrand::Rng;
+use selvedge_attack_score::network::KINDS;
+
+use crate::Result;
+use crate::corpus::{Corpus, Source};
+use crate::grammar::{Builtins, Family, Grammar, pick};
+use crate::mutate;
+use crate::split::Part;
+
+pub const KIND_NAMES: [&str; KINDS] = ["sqli", "xss", "rce"];
+
+const GRAMMARS: [&str; 7] = [
+    include_str!("../grammars/common.txt"),
+    include_str!("../grammars/sqli.txt"),
+    include_str!("../grammars/xss.txt"),
+    include_str!("../grammars/rce.txt"),
+    include_str!("../grammars/harmless-prose.txt"),
+    include_str!("../grammars/harmless-code.txt"),
+    include_str!("../grammars/harmless-data.txt"),
+];
+
+pub struct Sample {
+    pub text: String,
+    /// An index into [`KIND_NAMES`]; `None` if harmless.
+    pub kind: Option<usize>,
+}
+
+pub struct Sampler {
+    grammar: Grammar,
+    pub attacks: [Vec<Family>; KINDS],
+    pub harmless: Vec<Family>,
+    pub sources: Vec<Source>,
+    /// The real values that read as sentences, and their words.
+    prose: Vec<String>,
+    words: Vec<String>,
+}
+
+impl Sampler {
+    pub fn new(corpus: &Corpus, part: Part) -> Result<Self> {
+        let (grammar, families) = Grammar::parse(&GRAMMARS)?;
+        let (mut attacks, mut harmless) = (<[Vec<Family>; KINDS]>::default(), Vec::new());
+        for family in families.into_iter().filter(|f| Part::of(f.source) == part) {
+            match KIND_NAMES.iter().position(|&name| name == family.label) {
+                Some(kind) => attacks[kind].push(family),
+                None => harmless.push(family),
+            }
+        }
+
+        let sources = corpus.part(part);
+        let values = sources.iter().flat_map(|source| &source.values);
+        let mut prose: Vec<String> = values.filter(|v| is_sentence(v)).cloned().collect();
+        // An owner's traffic may have no sentences in it.
+        prose.push("Thank you for the quick reply.".into());
+        let words = prose
+            .iter()
+            .flat_map(|line| line.split(|c: char| !c.is_alphabetic()));
+        let mut words: Vec<String> = words
+            .filter(|w| w.len() > 2)
+            .map(str::to_lowercase)
+            .collect();
+        words.retain(|word| word.is_ascii());
+        words.sort_unstable();
+        words.dedup();
+        Ok(Self {
+            grammar,
+            attacks,
+            harmless,
+            sources,
+            prose,
+            words,
+        })
+    }
+
+    /// One training sample.
+    pub fn draw(&self, random: &mut Rng) -> Sample {
+        let (text, kind) = match random.u8(..100) {
+            0..33 => {
+                let kind = random.u32(..KINDS as u32) as usize;
+                (
+                    self.attack(pick(&self.attacks[kind], random), random),
+                    Some(kind),
+                )
+            }
+            33..50 if !self.sources.is_empty() => {
+                let value = pick(&pick(&self.sources, random).values, random);
+                (self.dress(excerpt(value, random).into(), " ", random), None)
+            }
+            _ => (self.hard_case(pick(&self.harmless, random), random), None),
+        };
+        Sample { text, kind }
+    }
+
+    pub fn attack(&self, family: &Family, random: &mut Rng) -> String {
+        let text = self.expand(family, random);
+        match family.label {
+            "sqli" => self.dress(mutate::respace_sql(&text, random), " ", random),
+            // Padding must not become the command's arguments.
+            "rce" => self.dress(text, pick(&[" # ", "; ", " ", "\n"], random), random),
+            _ => self.dress(text, pick(&[" ", ""], random), random),
+        }
+    }
+
+    pub fn hard_case(&self, family: &Family, random: &mut Rng) -> String {
+        self.dress(self.expand(family, random), " ", random)
+    }
+
+    fn expand(&self, family: &Family, random: &mut Rng) -> String {
+        let mut text = String::new();
+        self.grammar
+            .expand(&family.template, self, random, &mut text);
+        text
+    }
+
+    /// Sometimes pads with real text, on either side, and sometimes encodes.
+    fn dress(&self, mut text: String, joiner: &str, random: &mut Rng) -> String {
+        if random.u8(..5) == 0 {
+            text = format!("{} {text}", pick(&self.prose, random));
+        }
+        if random.u8(..5) == 0 {
+            text = format!("{text}{joiner}{}", pick(&self.prose, random));
+        }
+        mutate::encode(text, random)
+    }
+}
+
+impl Builtins for Sampler {
+    fn write(&self, name: &str, random: &mut Rng, output: &mut String) {
+        match name {
+            "prose" => output.push_str(pick(&self.prose, random)),
+            "phrase" => {
+                let words: Vec<&str> = pick(&self.prose, random).split(' ').collect();
+                let start = random.u32(..words.len() as u32) as usize;
+                let end = words.len().min(start + random.u32(1..6) as usize);
+                output.push_str(&words[start..end].join(" "));
+            }
+            "word" => output.push_str(pick(&self.words, random)),
+            "letter" => output.push(random.lowercase()),
+            "hex" => output.extend((0..random.u8(2..17) * 2).map(|_| random.digit(16))),
+            "token" => output.extend((0..random.u8(3..30)).map(|_| random.alphanumeric())),
+            "noise" => output.extend((0..random.u8(6..20)).map(|_| random.char('!'..='~'))),
+            "bytes64" => {
+                let bytes: Vec<u8> = (0..random.u8(8..70)).map(|_| random.u8(..)).collect();
+                output.push_str(&mutate::base64(&bytes));
+            }
+            _ => {
+                let rule = name.strip_prefix("base64:");
+                let rule = rule.unwrap_or_else(|| panic!("no grammar defines ‹{name}›"));
+                let mut text = String::new();
+                self.grammar.expand_rule(rule, self, random, &mut text);
+                output.push_str(&mutate::base64(text.as_bytes()));
+            }
+        }
+    }
+}
+
+fn is_sentence(value: &str) -> bool {
+    value.len() < 120 && value.contains(' ') && value.ends_with(['.', '?', '!'])
+}
+
+/// A piece of a long value, so that long values cost no more to learn from than short ones.
+fn excerpt<'a>(value: &'a str, random: &mut Rng) -> &'a str {
+    const LONGEST: usize = 200;
+    let start = random.u32(..=value.len().saturating_sub(LONGEST) as u32) as usize;
+    &value[value.floor_char_boundary(start)..value.floor_char_boundary(start + LONGEST)]
+}

@@ -1,0 +1,112 @@
+import { bodyValues } from "./body.ts";
+import { Kernel, type Span } from "./kernel.ts";
+import { Lru } from "./lru.ts";
+import { CLEANEST, classOf, type Scores } from "./scores.ts";
+import { headValues, type Value } from "./values.ts";
+
+/** Together these bound the memory of remembered scores. */
+const REMEMBERED_VALUES = 2048;
+const MAX_REMEMBERED_LENGTH = 512;
+
+export interface Explanation extends Scores {
+  /** The text that drove the score; `null` for a clean input. */
+  readonly span: Span | null;
+}
+
+/** For each kind of attack, the lowest score of any value in the request. */
+export interface RequestScores extends Scores {
+  /** Where the lowest score was found, such as `path` or `query:q`; empty for a clean request. */
+  readonly source: string;
+  /** Part of the body went unscored. */
+  readonly truncated: boolean;
+}
+
+/**
+ * Scores text and requests for SQL injection, cross-site scripting and remote code execution.
+ *
+ * ```ts
+ * const scorer = new AttackScorer(module); // once per isolate
+ * const { score, source } = await scorer.scoreRequest(request);
+ * ```
+ */
+export class AttackScorer {
+  readonly #kernel: Kernel;
+  readonly #recent = new Lru<Scores>(REMEMBERED_VALUES);
+
+  constructor(module: WebAssembly.Module) {
+    this.#kernel = new Kernel(module);
+  }
+
+  score(inputs: readonly string[]): Scores[] {
+    return this.#kernel.score(inputs);
+  }
+
+  explain(inputs: readonly string[]): Explanation[] {
+    return this.score(inputs).map((scores, index) => ({
+      ...scores,
+      span: scores.class === "clean" ? null : this.#kernel.locate(inputs[index] ?? ""),
+    }));
+  }
+
+  /** Leaves the body readable. Answers at once, with no promise, when there is none. */
+  scoreRequest(
+    request: Request,
+    url = new URL(request.url),
+  ): RequestScores | Promise<RequestScores> {
+    const head = headValues(request.headers, url);
+    if (!request.body) return this.#scoreValues(head, [], false);
+    return bodyValues(request).then((body) => this.#scoreValues(head, body.values, body.truncated));
+  }
+
+  #scoreValues(head: Value[], body: Value[], truncated: boolean): RequestScores {
+    const lowest = new Lowest();
+    const unseen = head.filter((value) => {
+      const known = this.#recent.get(value.text);
+      if (known) lowest.add(value, known);
+      return !known;
+    });
+    const values = unseen.concat(body);
+    const scores = this.#kernel.score(values.map((value) => value.text));
+    for (const [index, value] of values.entries()) {
+      const found = scores[index];
+      if (!found) continue;
+      lowest.add(value, found);
+      // Paths, cookies and user agents come again; bodies seldom do.
+      if (index < unseen.length && value.text.length <= MAX_REMEMBERED_LENGTH) {
+        // A slice would keep its whole URL or header alive; a clone does not.
+        this.#recent.set(structuredClone(value.text), found);
+      }
+    }
+    return lowest.result(truncated);
+  }
+}
+
+class Lowest {
+  #score = CLEANEST;
+  #sqli = CLEANEST;
+  #xss = CLEANEST;
+  #rce = CLEANEST;
+  #value: Value | undefined;
+
+  add(value: Value, { score, sqli, xss, rce }: Scores): void {
+    if (score < this.#score) this.#value = value;
+    this.#score = Math.min(this.#score, score);
+    this.#sqli = Math.min(this.#sqli, sqli);
+    this.#xss = Math.min(this.#xss, xss);
+    this.#rce = Math.min(this.#rce, rce);
+  }
+
+  result(truncated: boolean): RequestScores {
+    const verdict = classOf(this.#score);
+    const { part = "", name } = (verdict !== "clean" && this.#value) || {};
+    return {
+      score: this.#score,
+      sqli: this.#sqli,
+      xss: this.#xss,
+      rce: this.#rce,
+      class: verdict,
+      source: name ? `${part}:${name}` : part,
+      truncated,
+    };
+  }
+}

@@ -1,0 +1,52 @@
+/** One piece of text that a visitor chose. It stays encoded: the model decodes it. */
+export interface Value {
+  /** Where it was found: `path`, `query`, `cookie`, `header`, `form`, `json`, `multipart`, `body`. */
+  part: string;
+  /** The parameter, cookie, header or key, if it has a plain name. */
+  name?: string | undefined;
+  text: string;
+}
+
+/** The headers that applications commonly store, log or show. */
+export const SCORED_HEADERS = [
+  "user-agent",
+  "referer",
+  "accept-language",
+  "content-type",
+  "x-forwarded-for",
+  "x-forwarded-host",
+] as const;
+
+/** Such a name cannot carry an attack, and is safe to repeat in a log. */
+const PLAIN_NAME = /^(?:[\w.[\]-]|%5[bd]){1,64}$/i;
+
+export function isPlainName(name: string): boolean {
+  return PLAIN_NAME.test(name);
+}
+
+/** The values of the request line and the headers. */
+export function headValues(headers: Headers, url: URL): Value[] {
+  const values: Value[] = [{ part: "path", text: url.pathname }];
+  const query = url.search;
+  if (query) addPairs(values, "query", query.slice(1).split("&"));
+  const cookies = headers.get("cookie");
+  if (cookies) addPairs(values, "cookie", cookies.split(";"));
+  for (const name of SCORED_HEADERS) {
+    const text = headers.get(name);
+    if (text) values.push({ part: "header", name, text });
+  }
+  return values;
+}
+
+/** Adds the value of each `name=value`, or the whole pair when the name itself is unusual. */
+export function addPairs(values: Value[], part: string, pairs: readonly string[]): Value[] {
+  for (const pair of pairs) {
+    const equals = pair.indexOf("=");
+    const name = pair.slice(0, Math.max(equals, 0)).trim();
+    const value = isPlainName(name)
+      ? { part, name, text: pair.slice(equals + 1) }
+      : { part, text: pair };
+    if (value.text) values.push(value);
+  }
+  return values;
+}

@@ -27,6 +27,10 @@ export const CACHE_REASONS = {
     status: "expired",
     meaning: "The TTL ran out, and without ETag or Last-Modified the body was fetched again.",
   },
+  "stale not allowed": {
+    status: "expired",
+    meaning: "The TTL ran out, the origin failed, and the stored copy may not stand in for it.",
+  },
 
   "TTL expired": { status: "revalidated", meaning: "The TTL ran out; the body was unchanged." },
   "no-cache": {

@@ -14,7 +14,7 @@ export interface Cursor {
   offset: number;
 }
 
-/** `wait` until the next change; `behind` means that those bytes have been dropped. */
+/** `wait` for the writer; `behind` means that those bytes have been dropped. */
 export type SpoolRead = Uint8Array | "wait" | "end" | "behind" | "failed";
 
 /**
@@ -32,7 +32,6 @@ export class Spool {
   #end = 0;
   #state: "open" | "end" | "failed" = "open";
   #isRetired = false;
-  #change = Promise.withResolvers<void>();
 
   constructor(budget: SpoolBudget) {
     this.#budget = budget;
@@ -49,11 +48,6 @@ export class Spool {
   /** Whether a new reader would get the whole body. */
   get isWhole(): boolean {
     return this.#start === 0 && this.#state !== "failed";
-  }
-
-  /** Resolves when bytes arrive, the body ends, or a reader moves. */
-  changed(): Promise<void> {
-    return this.#change.promise;
   }
 
   /** Drops what it must and can; false means that the writer has to wait for a reader. */
@@ -76,12 +70,10 @@ export class Spool {
     this.#chunks.push({ offset: this.#end, bytes });
     this.#end += bytes.length;
     this.#budget.used += bytes.length;
-    this.#notify();
   }
 
   close(state: "end" | "failed"): void {
     if (this.#state === "open") this.#state = state;
-    this.#notify();
   }
 
   /** No more readers will come, so the bytes go when the last one leaves. */
@@ -94,14 +86,12 @@ export class Spool {
   attach(offset: number): Cursor {
     const cursor = { offset };
     this.#cursors.add(cursor);
-    this.#notify();
     return cursor;
   }
 
   detach(cursor: Cursor): void {
     this.#cursors.delete(cursor);
     if (this.#isRetired && !this.hasReaders) this.#release();
-    this.#notify();
   }
 
   /** The next bytes at the cursor, which moves past them. */
@@ -111,7 +101,6 @@ export class Spool {
     if (!chunk) return "behind";
     const bytes = chunk.bytes.subarray(cursor.offset - chunk.offset);
     cursor.offset += bytes.length;
-    this.#notify();
     return bytes;
   }
 
@@ -119,10 +108,5 @@ export class Spool {
     this.#budget.used -= this.#end - this.#start;
     this.#chunks = [];
     this.#start = this.#end;
-  }
-
-  #notify(): void {
-    this.#change.resolve();
-    this.#change = Promise.withResolvers();
   }
 }

@@ -13,6 +13,7 @@ const FORWARDED: Partial<Record<CacheReason, string>> = {
   "new variant": "vary-miss",
   changed: "stale",
   "no validator": "stale",
+  "stale not allowed": "stale",
   "TTL expired": "stale",
   "no-cache": "stale",
   "origin error": "stale",

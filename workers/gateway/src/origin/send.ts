@@ -1,0 +1,67 @@
+import { errorMessage, log } from "@selvedge/platform";
+import { failureResponse } from "./failure.ts";
+
+/** How long a request's body may take to arrive, before the origin's own time starts. */
+export const MAX_UPLOAD_MS = 60 * 60 * 1000;
+
+/** Cloudflare's own cache lies behind a Worker's `fetch`, and purges here would not reach it. */
+const NO_PLATFORM_CACHE = { cacheTtlByStatus: { "100-599": -1 } };
+/** What Cloudflare answers in place of a server that it cannot reach. */
+const PLATFORM_FAILURES = new Map([
+  ...[520, 521, 523, 525, 526, 530].map((status) => [status, "destination_unavailable"] as const),
+  ...[522, 524].map((status) => [status, "http_response_timeout"] as const),
+]);
+
+export interface Outgoing {
+  method: string;
+  headers: Headers;
+  body?: ReadableStream | null;
+  timeoutMs: number;
+}
+
+/** One request, with nothing decoded and no redirect followed. No answer gives a 502 or a 504. */
+export async function send(url: string, outgoing: Outgoing): Promise<Response> {
+  const { method, headers, timeoutMs } = outgoing;
+  const abort = new AbortController();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let isWaiting = true;
+  const allow = (ms: number) => {
+    clearTimeout(timer ?? null);
+    if (isWaiting) timer = setTimeout(() => abort.abort(), ms);
+  };
+
+  let body: ReadableStream | null = null;
+  if (outgoing.body) {
+    const length = headers.get("content-length");
+    const pipe = length ? new FixedLengthStream(Number(length)) : new IdentityTransformStream();
+    const startClock = () => allow(timeoutMs);
+    outgoing.body.pipeTo(pipe.writable).then(startClock, startClock);
+    body = pipe.readable;
+  } else headers.delete("content-length");
+  allow(body ? MAX_UPLOAD_MS : timeoutMs);
+
+  try {
+    const response = await fetch(url, {
+      method,
+      headers,
+      body,
+      signal: abort.signal,
+      redirect: "manual",
+      encodeResponseBody: "manual",
+      cf: NO_PLATFORM_CACHE,
+    });
+    const isValid = response.webSocket || (response.status >= 200 && response.status < 600);
+    const failure = isValid ? PLATFORM_FAILURES.get(response.status) : "destination_unavailable";
+    if (!failure) return response;
+    log("warn", "origin.failed", { failure, status: response.status });
+    await response.body?.cancel();
+    return failureResponse(failure);
+  } catch (error) {
+    const failure = abort.signal.aborted ? "http_response_timeout" : "destination_unavailable";
+    log("warn", "origin.failed", { failure, error: errorMessage(error) });
+    return failureResponse(failure);
+  } finally {
+    isWaiting = false;
+    clearTimeout(timer ?? null);
+  }
+}

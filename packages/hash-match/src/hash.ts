@@ -16,7 +16,7 @@ export function hashAt(hashes: Uint8Array, index: number): Uint8Array {
 }
 
 /** A copy of the hashes at `indexes`. */
-export function pickHashes(hashes: Uint8Array, indexes: readonly number[]): Uint8Array {
+function pickHashes(hashes: Uint8Array, indexes: readonly number[]): Uint8Array {
   const picked = new Uint8Array(indexes.length * HASH_BYTES);
   for (const [to, from] of indexes.entries()) picked.set(hashAt(hashes, from), to * HASH_BYTES);
   return picked;
@@ -35,4 +35,28 @@ export function squaredDistance(a: Uint8Array, b: Uint8Array): number {
 export function squaredLimit(threshold: number): number {
   const nearest = Math.round(threshold ** 2);
   return Math.sqrt(nearest) <= threshold ? nearest : nearest - 1;
+}
+
+/** Hashes, and the label of each. */
+export interface Entries {
+  hashes: Uint8Array;
+  labels: (string | null)[];
+}
+
+export function pickEntries({ hashes, labels }: Entries, indexes: readonly number[]): Entries {
+  return {
+    hashes: pickHashes(hashes, indexes),
+    labels: indexes.map((index) => labels[index] ?? null),
+  };
+}
+
+/** The indexes of the hashes that equal no earlier one. */
+export function firstOccurrences(hashes: Uint8Array): number[] {
+  // Latin-1 gives each byte a character of its own, which makes hashes cheap to use as keys.
+  const text = new TextDecoder("latin1").decode(hashes);
+  const seen = new Set<string>();
+  return Array.from({ length: countHashes(hashes) }, (_, index) => index).filter((index) => {
+    const key = text.slice(index * HASH_BYTES, (index + 1) * HASH_BYTES);
+    return !seen.has(key) && seen.add(key);
+  });
 }

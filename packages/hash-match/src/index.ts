@@ -1,2 +1,6 @@
 export * from "./hash.ts";
+export * from "./hex.ts";
+export * from "./index-cache.ts";
 export * from "./kernel.ts";
+export * from "./lines.ts";
+export * from "./perceptual.ts";

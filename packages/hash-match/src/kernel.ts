@@ -6,6 +6,8 @@ const NONE = 0xffff_ffff;
 
 /** An index takes memory in steps of this many hashes. */
 export const SEGMENT_HASHES = 32_768;
+/** The hashes in a full shard: 43 MB, so that two can share an isolate of 128 MB. */
+export const SHARD_HASHES = 7 * SEGMENT_HASHES;
 /** Each hash whole, its two bit planes, and its share of the look-up table. */
 const BYTES_PER_HASH = HASH_BYTES + HASH_BYTES / 4 + 8;
 

@@ -1,4 +1,4 @@
-/** Synthetic lists and queries, and the brute-force answers, for tests and benchmarks. */
+/** Synthetic lists, queries and pictures, and the brute-force answers, for tests and benchmarks. */
 import { countHashes, HASH_BYTES, hashAt, squaredDistance } from "./hash.ts";
 import type { Nearest } from "./kernel.ts";
 
@@ -59,4 +59,19 @@ export function bruteForce(
     if (squared < best.squaredDistance) best = { position, squaredDistance: squared };
   }
   return Math.sqrt(best.squaredDistance) <= threshold ? best : null;
+}
+
+/** Grey pixels, in rows: overlapping discs of all sizes, which is how photographs are structured. */
+export function syntheticPicture(width: number, height: number, random: Random): Uint8Array {
+  const discs = Array.from({ length: 120 }, (_, rank) => ({
+    x: random(),
+    y: random(),
+    radius: 0.03 + 0.3 * (rank / 120) ** 4,
+    grey: 20 + 200 * random(),
+  }));
+  return Uint8Array.from({ length: width * height }, (_, at) => {
+    const [x, y] = [(at % width) / width, Math.floor(at / width) / height];
+    const top = discs.find((disc) => (disc.x - x) ** 2 + (disc.y - y) ** 2 < disc.radius ** 2);
+    return top?.grey ?? 128;
+  });
 }

@@ -3,8 +3,8 @@
 use crate::{Hash, Match};
 
 pub fn squared_distance(a: &Hash, b: &Hash) -> u32 {
-    let square = |(&a, &b): (&u8, &u8)| u32::from(a.abs_diff(b)).pow(2);
-    a.iter().zip(b).map(square).sum()
+    let square = |(&a, &b): (&u8, &u8)| (i32::from(a) - i32::from(b)).pow(2);
+    a.iter().zip(b).map(square).sum::<i32>() as u32
 }
 
 /// The nearest of `hashes` whose squared distance is at most `limit`; the first, if several tie.

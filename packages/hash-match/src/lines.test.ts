@@ -1,0 +1,113 @@
+import { seededRandom } from "@selvedge/testing";
+import { describe, expect, it } from "vitest";
+import { firstOccurrences, hashAt } from "./hash.ts";
+import { parseHash, toHex } from "./hex.ts";
+import {
+  formatLines,
+  IMPORT_BATCH,
+  MAX_LABEL_LENGTH,
+  MAX_LINE_LENGTH,
+  readBatches,
+} from "./lines.ts";
+import { uniformHashes } from "./samples.ts";
+
+const random = seededRandom(1);
+const [A = "", B = ""] = [0, 1].map(() => toHex(uniformHashes(1, random)));
+
+async function read(text: string | Uint8Array, chunkBytes = 1 << 16) {
+  const bytes = typeof text === "string" ? new TextEncoder().encode(text) : text;
+  async function* chunks() {
+    for (let at = 0; at < bytes.length; at += chunkBytes) yield bytes.subarray(at, at + chunkBytes);
+  }
+  const seen = { entries: [] as [string, string | null][], lastLine: 0, error: "" };
+  try {
+    for await (const { hashes, labels, lastLine } of readBatches(chunks())) {
+      for (const [at, label] of labels.entries())
+        seen.entries.push([toHex(hashAt(hashes, at)), label]);
+      seen.lastLine = lastLine;
+    }
+  } catch (error) {
+    seen.error = (error as Error).message;
+  }
+  return seen;
+}
+
+describe("a file of hashes", () => {
+  it.each([
+    ["as exported", `${A} café au lait\n${B}\n`],
+    ["from Windows", `\ufeff${A} café au lait\r\n${B}\r\n`],
+    ["with bare carriage returns", `${A} café au lait\r${B}\r`],
+    ["in capitals, with no final newline", `${A.toUpperCase()} café au lait\n${B.toUpperCase()}`],
+    [
+      "with spaces between bytes",
+      `${A.replace(/../g, "$& ")} café au lait\n  ${B.replace(/.{32}/g, "$& ")}\n`,
+    ],
+    ["with comments and blank lines", `# banned\n\n${A}\tcafé au lait \n \n${B}\n\n`],
+    ["from a spreadsheet", `Hash;Label;\n${A};café au lait;\n;;\n${B};;\n`],
+    ["quoted", `"hash","label"\n"${A}","café au lait"\n"${B}",""\n`],
+  ])("reads the same %s, wherever its chunks end", async (_, text) => {
+    for (const chunkBytes of [1, 7, 1 << 16]) {
+      expect(await read(text, chunkBytes)).toEqual({
+        entries: [
+          [A, "café au lait"],
+          [B, null],
+        ],
+        lastLine: text.trimEnd().split(/\r\n|\r|\n/).length + (text.endsWith("\n\n") ? 1 : 0),
+        error: "",
+      });
+    }
+  });
+
+  it.each([
+    [B.slice(2), "expected 288 hex digits, but found 286"],
+    [`${B.slice(2)} ad banner`, 'expected 288 hex digits, but found 286, then " "'],
+    [`${B}00`, "expected 288 hex digits, but found more"],
+    [`${B.slice(0, 9)}g${B.slice(10)}`, 'expected 288 hex digits, but found 9, then "g"'],
+    [`${B}:x`, "expected a space, comma or semicolon between the hash and its label"],
+    [`${B} a\0b`, "the label holds a control character or broken text"],
+    [`${B} ${"x".repeat(MAX_LABEL_LENGTH + 1)}`, "the label is over the limit of 256 characters"],
+    [B.padEnd(MAX_LINE_LENGTH + 1), "it is over the limit of 2000 characters"],
+  ])("stops at bad line %#, and keeps what came before", async (line, cause) => {
+    expect(await read(`${A}\n\n${line}\n${B}\n`, 100)).toEqual({
+      entries: [[A, null]],
+      lastLine: 2,
+      error: `Line 3: ${cause}`,
+    });
+  });
+
+  it("takes a label and a line of the greatest length", async () => {
+    const label = "x".repeat(MAX_LABEL_LENGTH);
+    const { entries } = await read(`${`${A} ${label}`.padEnd(MAX_LINE_LENGTH)}\r\n`, 1);
+    expect(entries).toEqual([[A, label]]);
+  });
+
+  it("refuses another encoding rather than garble a label", async () => {
+    expect((await read(Buffer.from(`${A} café`, "latin1"))).error).toMatch(/not UTF-8/);
+    expect((await read(Buffer.from(`\ufeff${A}`, "utf16le"))).error).toMatch(/not UTF-8/);
+  });
+
+  it("gives up on a line that never ends", async () => {
+    async function* endless() {
+      while (true) yield new Uint8Array(100).fill(48);
+    }
+    await expect(Array.fromAsync(readBatches(endless()))).rejects.toThrow("Line 1: it is over");
+  });
+
+  it("reads back whatever it writes, across batches", async () => {
+    const awkward = ['"quoted"', ",comma", "; x;", "a, b,", '"', "# no comment", "beef", null];
+    const labels = Array.from({ length: IMPORT_BATCH + 1 }, (_, at) => awkward[at % 8] ?? null);
+    const hashes = uniformHashes(labels.length, random);
+    const { entries } = await read(formatLines({ hashes, labels }));
+    expect(entries).toEqual(labels.map((label, at) => [toHex(hashAt(hashes, at)), label]));
+  });
+});
+
+it("a lone hash allows nothing after it", () => {
+  expect(toHex(parseHash(` ${A.toUpperCase()}\n`))).toBe(A);
+  expect(() => parseHash(`${A} label`)).toThrow("nothing after");
+});
+
+it("repeats are told from hashes that differ in any one byte value", () => {
+  const hashes = new Uint8Array(144 * 512).map((_, at) => (at % 144 ? 0 : at / 144));
+  expect(firstOccurrences(hashes)).toEqual([...Array(256).keys()]);
+});

@@ -1,3 +1,108 @@
+import type { Entries } from "@selvedge/hash-match";
+import { z } from "zod";
+import { defineSetting } from "./documents.ts";
 import type { Service } from "./service.ts";
 
-export interface MatcherService extends Service {}
+export const MAX_LISTS = 100;
+/** Bounds a query's fan-out. With 229,376 hashes in each, a list holds 14,680,064. */
+export const MAX_SHARDS = 64;
+
+export const listName = z
+  .string()
+  .regex(
+    /^[A-Za-z0-9][\w.-]{0,63}$/,
+    "expected 1 to 64 letters, digits, dots, hyphens or underscores, starting with a letter or digit",
+  );
+
+export interface ListSettings {
+  description: string;
+  threshold: number;
+}
+
+/** A list, as the API shows it. */
+export interface HashList extends ListSettings {
+  name: string;
+  count: number;
+  shards: number;
+  created_on: string;
+  modified_on: string;
+}
+
+export interface HashMatch {
+  label: string | null;
+  distance: number;
+  squared_distance: number;
+}
+
+export interface Addition {
+  added: number;
+  /** Hashes that the list already held. They keep their first label. */
+  duplicates: number;
+  /** Hashes, the last of the batch, that a full list had no room for. */
+  refused: number;
+}
+
+/** The entries that have one of these hashes, or one of these labels. */
+export interface Selection {
+  hashes: Uint8Array;
+  labels: string[];
+}
+
+export interface ExportPage extends Entries {
+  /** The cursor of the next page, or null after the last. */
+  next: number | null;
+}
+
+/**
+ * Named lists of hashes. Hashes travel end to end in one array. A method gives null if there is
+ * no such list, and throws if any shard fails: a partial answer could pass for "no match".
+ */
+export interface MatcherService extends Service {
+  lists(): Promise<HashList[]>;
+  getList(name: string): Promise<HashList | null>;
+  /** Creates the list, or changes the settings given. Null if there are too many lists. */
+  putList(name: string, settings: Partial<ListSettings>): Promise<HashList | null>;
+  deleteList(name: string): Promise<true | null>;
+  /** Resolves once the hashes are on disk. */
+  add(name: string, entries: Entries): Promise<Addition | null>;
+  /** Gives how many entries were removed. */
+  remove(name: string, selection: Selection): Promise<number | null>;
+  /** The threshold defaults to the list's. */
+  match(
+    name: string,
+    queries: Uint8Array,
+    threshold?: number,
+  ): Promise<(HashMatch | null)[] | null>;
+  /** The entries in the order they were added, from cursor 0. */
+  exportPage(name: string, cursor: number): Promise<ExportPage | null>;
+}
+
+const screeningSchema = z
+  .strictObject({
+    mode: z
+      .enum(["off", "log", "block"])
+      .describe("log records a firewall event for each match; block also answers 403"),
+    list: listName.nullable().default(null).describe("The hash list to check images against"),
+    uploads: z.boolean().default(true).describe("Check images that visitors send"),
+    responses: z.boolean().default(true).describe("Check images that the site serves"),
+    fail_closed: z
+      .boolean()
+      .default(false)
+      .describe("In block mode, also refuse an image that could not be checked"),
+  })
+  .refine(({ mode, list }) => mode === "off" || list !== null, {
+    path: ["list"],
+    message: "name a hash list, or set mode to off",
+  });
+
+export type Screening = z.output<typeof screeningSchema>;
+
+export const imageScreening = defineSetting({
+  id: "image_screening",
+  area: "hash_lists",
+  title: "image screening",
+  description:
+    "Checks uploaded and served images against a hash list, and logs or blocks those that match.",
+  schema: screeningSchema,
+  initial: { mode: "off", list: null, uploads: true, responses: true, fail_closed: false },
+});

@@ -16,6 +16,16 @@ catalogs:
 importers:
 
   .:
+    dependencies:
+      miniflare:
+        specifier: 5.20261208.1
+        version: 5.20261208.1(@types/node@24.19.5)
+      workerd:
+        specifier: 1.20261208.1
+        version: 1.20261208.1
+      wrangler:
+        specifier: 4.173.1
+        version: 4.173.1(@types/node@24.19.5)(vitest@5.1.2(@opentelemetry/api@1.9.1)(@types/node@24.19.5)(vite@8.4.5(@types/node@24.19.5)(esbuild@0.28.2)(yaml@2.9.1)))
     devDependencies:
       '@biomejs/biome':
         specifier: ^2.6.11
@@ -50,9 +60,6 @@ importers:
       js-tiktoken:
         specifier: ^1.0.21
         version: 1.0.21
-      miniflare:
-        specifier: ^5.20261208.1
-        version: 5.20261208.1(@types/node@24.19.5)
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
@@ -62,12 +69,12 @@ importers:
       typescript:
         specifier: ^7.1.2
         version: 7.1.2
+      usearch:
+        specifier: ^2.26.2
+        version: 2.26.2
       vitest:
         specifier: ^5.1.2
         version: 5.1.2(@opentelemetry/api@1.9.1)(@types/node@24.19.5)(vite@8.4.5(@types/node@24.19.5)(esbuild@0.28.2)(yaml@2.9.1))
-      wrangler:
-        specifier: ^4.173.1
-        version: 4.173.1(@types/node@24.19.5)(vitest@5.1.2(@opentelemetry/api@1.9.1)(@types/node@24.19.5)(vite@8.4.5(@types/node@24.19.5)(esbuild@0.28.2)(yaml@2.9.1)))
 
   packages/analytics: {}
 
@@ -89,6 +96,12 @@ importers:
         specifier: ^17.1.0
         version: 17.1.0
 
+  packages/analytics-logpush:
+    dependencies:
+      '@selvedge/analytics':
+        specifier: workspace:*
+        version: link:../analytics
+
   packages/analytics-sqlite:
     dependencies:
       '@selvedge/analytics':
@@ -99,24 +112,61 @@ importers:
 
   packages/cli:
     dependencies:
+      '@apidevtools/json-schema-ref-parser':
+        specifier: ^16.1.8
+        version: 16.1.8(@types/json-schema@7.0.15)
+      '@selvedge/codemode':
+        specifier: workspace:*
+        version: link:../codemode
       '@selvedge/config':
         specifier: workspace:*
         version: link:../config
+      '@selvedge/contract':
+        specifier: workspace:*
+        version: link:../contract
+      '@selvedge/demo':
+        specifier: workspace:*
+        version: link:../demo
+      '@selvedge/hash-match':
+        specifier: workspace:*
+        version: link:../hash-match
+      '@selvedge/image-url':
+        specifier: workspace:*
+        version: link:../image-url
+      '@selvedge/openapi-index':
+        specifier: workspace:*
+        version: link:../openapi-index
+      '@selvedge/speed-test':
+        specifier: workspace:*
+        version: link:../speed-test
       commander:
         specifier: ^15.1.0
         version: 15.1.0
       miniflare:
         specifier: 5.20261208.1
         version: 5.20261208.1(@types/node@24.19.5)
+      pidusage:
+        specifier: ^4.1.0
+        version: 4.1.0
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
+      tar:
+        specifier: ^8.2.0
+        version: 8.2.0
       workerd:
         specifier: 1.20261208.1
         version: 1.20261208.1
+      wrangler:
+        specifier: 4.173.1
+        version: 4.173.1(@types/node@24.19.5)(vitest@5.1.2(@opentelemetry/api@1.9.1)(@types/node@24.19.5)(vite@8.4.5(@types/node@24.19.5)(esbuild@0.28.2)(yaml@2.9.1)))
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@types/pidusage':
+        specifier: ^2.0.5
+        version: 2.0.5
 
   packages/codemode:
     dependencies:
@@ -132,6 +182,9 @@ importers:
       acorn:
         specifier: ^8.19.2
         version: 8.19.2
+      acorn-walk:
+        specifier: ^8.3.4
+        version: 8.3.5
       graphql:
         specifier: ^17.0.0
         version: 17.1.0
@@ -147,21 +200,42 @@ importers:
 
   packages/contract:
     dependencies:
+      '@selvedge/hash-match':
+        specifier: workspace:*
+        version: link:../hash-match
+      '@selvedge/http-cache':
+        specifier: workspace:*
+        version: link:../http-cache
+      '@selvedge/rulesets':
+        specifier: workspace:*
+        version: link:../rulesets
       zod:
         specifier: 'catalog:'
         version: 4.6.7
 
   packages/dashboard:
     dependencies:
-      '@cloudflare/speedtest':
-        specifier: 1.17.0
-        version: 1.17.0
       '@selvedge/analytics':
         specifier: workspace:*
         version: link:../analytics
+      '@selvedge/contract':
+        specifier: workspace:*
+        version: link:../contract
+      '@selvedge/hash-match':
+        specifier: workspace:*
+        version: link:../hash-match
       '@selvedge/http-cache':
         specifier: workspace:*
         version: link:../http-cache
+      '@selvedge/image-url':
+        specifier: workspace:*
+        version: link:../image-url
+      '@selvedge/rulesets':
+        specifier: workspace:*
+        version: link:../rulesets
+      '@selvedge/speed-test':
+        specifier: workspace:*
+        version: link:../speed-test
       '@sgratzl/chartjs-chart-boxplot':
         specifier: ^4.4.5
         version: 4.4.5(chart.js@4.6.3)
@@ -304,15 +378,33 @@ importers:
 
   workers/api:
     dependencies:
+      '@selvedge/attack-score':
+        specifier: workspace:*
+        version: link:../../packages/attack-score
       '@selvedge/config':
         specifier: workspace:*
         version: link:../../packages/config
       '@selvedge/contract':
         specifier: workspace:*
         version: link:../../packages/contract
+      '@selvedge/hash-match':
+        specifier: workspace:*
+        version: link:../../packages/hash-match
+      '@selvedge/http-cache':
+        specifier: workspace:*
+        version: link:../../packages/http-cache
+      '@selvedge/image-url':
+        specifier: workspace:*
+        version: link:../../packages/image-url
       '@selvedge/platform':
         specifier: workspace:*
         version: link:../../packages/platform
+      '@selvedge/rules':
+        specifier: workspace:*
+        version: link:../../packages/rules
+      '@selvedge/rulesets':
+        specifier: workspace:*
+        version: link:../../packages/rulesets
       '@selvedge/wasm':
         specifier: workspace:*
         version: link:../../wasm
@@ -325,15 +417,39 @@ importers:
 
   workers/gateway:
     dependencies:
+      '@selvedge/analytics':
+        specifier: workspace:*
+        version: link:../../packages/analytics
+      '@selvedge/attack-score':
+        specifier: workspace:*
+        version: link:../../packages/attack-score
       '@selvedge/config':
         specifier: workspace:*
         version: link:../../packages/config
       '@selvedge/contract':
         specifier: workspace:*
         version: link:../../packages/contract
+      '@selvedge/hash-match':
+        specifier: workspace:*
+        version: link:../../packages/hash-match
+      '@selvedge/http-cache':
+        specifier: workspace:*
+        version: link:../../packages/http-cache
+      '@selvedge/image-url':
+        specifier: workspace:*
+        version: link:../../packages/image-url
       '@selvedge/platform':
         specifier: workspace:*
         version: link:../../packages/platform
+      '@selvedge/rate-limit':
+        specifier: workspace:*
+        version: link:../../packages/rate-limit
+      '@selvedge/rules':
+        specifier: workspace:*
+        version: link:../../packages/rules
+      '@selvedge/rulesets':
+        specifier: workspace:*
+        version: link:../../packages/rulesets
       '@selvedge/wasm':
         specifier: workspace:*
         version: link:../../wasm
@@ -367,6 +483,9 @@ importers:
       '@selvedge/contract':
         specifier: workspace:*
         version: link:../../packages/contract
+      '@selvedge/hash-match':
+        specifier: workspace:*
+        version: link:../../packages/hash-match
       '@selvedge/platform':
         specifier: workspace:*
         version: link:../../packages/platform
@@ -379,6 +498,9 @@ importers:
 
   workers/mcp:
     dependencies:
+      '@selvedge/codemode':
+        specifier: workspace:*
+        version: link:../../packages/codemode
       '@selvedge/config':
         specifier: workspace:*
         version: link:../../packages/config
@@ -388,50 +510,44 @@ importers:
       '@selvedge/platform':
         specifier: workspace:*
         version: link:../../packages/platform
-      '@selvedge/wasm':
-        specifier: workspace:*
-        version: link:../../wasm
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
 
   workers/sandbox:
     dependencies:
-      '@selvedge/config':
+      '@selvedge/codemode':
         specifier: workspace:*
-        version: link:../../packages/config
+        version: link:../../packages/codemode
       '@selvedge/contract':
         specifier: workspace:*
         version: link:../../packages/contract
-      '@selvedge/platform':
-        specifier: workspace:*
-        version: link:../../packages/platform
-      '@selvedge/wasm':
-        specifier: workspace:*
-        version: link:../../wasm
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
 
   workers/speedtest:
     dependencies:
+      '@selvedge/analytics':
+        specifier: workspace:*
+        version: link:../../packages/analytics
       '@selvedge/config':
         specifier: workspace:*
         version: link:../../packages/config
       '@selvedge/contract':
         specifier: workspace:*
         version: link:../../packages/contract
-      '@selvedge/platform':
+      '@selvedge/http-cache':
         specifier: workspace:*
-        version: link:../../packages/platform
-      '@selvedge/wasm':
+        version: link:../../packages/http-cache
+      '@selvedge/rate-limit':
         specifier: workspace:*
-        version: link:../../wasm
+        version: link:../../packages/rate-limit
       zod:
         specifier: 'catalog:'
         version: 4.6.7
 
 packages:
+
+  '@apidevtools/json-schema-ref-parser@16.1.8':
+    resolution: {integrity: sha512-HkDSHhDEe09zbW4nFr+Aky/6M0F20k9233yWRv3tfs+F4DJq/FwVyvVzVAcrHnpq5Np511fTLafUCy7gyf+p2Q==}
+    engines: {node: '>=22.19.0'}
+    peerDependencies:
+      '@types/json-schema': ^7.0.15
 
   '@biomejs/biome@2.6.11':
     resolution: {integrity: sha512-wq+B0OXvf8+cCQZmkkxA86PGQnzoDnfi5H3fKGMxVSR01eM9ujMHddkTbxGjt1uiUey/H7R6+7NJo7Z6HMY3uA==}
@@ -1342,6 +1458,9 @@ packages:
   '@types/node@24.19.5':
     resolution: {integrity: sha512-ec/rFZqAUZi/EC7ULlCz+5PA1LhVyJRuKosNWxIwxqmTBl2s3HrNfHePxJboPKzzjPl4POoSp1b0bSyrjz2sRQ==}
 
+  '@types/pidusage@2.0.5':
+    resolution: {integrity: sha512-MIiyZI4/MK9UGUXWt0jJcCZhVw7YdhBuTOuqP/BjuLDLZ2PmmViMIQgZiWxtaMicQfAz/kMrZ5T7PKxFSkTeUA==}
+
   '@types/ws@8.5.10':
     resolution: {integrity: sha512-vmQSUcfalpIq0R9q7uTo2lXs6eGIpt9wtnLdMv9LVpIjCA/+ufZRozlVoVelIYixx1ugCBKDhn89vnsEGOCx9A==}
 
@@ -1499,6 +1618,10 @@ packages:
     resolution: {integrity: sha512-5cvg6CtKwfgdmVqY1WIiXKc3Q1bkRqGLi+2W/6ao+6Y7gu/RCwRuAhGEzh5B4KlszSuTLgZYuqFqo5bImjNKng==}
     engines: {node: '>= 0.6'}
 
+  acorn-walk@8.3.5:
+    resolution: {integrity: sha512-HEHNfbars9v4pgpW6SO1KSPkfoS0xVOM/9UzkJltjlsHZmJasxg8aXkuZa7SMf8vKGIBhpUsPluQSqhJFCqebw==}
+    engines: {node: '>=0.4.0'}
+
   acorn@8.19.2:
     resolution: {integrity: sha512-UlXz1bm+5jr58+6wbIbp2doUeFW8j+aQzLQjdP5o3jymYJ4GzQcYgqEKrMXG+4GSaQ3UB6pF6TmtxQwLmLq6gA==}
     engines: {node: '>=0.4.0'}
@@ -1518,6 +1641,9 @@ packages:
 
   ajv@8.20.0:
     resolution: {integrity: sha512-Thbli+OlOj+iMPYFBVBfJ3OmCAnaSyNn4M1vz9T6Gka5Jt9ba/HIR56joy65tY6kx/FCF5VXNB819Y7/GUrBGA==}
+
+  argparse@3.0.5:
+    resolution: {integrity: sha512-U1dXhyJkpza1NJXMyVfCTWtELao3TFxb8BW060AdsHFNCOtfRxPCCB9vQTthvAJJv7WdSX1wFBc6r4/y/zeiyw==}
 
   assertion-error@2.0.1:
     resolution: {integrity: sha512-Izi8RQcffqCeNVgFigKli1ssklIbpHnCYc6AknXGYoB6grJqyeby7jv12JUQgmTAnIDnbck1uxksT4dzN3PWBA==}
@@ -1539,6 +1665,9 @@ packages:
 
   before-after-hook@4.0.0:
     resolution: {integrity: sha512-q6tR3RPqIB1pMiTRMFcZwuG5T8vwp+vUvEG0vuI6B+Rikh5BfPp2fQ82c925FOs+b0lcFQ8CFrL+KbilfZFhOQ==}
+
+  bindings@1.5.0:
+    resolution: {integrity: sha512-p2q/t/mhvuOj/UeLlV6566GD/guowlr0hHxClI0W9m7MWYkL1F0hLo+0Aexs9HSPCtR1SXQ0TD3MMKrXZajbiQ==}
 
   body-parser@2.4.0:
     resolution: {integrity: sha512-Ifk1KcLrxaGt1occQagQNFNNOqRt1LFuehEnHHzB8Z6cRgIxRU1TBaiIsUiCdA+gy5PL7Y1IX31DNKkRmxtXjQ==}
@@ -1747,6 +1876,9 @@ packages:
       picomatch:
         optional: true
 
+  file-uri-to-path@1.0.0:
+    resolution: {integrity: sha512-0Zt+s3L7Vf1biwWZ29aARiVYLx7iMGnEUl9x33fbB/j3jR81u/O2LbqK+Bm1CDSNDKVtJ/YjwY7TUd5SkeLQLw==}
+
   finalhandler@2.1.1:
     resolution: {integrity: sha512-S8KoZgRZN+a5rNwqTxlZZePjT/4cnm0ROV70LedRHZ0p8u9fRID0hJUZQpkKLzro8LfmC8sx23bY6tVNxv8pQA==}
     engines: {node: '>= 18.0.0'}
@@ -1860,6 +1992,10 @@ packages:
 
   js-tiktoken@1.0.21:
     resolution: {integrity: sha512-biOj/6M5qdgx5TKjDnFT1ymSpM5tbd3ylwDtrQvFQSu0Z7bBYko2dF+W/aUkXUPuk6IVpRxk/3Q2sHOzGlS36g==}
+
+  js-yaml@5.6.1:
+    resolution: {integrity: sha512-4JvNA7WykflevZVCbqF7eXF6rlAf6MJnjaHtglP4ZL5IILblKtqDvlrQPoGZ9UayRXn+C8SRMCMj7YV7YJlPrw==}
+    hasBin: true
 
   json-schema-traverse@1.0.0:
     resolution: {integrity: sha512-NM8/P9n3XjXhIZn1lLhkFaACTOURQXjWhV4BA/RnOv8xvgqtqpAX9IO4mRQxSx1Rlo4tqzeqb0sOlruaOy3dug==}
@@ -2017,6 +2153,10 @@ packages:
     resolution: {integrity: sha512-NMPBRMJgiQHjbd8phG3Vebdx4kZ1H121rbl5IkMqeOsahptB9BKo/d7oJ3zTXqTgagn2bWlNSXkh0QUGM31RYg==}
     engines: {node: '>=18'}
 
+  node-addon-api@8.9.2:
+    resolution: {integrity: sha512-VijLXbi3UACN69I0JVXJsX4tjACjNoQDgv2gTF6sx2wWEi8tkSg2eX8p5gSIFi8z2+DL3oHmY6OyKce38SDolg==}
+    engines: {node: ^18 || ^20 || >= 21}
+
   node-domexception@1.0.0:
     resolution: {integrity: sha512-/jKZoMpw0F8GRwl4/eLROPA3cfcXtLApP0QzLmUT/HuPCZWyB7IY9ZrMeKw2O/nFIqPQB3PVM9aYm0F312AXDQ==}
     engines: {node: '>=10.5.0'}
@@ -2029,6 +2169,10 @@ packages:
     peerDependenciesMeta:
       encoding:
         optional: true
+
+  node-gyp-build@4.8.4:
+    resolution: {integrity: sha512-LA4ZjwlnUblHVgq0oBF3Jl/6h/Nvs5fzBLwdEF4nuxnFdsfajde4WfxtJr3CaiH+F6ewcIB/q4jQ4UzPyid+CQ==}
+    hasBin: true
 
   object-assign@4.1.1:
     resolution: {integrity: sha512-rJgTQnkUnH1sFw8yT6VSU3zD3sWmu6sZhIseY8VX+GRu3P6F7Fu+JNDoXfklElbLJSnc3FUQHVe4cU5hj+BcUg==}
@@ -2075,6 +2219,10 @@ packages:
   picomatch@4.0.7:
     resolution: {integrity: sha512-qcJu88Q2IWqJsDD529JKMdwGm/dvInW4HvQnRwiH9JtihJvzGOscDtHE3x1pBKeUOTysQ8kVmLnJ2kJu7yhcGA==}
     engines: {node: '>=12'}
+
+  pidusage@4.1.0:
+    resolution: {integrity: sha512-0hHaTY71M63oQQw1F41jvSIbHZQ+qnhUGGtctVsKgw4rO3p6ECUEC7Fry3c8RzuZeMugtLttg+bAEb9lmliGyw==}
+    engines: {node: '>=18'}
 
   pkce-challenge@5.0.2:
     resolution: {integrity: sha512-vCc54+qyIfKC5e2UN28AZKElwqjLINgiIV3RKI8pDu93TjaAJoB3QrgMzEBouy8yOKsXVXdAinO1QArJf9x5WA==}
@@ -2225,6 +2373,10 @@ packages:
     resolution: {integrity: sha512-SS+jx45GF1QjgEXQx4NJZV9ImqmO2NPz5FNsIHrsDjh2YsHnawpan7SNQ1o8NuhrbHZy9AZhIoCUiCeaW/C80g==}
     engines: {node: '>=18'}
 
+  tar@8.2.0:
+    resolution: {integrity: sha512-vxGfN5kBxjZVoLlDE+kbbPdhK1rwJNuY4mnltxJwXEaaxm4lxL6NfAmPdZtfPfSFnzfx61PRypIhthZrjI+U8g==}
+    engines: {node: '>=22'}
+
   tinybench@6.2.6:
     resolution: {integrity: sha512-0VTuwLCnhglnPcrN1N4QAE2OIjYP25YJy6/o5YEYG6I9vrJ+z60WX4tLgozOyxo4M5P0XwLO/SnwPfH+mlR/Yg==}
     engines: {node: '>=20.0.0'}
@@ -2279,6 +2431,10 @@ packages:
   unpipe@1.0.0:
     resolution: {integrity: sha512-pjy2bYhSsufwWlKwPc+l3cN7+wuJlK6uz0YdJEOlQDbl6jo/YlPi4mb8agUkVC8BF7V8NuzeyPNqRksA3hztKQ==}
     engines: {node: '>= 0.8'}
+
+  usearch@2.26.2:
+    resolution: {integrity: sha512-jz4MKg09LFn6CP/fh9MwY7NV3qQUcXrQIt92LV7CMx44AEnGP1QenhHReua3ETqzgoIYcISJ+SsDoX0DOpFh9Q==}
+    engines: {node: '>=22'}
 
   util-deprecate@1.0.2:
     resolution: {integrity: sha512-EPD5q1uXyFxJpCrLnCc1nHnq3gOa6DZBocAIiI2TaSCA7VCJ1UJDMagCzIkXNsUYfD1daK//LTEQ8xiIbrHtcw==}
@@ -2445,6 +2601,11 @@ packages:
     resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
 
 snapshots:
+
+  '@apidevtools/json-schema-ref-parser@16.1.8(@types/json-schema@7.0.15)':
+    dependencies:
+      '@types/json-schema': 7.0.15
+      js-yaml: 5.6.1
 
   '@biomejs/biome@2.6.11':
     optionalDependencies:
@@ -3109,6 +3270,8 @@ snapshots:
     dependencies:
       undici-types: 7.24.6
 
+  '@types/pidusage@2.0.5': {}
+
   '@types/ws@8.5.10':
     dependencies:
       '@types/node': 24.19.5
@@ -3202,6 +3365,10 @@ snapshots:
       mime-types: 3.0.2
       negotiator: 1.1.0
 
+  acorn-walk@8.3.5:
+    dependencies:
+      acorn: 8.19.2
+
   acorn@8.19.2: {}
 
   agentkeepalive@4.6.0:
@@ -3219,6 +3386,8 @@ snapshots:
       json-schema-traverse: 1.0.0
       require-from-string: 2.0.2
 
+  argparse@3.0.5: {}
+
   assertion-error@2.0.1: {}
 
   async-function@1.0.0: {}
@@ -3230,6 +3399,10 @@ snapshots:
   base64-js@1.5.1: {}
 
   before-after-hook@4.0.0: {}
+
+  bindings@1.5.0:
+    dependencies:
+      file-uri-to-path: 1.0.0
 
   body-parser@2.4.0:
     dependencies:
@@ -3455,6 +3628,8 @@ snapshots:
     optionalDependencies:
       picomatch: 4.0.7
 
+  file-uri-to-path@1.0.0: {}
+
   finalhandler@2.1.1:
     dependencies:
       debug: 4.4.3
@@ -3568,6 +3743,10 @@ snapshots:
   js-tiktoken@1.0.21:
     dependencies:
       base64-js: 1.5.1
+
+  js-yaml@5.6.1:
+    dependencies:
+      argparse: 3.0.5
 
   json-schema-traverse@1.0.0: {}
 
@@ -3690,11 +3869,15 @@ snapshots:
     dependencies:
       content-type: 2.1.0
 
+  node-addon-api@8.9.2: {}
+
   node-domexception@1.0.0: {}
 
   node-fetch@2.7.0:
     dependencies:
       whatwg-url: 5.0.0
+
+  node-gyp-build@4.8.4: {}
 
   object-assign@4.1.1: {}
 
@@ -3725,6 +3908,8 @@ snapshots:
   picocolors@1.1.1: {}
 
   picomatch@4.0.7: {}
+
+  pidusage@4.1.0: {}
 
   pkce-challenge@5.0.2: {}
 
@@ -3954,6 +4139,8 @@ snapshots:
 
   supports-color@10.2.2: {}
 
+  tar@8.2.0: {}
+
   tinybench@6.2.6: {}
 
   tinyexec@1.6.0: {}
@@ -4015,6 +4202,12 @@ snapshots:
   universal-user-agent@7.0.3: {}
 
   unpipe@1.0.0: {}
+
+  usearch@2.26.2:
+    dependencies:
+      bindings: 1.5.0
+      node-addon-api: 8.9.2
+      node-gyp-build: 4.8.4
 
   util-deprecate@1.0.2: {}
 

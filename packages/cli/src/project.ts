@@ -29,13 +29,18 @@ type Flags = Partial<Record<keyof Config, unknown>>;
 export async function loadProject(file: string | undefined, flags: Flags = {}): Promise<Project> {
   const path = file ?? CONFIG_FILE;
   const written = file || existsSync(path) ? await readToml(path) : {};
+  const config = parseConfig({ ...written, ...checkFlags(flags) }, path);
+  return { config, folder: dirname(resolve(path)), env: process.env };
+}
+
+/** The flags that were given, each checked as the key of its name. */
+export function checkFlags(flags: Flags): Flags {
   const given = Object.entries(flags).filter(([, value]) => value !== undefined);
   for (const [key, value] of given) {
     const issue = configSchema.safeParse({ [key]: value }).error?.issues[0];
     if (issue) throw new UsageError(`--${key}: ${issue.message}`);
   }
-  const config = parseConfig({ ...written, ...Object.fromEntries(given) }, path);
-  return { config, folder: dirname(resolve(path)), env: process.env };
+  return Object.fromEntries(given);
 }
 
 async function readToml(path: string): Promise<object> {
@@ -60,4 +65,8 @@ export function secretsFor(worker: WorkerName, { config, env }: Project): Record
 
 export function missingSecrets({ config, env }: Project): string[] {
   return [...new Set(secretNames(config))].filter((name) => !env[name]);
+}
+
+export function configuredData({ config, folder }: Project): string | undefined {
+  return config.data && resolve(folder, config.data);
 }

@@ -1,11 +1,9 @@
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import type { Command } from "commander";
+import { givenAdminToken, readAdminToken } from "./admin-token.ts";
 import { UsageError } from "./errors.ts";
-import { TOKEN_FILE } from "./runtime/data-folder.ts";
+import { LOOPBACK_NAMES } from "./runtime/address.ts";
+import { DEFAULT_DATA } from "./runtime/data-folder.ts";
 
-export const DEFAULT_DATA = ".selvedge/default";
 const DEFAULT_URL = "http://127.0.0.1:8787";
 
 export interface RemoteOptions {
@@ -32,7 +30,7 @@ export interface Remote {
 export async function connectTo({ url, data }: RemoteOptions): Promise<Remote> {
   const base = URL.parse("/client/v4", url);
   if (!base) throw new UsageError(`--url: ${url} is not a URL`);
-  const token = process.env.SELVEDGE_TOKEN || (await localToken(base, data));
+  const token = givenAdminToken() ?? (await localToken(base, data));
 
   const send: Remote["fetch"] = (path, init = {}) => {
     const headers = new Headers(init.headers);
@@ -50,16 +48,17 @@ export async function connectTo({ url, data }: RemoteOptions): Promise<Remote> {
 
 /** A token kept on disk goes to another machine only if its folder was named. */
 async function localToken(base: URL, data: string | undefined): Promise<string> {
-  const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(base.hostname);
+  const isLocal = LOOPBACK_NAMES.includes(base.hostname);
   const folder = data ?? (isLocal ? DEFAULT_DATA : undefined);
-  const file = folder && join(folder, TOKEN_FILE);
-  if (!file || !existsSync(file)) {
+  const token = folder && (await readAdminToken(folder));
+  if (!token) {
     throw new UsageError("No token: set SELVEDGE_TOKEN, or give the server's folder with --data");
   }
-  return (await readFile(file, "utf8")).trim();
+  return token;
 }
 
-async function resultOf<Result>(response: Response): Promise<Result> {
+/** An envelope's `result`, or its errors as an exception. */
+export async function resultOf<Result>(response: Response): Promise<Result> {
   const envelope = (await response.json().catch(() => ({}))) as {
     success?: boolean;
     result: Result;

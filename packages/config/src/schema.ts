@@ -2,6 +2,7 @@ import { z } from "zod";
 import { headerName, httpUrl } from "./fields.ts";
 import { analyticsKeys } from "./sections/analytics.ts";
 import { codemodeKeys } from "./sections/codemode.ts";
+import { hashListsKeys } from "./sections/hash-lists.ts";
 import { imagesKeys } from "./sections/images.ts";
 import { proxyKeys } from "./sections/proxy.ts";
 import { speedtestKeys } from "./sections/speedtest.ts";
@@ -26,9 +27,16 @@ export const configSchema = z.strictObject({
   admin_hosts: z.array(hostname).min(1).optional(),
   client_ip_header: headerName.optional(),
   access_log: z.boolean().default(false),
+  deploy: z
+    .strictObject({
+      domains: z.array(hostname).default([]),
+      routes: z.array(z.strictObject({ pattern: z.string(), zone_name: hostname })).default([]),
+    })
+    .prefault({}),
   ...proxyKeys,
   ...codemodeKeys,
   ...imagesKeys,
+  ...hashListsKeys,
   ...analyticsKeys,
   ...speedtestKeys,
 });

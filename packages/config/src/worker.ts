@@ -3,7 +3,9 @@ import type { Config } from "./schema.ts";
 
 export interface ConfigEnv {
   /** `selvedge.toml` as a JSON variable. */
-  CONFIG?: unknown;
+  CONFIG?: object;
+  /** The origin alone, for running or deploying with wrangler directly. */
+  ORIGIN?: string;
   /** Set by `selvedge start`, and absent on Cloudflare. */
   RUNTIME?: "local";
 }
@@ -12,7 +14,7 @@ let parsed: Config | undefined;
 
 /** The configuration, parsed once for each isolate. */
 export function configOf(env: ConfigEnv): Config {
-  parsed ??= parseConfig(env.CONFIG ?? {}, "CONFIG");
+  parsed ??= parseConfig({ origin: env.ORIGIN, ...env.CONFIG }, "CONFIG");
   return parsed;
 }
 

@@ -1,5 +1,5 @@
 export { launchBrowser } from "./browser.ts";
-export { runCli } from "./cli.ts";
+export { CLI, runCli, type Server, spawnServer } from "./cli.ts";
 export { sharedPath, temporaryFolder } from "./folders.ts";
 export { startOrigin, type TestOrigin } from "./origin.ts";
 export { seededRandom } from "./random.ts";

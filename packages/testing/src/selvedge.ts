@@ -1,4 +1,5 @@
-import { keptAdminToken, openDataFolder } from "@selvedge/cli/runtime/data-folder";
+import { keptAdminToken } from "@selvedge/cli/admin-token";
+import { openDataFolder } from "@selvedge/cli/runtime/data-folder";
 import { type Stack, startStack } from "@selvedge/cli/runtime/stack";
 import { PROCESSES, type ProcessName, workersOf } from "@selvedge/cli/workers";
 import { parseConfig } from "@selvedge/config";

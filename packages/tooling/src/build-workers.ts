@@ -42,7 +42,7 @@ function runBuildStep(folder: string): Promise<void> {
 function buildWorker(worker: WorkerName): Promise<void> {
   const toml = join(ROOT, worker === "gateway" ? "" : `workers/${worker}`, "wrangler.toml");
   const sources = sourcesOf(worker);
-  const generated = [ROOT + "/wasm", ...sources.filter(hasBuildStep)].map((each) =>
+  const generated = [join(ROOT, "wasm"), ...sources.filter(hasBuildStep)].map((each) =>
     join(each, "dist"),
   );
   return ifStale(`worker-${worker}`, {

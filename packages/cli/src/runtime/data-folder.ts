@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readFile, readlink, rm, symlink, writeFile } from "node:fs/promises";
@@ -7,7 +6,9 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { UsageError } from "../errors.ts";
 
-export const DATA_VERSION = 1;
+export const DEFAULT_DATA = ".selvedge/default";
+export const FORMAT_FILE = "format.json";
+const DATA_VERSION = 1;
 
 /** A data folder, held by this process alone until `release`. */
 export interface DataFolder {
@@ -40,8 +41,8 @@ export async function openDataFolder(folder: string): Promise<DataFolder> {
   return { path, state, cache, specs, sockets, release: () => unlock().then(removeSockets) };
 }
 
-async function checkVersion(folder: string): Promise<void> {
-  const file = join(folder, "format.json");
+export async function checkVersion(folder: string): Promise<void> {
+  const file = join(folder, FORMAT_FILE);
   if (!existsSync(file)) await writeFile(file, JSON.stringify({ version: DATA_VERSION }));
   const { version } = JSON.parse(await readFile(file, "utf8"));
   if (version > DATA_VERSION) {
@@ -83,16 +84,4 @@ async function answers(socket: string): Promise<boolean> {
       () => false,
     )
     .finally(() => peer.destroy());
-}
-
-export const TOKEN_FILE = "admin-token";
-
-/** The admin token kept in `folder`, which is made on first use. */
-export async function keptAdminToken(folder: string): Promise<string> {
-  const file = join(folder, TOKEN_FILE);
-  const kept = existsSync(file) && (await readFile(file, "utf8")).trim();
-  if (kept) return kept;
-  const token = `selvedge_${randomBytes(24).toString("hex")}`;
-  await writeFile(file, `${token}\n`, { mode: 0o600, flush: true });
-  return token;
 }

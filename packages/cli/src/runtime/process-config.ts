@@ -11,6 +11,7 @@ import {
   type WorkerName,
   workersOf,
 } from "../workers.ts";
+import { bracketed } from "./address.ts";
 import type { DataFolder } from "./data-folder.ts";
 import { emulators } from "./emulators.ts";
 import { workerServices } from "./worker-service.ts";
@@ -87,10 +88,6 @@ async function socketsOf(worker: WorkerName, site: Site, port?: number): Promise
       http: config.client_ip_header ? { forwardedProtoHeader: "X-Forwarded-Proto" } : {},
     },
   ];
-}
-
-export function bracketed(host: string): string {
-  return host.includes(":") ? `[${host}]` : host;
 }
 
 /** Origins and APIs are often on this machine or its network, which workerd refuses by default. */

@@ -4,12 +4,11 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { prepareSpecs } from "../codemode/specs.ts";
 import { watchSandbox } from "../codemode/watchdog.ts";
-import { UsageError } from "../errors.ts";
 import { PROCESSES, type ProcessName } from "../workers.ts";
-import { bracketed, processConfig, type Site, socketPath } from "./process-config.ts";
+import { bracketed, LOOPBACK_NAMES } from "./address.ts";
+import { processConfig, type Site, socketPath } from "./process-config.ts";
 import { WorkerdProcess } from "./workerd-process.ts";
 
-const LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"];
 /** How long a stop waits for open requests and unsaved analytics. */
 const STOP_GRACE_MS = 5_000;
 
@@ -50,7 +49,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     await processes.edge.start();
   } catch (error) {
     await stopAll();
-    throw explainStartFailure(error as Error, config);
+    throw error;
   }
 
   const host = ["0.0.0.0", "::"].includes(config.host) ? "127.0.0.1" : bracketed(config.host);
@@ -94,15 +93,4 @@ async function drain(edge: WorkerdProcess, socketPath: string): Promise<void> {
   const exited = edge.stop("SIGTERM");
   await text(reply);
   await exited;
-}
-
-function explainStartFailure(error: Error, { host, port }: Site["project"]["config"]): Error {
-  const address = `${bracketed(host)}:${port}`;
-  if (/already in use/i.test(error.message)) {
-    return new UsageError(`${address} is already in use. Choose another port with --port`);
-  }
-  const refused = /bind\(.*?\): ([^;]+)|DNS lookup failed/.exec(error.message);
-  return refused
-    ? new UsageError(`Cannot listen on ${address}: ${refused[1] ?? "no such host"}`)
-    : error;
 }

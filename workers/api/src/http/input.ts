@@ -42,7 +42,7 @@ function isDeeperThan(depth: number, value: unknown): boolean {
 /** Whether the request's media type is one that the operation reads itself. */
 export function isUpload(request: Request, { upload = {} }: Operation): boolean {
   const type = request.headers.get("content-type")?.toLowerCase() ?? "";
-  return Object.keys(upload).some((accepted) => type.startsWith(accepted.replace(/\*$/, "")));
+  return Object.keys(upload).some((accepted) => type.startsWith(accepted.replace(/\*.*/, "")));
 }
 
 /** The JSON Schema of each field of an object schema. */

@@ -51,7 +51,9 @@ export function describeApi(features: Feature[]): object {
       parameters: parametersOf(operation),
       requestBody: (body || upload) && { required: true, content: accepted },
       responses: {
-        200: { description: "Success", content: produced },
+        ...(result || download
+          ? { 200: { description: "Success", content: produced } }
+          : { 204: { description: "Success, with no content" } }),
         default: { $ref: "#/components/responses/Failure" },
       },
     };

@@ -45,7 +45,7 @@ export interface Operation<Params = unknown, Query = unknown, Body = unknown, Re
    * `body` schema too, it is used for every other media type, and `body` is undefined for these.
    */
   upload?: MediaTypes;
-  /** The envelope's `result`. */
+  /** The envelope's `result`. With neither this nor `download`, the handler answers 204. */
   result?: z.ZodType<Result>;
   /** What the handler may return as a `Response`, outside the envelope. */
   download?: MediaTypes;

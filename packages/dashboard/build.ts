@@ -13,8 +13,8 @@ export async function build(outDir: string): Promise<void> {
     minify: true,
     logLevel: "warning",
   } as const;
+  await cp(join(root, "public"), outDir, { recursive: true });
   await Promise.all([
-    cp(join(root, "public"), outDir, { recursive: true }),
     esbuild.build({
       ...common,
       entryPoints: {

@@ -25,7 +25,7 @@ export const attackLogThreshold = defineSetting({
   area: "firewall",
   title: "the attack score that is logged without a rule",
   description:
-    "A request that scores this or less, and is not blocked, is recorded as a firewall event. 0 turns that off.",
+    "A request that scores this or less, and is not blocked, is recorded as a firewall event. 0 turns that off, and scoring with it unless a rule reads the score.",
   schema: z.int().min(0).max(99),
   initial: 20,
 });

@@ -1,0 +1,5 @@
+//! What is done to a picture once it has its final scale.
+
+pub mod composite;
+pub mod focus;
+pub mod tone;

@@ -1,0 +1,255 @@
+//! Entropy decoding of one scan, resumable after each row of MCUs.
+
+use std::rc::Rc;
+
+use super::bits::{BitReader, Prepared};
+use super::huffman::{Coded, Table};
+use crate::error::{Error, Result};
+use crate::jpeg::block::{Block, band, position};
+use crate::jpeg::frame::ScanOrder;
+
+/// What a scan adds to each block.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pass {
+    Sequential,
+    FirstDc,
+    RefineDc,
+    FirstAc,
+    RefineAc,
+}
+
+pub struct Tables {
+    pub dc: Rc<Table>,
+    pub ac: Rc<Table>,
+}
+
+pub struct ScanHeader {
+    pub pass: Pass,
+    /// The first and last coefficient, in zigzag order.
+    pub band: (u32, u32),
+    /// The weight of the lowest bit that the scan carries, as a shift.
+    pub shift: u32,
+    pub tables: Vec<Tables>,
+    pub order: ScanOrder,
+    /// In units; 0 for none.
+    pub restart_interval: usize,
+}
+
+/// What changes from block to block. It is copied to the stack for a row, to stay in registers.
+#[derive(Clone, Copy)]
+struct Cursor {
+    bits: BitReader,
+    /// Blocks left that have no new coefficients in this scan.
+    empty_run: u32,
+}
+
+pub struct Scan {
+    header: ScanHeader,
+    data: Prepared,
+    cursor: Cursor,
+    predictions: [i16; 4],
+    interval: usize,
+    units_in_interval: usize,
+}
+
+impl Scan {
+    pub fn new(header: ScanHeader, data: Prepared) -> Self {
+        let cursor = Cursor {
+            bits: BitReader::at(data.intervals[0]),
+            empty_run: 0,
+        };
+        Self {
+            header,
+            data,
+            cursor,
+            predictions: [0; 4],
+            interval: 0,
+            units_in_interval: 0,
+        }
+    }
+
+    pub fn decode_row(&mut self, file: &[u8], mcu_row: usize, blocks: &mut [Block]) -> Result<()> {
+        let ScanHeader {
+            pass, band, shift, ..
+        } = self.header;
+        let decoded = match pass {
+            Pass::Sequential => self.each_block(mcu_row, blocks, |cursor, tables, dc, block| {
+                cursor.first_dc(file, &tables.dc, dc, 0, block)?;
+                cursor.sequential_ac(file, &tables.ac, block)
+            }),
+            Pass::FirstDc => self.each_block(mcu_row, blocks, |cursor, tables, dc, block| {
+                cursor.first_dc(file, &tables.dc, dc, shift, block)
+            }),
+            Pass::RefineDc => self.each_block(mcu_row, blocks, |cursor, _, _, block| {
+                block.values[0] |= cursor.bits.bit(file) << shift;
+                Some(())
+            }),
+            Pass::FirstAc => self.each_block(mcu_row, blocks, |cursor, tables, _, block| {
+                cursor.first_ac(file, &tables.ac, band, shift, block)
+            }),
+            Pass::RefineAc => self.each_block(mcu_row, blocks, |cursor, tables, _, block| {
+                cursor.refine_ac(file, &tables.ac, band, shift, block)
+            }),
+        };
+        if decoded.is_none() || self.cursor.bits.has_passed(self.data.floor) {
+            return Err(Error::corrupt("the compressed data is damaged or cut off"));
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn each_block(
+        &mut self,
+        mcu_row: usize,
+        blocks: &mut [Block],
+        decode: impl Fn(&mut Cursor, &Tables, &mut i16, &mut Block) -> Option<()>,
+    ) -> Option<()> {
+        let ScanHeader {
+            order,
+            tables,
+            restart_interval,
+            ..
+        } = &self.header;
+        let per_interval = if *restart_interval == 0 {
+            usize::MAX
+        } else {
+            *restart_interval
+        };
+        let mut cursor = self.cursor;
+        let mut visits = order.row(mcu_row);
+        while !visits.is_empty() {
+            if self.units_in_interval == per_interval {
+                self.interval += 1;
+                self.units_in_interval = 0;
+                self.predictions = [0; 4];
+                let bits = BitReader::at(*self.data.intervals.get(self.interval)?);
+                cursor = Cursor { bits, empty_run: 0 };
+            }
+            let units = (visits.len() / order.unit).min(per_interval - self.units_in_interval);
+            for visit in visits.split_off(..units * order.unit)? {
+                let slot = usize::from(visit.slot);
+                let block = &mut blocks[visit.block as usize];
+                decode(
+                    &mut cursor,
+                    &tables[slot],
+                    &mut self.predictions[slot & 3],
+                    block,
+                )?;
+            }
+            self.units_in_interval += units;
+        }
+        self.cursor = cursor;
+        Some(())
+    }
+}
+
+impl Cursor {
+    #[inline(always)]
+    fn first_dc(
+        &mut self,
+        file: &[u8],
+        table: &Table,
+        prediction: &mut i16,
+        shift: u32,
+        block: &mut Block,
+    ) -> Option<()> {
+        let Coded { size, value, .. } = table.decode(&mut self.bits, file)?;
+        *prediction = prediction.wrapping_add(if size == 0 { 0 } else { value });
+        block.values[0] = *prediction << shift;
+        Some(())
+    }
+
+    #[inline(always)]
+    fn sequential_ac(&mut self, file: &[u8], table: &Table, block: &mut Block) -> Option<()> {
+        let mut nonzero = 0;
+        let mut k = 1;
+        while k < 64 {
+            let Coded { run, size, value } = table.decode(&mut self.bits, file)?;
+            k += run;
+            if size != 0 {
+                block.values[position(k)] = value;
+                nonzero |= 1u64.wrapping_shl(k);
+            } else if run != 15 {
+                break;
+            }
+            k += 1;
+        }
+        block.nonzero = nonzero;
+        Some(())
+    }
+
+    /// The length of a run of empty blocks, this one included.
+    #[inline(always)]
+    fn read_empty_run(&mut self, extra_bits: u32) -> u32 {
+        let extra = (self.bits.window() >> 1 >> (63 - extra_bits)) as u32;
+        self.bits.skip(extra_bits);
+        (1 << extra_bits) + extra
+    }
+
+    #[inline(always)]
+    fn first_ac(
+        &mut self,
+        file: &[u8],
+        table: &Table,
+        (mut k, last): (u32, u32),
+        shift: u32,
+        block: &mut Block,
+    ) -> Option<()> {
+        while self.empty_run == 0 && k <= last {
+            let Coded { run, size, value } = table.decode(&mut self.bits, file)?;
+            if size != 0 {
+                block.set_ac(k + run, value << shift);
+            } else if run != 15 {
+                self.empty_run = self.read_empty_run(run);
+            }
+            k += run + 1;
+        }
+        self.empty_run = self.empty_run.saturating_sub(1);
+        Some(())
+    }
+
+    /// Runs count only coefficients that are still zero. Each other one that is passed on the
+    /// way has a correction bit.
+    #[inline(always)]
+    fn refine_ac(
+        &mut self,
+        file: &[u8],
+        table: &Table,
+        (first, last): (u32, u32),
+        shift: u32,
+        block: &mut Block,
+    ) -> Option<()> {
+        let mut ahead = band(first, last);
+        while self.empty_run == 0 && ahead != 0 {
+            let Coded { run, size, value } = table.decode(&mut self.bits, file)?;
+            if size == 0 && run != 15 {
+                self.empty_run = self.read_empty_run(run);
+                break;
+            }
+            let mut zeros = ahead & !block.nonzero;
+            for _ in 0..run {
+                zeros &= zeros.wrapping_sub(1);
+            }
+            let passed = zeros ^ zeros.wrapping_sub(1);
+            self.correct(file, ahead & passed, shift, block);
+            if size != 0 && zeros != 0 {
+                block.set_ac(zeros.trailing_zeros(), value << shift);
+            }
+            ahead &= !passed;
+        }
+        self.correct(file, ahead, shift, block);
+        self.empty_run = self.empty_run.saturating_sub(1);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn correct(&mut self, file: &[u8], among: u64, shift: u32, block: &mut Block) {
+        let mut left = among & block.nonzero;
+        while left != 0 {
+            let value = &mut block.values[position(left.trailing_zeros())];
+            let away_from_zero = *value >> 15 | 1;
+            *value = value.wrapping_add((self.bits.bit(file) * away_from_zero) << shift);
+            left &= left - 1;
+        }
+    }
+}

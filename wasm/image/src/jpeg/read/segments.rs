@@ -1,0 +1,261 @@
+//! Walks a file's segments and leaves every scan ready to decode.
+
+use std::rc::Rc;
+
+use super::bits::prepare;
+use super::coefficients::{Coefficients, Model};
+use super::huffman::Table;
+use super::scan::{Pass, Scan, ScanHeader, Tables};
+use crate::error::{Error, Result};
+use crate::jpeg::block::position;
+use crate::jpeg::frame::{Component, Frame};
+use crate::jpeg::marker;
+
+/// Encoders write about ten. Each scan visits every block, however little data it has.
+pub const MAX_SCANS: usize = 100;
+
+fn take<'a>(bytes: &mut &'a [u8], count: usize) -> Result<&'a [u8]> {
+    bytes
+        .split_off(..count)
+        .ok_or_else(|| Error::corrupt("a segment is too short"))
+}
+
+fn take_byte(bytes: &mut &[u8]) -> Result<u8> {
+    Ok(take(bytes, 1)?[0])
+}
+
+fn take_word(bytes: &mut &[u8]) -> Result<u16> {
+    Ok(u16::from_be_bytes([take_byte(bytes)?, take_byte(bytes)?]))
+}
+
+fn take_nibbles(bytes: &mut &[u8]) -> Result<(usize, usize)> {
+    take_byte(bytes).map(|byte| (usize::from(byte >> 4), usize::from(byte & 15)))
+}
+
+#[derive(Default)]
+struct Parser {
+    frame: Option<Frame>,
+    progressive: bool,
+    /// The table that each component asks for, until its first scan fixes the values.
+    awaited_quantisers: Vec<Option<usize>>,
+    quantisers: [Option<[u16; 64]>; 4],
+    /// DC, then AC.
+    huffman: [[Option<Rc<Table>>; 4]; 2],
+    restart_interval: usize,
+    jfif: bool,
+    adobe_transform: Option<u8>,
+    profile_parts: Vec<(u8, Vec<u8>)>,
+}
+
+pub fn parse(mut file: Vec<u8>) -> Result<Coefficients> {
+    let mut parser = Parser::default();
+    let mut scans = Vec::new();
+    let mut at = 0;
+    let mut ended = false;
+    while let Some(skipped) = file[at..]
+        .windows(2)
+        .position(|w| w[0] == 0xff && w[1] % 0xff != 0)
+    {
+        let kind = file[at + skipped + 1];
+        at += skipped + 2;
+        ended = kind == marker::END_OF_IMAGE;
+        if ended {
+            break;
+        } else if matches!(kind, 0x01 | marker::FIRST_RESTART..=marker::START_OF_IMAGE) {
+            continue;
+        }
+        let mut rest = &file[at..];
+        let length = usize::from(take_word(&mut rest)?).max(2);
+        let body = take(&mut rest, length - 2)?;
+        at += length;
+        if kind != marker::START_OF_SCAN {
+            parser.read_segment(kind, body)?;
+        } else if scans.len() == MAX_SCANS {
+            return Err(Error::Unsupported("a JPEG with more than 100 scans"));
+        } else {
+            let header = parser.read_scan(body)?;
+            let data = prepare(&mut file, at);
+            at = data.end;
+            scans.push(Scan::new(header, data));
+        }
+    }
+    // A sequential file that lacks only its end marker is whole, as decoding will show.
+    if (parser.progressive && !ended) || parser.awaited_quantisers.iter().any(Option::is_some) {
+        return Err(Error::corrupt("the file is cut off"));
+    }
+    let frame = parser
+        .frame
+        .take()
+        .ok_or_else(|| Error::corrupt("there is no frame header"))?;
+    let model = parser.model(&frame);
+    parser.profile_parts.sort_by_key(|(number, _)| *number);
+    let profile = parser
+        .profile_parts
+        .into_iter()
+        .flat_map(|(_, part)| part)
+        .collect();
+    Ok(Coefficients::new(file, frame, scans, model, profile))
+}
+
+impl Parser {
+    fn read_segment(&mut self, kind: u8, mut body: &[u8]) -> Result<()> {
+        match kind {
+            marker::BASELINE | marker::EXTENDED | marker::PROGRESSIVE => {
+                self.progressive = kind == marker::PROGRESSIVE;
+                self.read_frame(body)?;
+            }
+            marker::HUFFMAN_TABLES => self.read_huffman_tables(body)?,
+            0xc3..=0xcf => return Err(Error::Unsupported("a lossless or arithmetic-coded JPEG")),
+            marker::QUANTISATION_TABLES => self.read_quantisers(body)?,
+            marker::RESTART_INTERVAL => self.restart_interval = take_word(&mut body)?.into(),
+            marker::JFIF => self.jfif |= body.starts_with(b"JFIF\0"),
+            marker::ADOBE if body.starts_with(b"Adobe") => {
+                self.adobe_transform = body.get(11).copied()
+            }
+            marker::ICC_PROFILE => {
+                if let Some([number, _, part @ ..]) = body.strip_prefix(b"ICC_PROFILE\0") {
+                    self.profile_parts.push((*number, part.to_vec()));
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn read_frame(&mut self, mut body: &[u8]) -> Result<()> {
+        let body = &mut body;
+        if take_byte(body)? != 8 {
+            return Err(Error::Unsupported(
+                "a JPEG with more than 8 bits per sample",
+            ));
+        }
+        let (height, width) = (take_word(body)?.into(), take_word(body)?.into());
+        let count = take_byte(body)?;
+        if self.frame.is_some() || width == 0 || height == 0 || !matches!(count, 1 | 3 | 4) {
+            return Err(Error::corrupt("the frame header is invalid"));
+        }
+        let mut frame = Frame {
+            width,
+            height,
+            components: Vec::new(),
+        };
+        for _ in 0..count {
+            let id = take_byte(body)?;
+            let sampling = take_nibbles(body)?;
+            // Sampling factors are relative, so they say nothing about a lone component.
+            let (across, down) = if count == 1 { (1, 1) } else { sampling };
+            frame.components.push(Component {
+                id,
+                across,
+                down,
+                quantisers: [0; 64],
+            });
+            self.awaited_quantisers
+                .push(Some(usize::from(take_byte(body)? & 3)));
+        }
+        let (across, down) = frame.mcu_blocks();
+        let divides =
+            |c: &Component| across.is_multiple_of(c.across) && down.is_multiple_of(c.down);
+        if across > 4 || down > 4 || !frame.components.iter().all(divides) {
+            return Err(Error::Unsupported("a JPEG with these sampling factors"));
+        }
+        self.frame = Some(frame);
+        Ok(())
+    }
+
+    fn read_huffman_tables(&mut self, mut body: &[u8]) -> Result<()> {
+        while !body.is_empty() {
+            let (class, id) = take_nibbles(&mut body)?;
+            let counts = take(&mut body, 16)?;
+            let symbols = take(&mut body, counts.iter().copied().map(usize::from).sum())?;
+            self.huffman[class & 1][id & 3] = Some(Rc::new(Table::new(counts, symbols)?));
+        }
+        Ok(())
+    }
+
+    fn read_quantisers(&mut self, mut body: &[u8]) -> Result<()> {
+        while !body.is_empty() {
+            let (precision, id) = take_nibbles(&mut body)?;
+            let mut table = [0; 64];
+            for k in 0..64 {
+                table[position(k)] = if precision == 0 {
+                    take_byte(&mut body)?.into()
+                } else {
+                    take_word(&mut body)?
+                };
+            }
+            self.quantisers[id & 3] = Some(table);
+        }
+        Ok(())
+    }
+
+    fn read_scan(&mut self, mut body: &[u8]) -> Result<ScanHeader> {
+        let invalid = || Error::corrupt("a scan header is invalid");
+        let body = &mut body;
+        let frame = self.frame.as_mut().ok_or_else(invalid)?;
+        let (mut components, mut tables) = (Vec::new(), Vec::new());
+        // A scan names tables that it has no use for. With this in their place, only use fails.
+        let missing = Rc::new(Table::new(&[], &[])?);
+        for _ in 0..take_byte(body)? {
+            let id = take_byte(body)?;
+            let index = (0..frame.components.len())
+                .find(|index| frame.components[*index].id == id && !components.contains(index))
+                .ok_or_else(invalid)?;
+            if let Some(table) = self.awaited_quantisers[index].take() {
+                frame.components[index].quantisers = self.quantisers[table].ok_or_else(invalid)?;
+            }
+            let (dc, ac) = take_nibbles(body)?;
+            let table = |class: usize, id: usize| {
+                Rc::clone(self.huffman[class][id & 3].as_ref().unwrap_or(&missing))
+            };
+            components.push(index);
+            tables.push(Tables {
+                dc: table(0, dc),
+                ac: table(1, ac),
+            });
+        }
+        let band = (u32::from(take_byte(body)?), u32::from(take_byte(body)?));
+        let (earlier_shift, shift) = take_nibbles(body)?;
+        let pass = match (band, components.len()) {
+            (_, 1..) if !self.progressive => Pass::Sequential,
+            ((0, 0), 1..) if earlier_shift == 0 => Pass::FirstDc,
+            ((0, 0), 1..) => Pass::RefineDc,
+            ((first @ 1.., last @ ..64), 1) if first <= last => {
+                if earlier_shift == 0 {
+                    Pass::FirstAc
+                } else {
+                    Pass::RefineAc
+                }
+            }
+            _ => return Err(invalid()),
+        };
+        let order = frame.scan_order(&components);
+        let restart_interval = self.restart_interval;
+        Ok(ScanHeader {
+            pass,
+            band,
+            shift: shift as u32,
+            tables,
+            order,
+            restart_interval,
+        })
+    }
+
+    /// The standard leaves colour to the application, so this follows JFIF's and Adobe's marks.
+    fn model(&self, frame: &Frame) -> Model {
+        let ids: Vec<u8> = frame
+            .components
+            .iter()
+            .map(|component| component.id)
+            .collect();
+        match (ids.len(), self.adobe_transform) {
+            (1, _) => Model::Grey,
+            (4, Some(2)) => Model::Ycck,
+            (4, _) => Model::Cmyk,
+            _ if self.jfif => Model::YCbCr,
+            (_, Some(0)) => Model::Rgb,
+            (_, None) if ids == b"RGB" => Model::Rgb,
+            _ => Model::YCbCr,
+        }
+    }
+}

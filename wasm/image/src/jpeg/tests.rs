@@ -1,0 +1,118 @@
+use super::read::{MAX_SCANS, Reader, parse};
+use super::write::{encode, transcode};
+use crate::bitmap::{Bitmap, Rows, TRANSPARENT};
+use crate::error::{Error, Result};
+
+fn decode(file: &[u8], shrink: usize) -> Result<Bitmap> {
+    let mut reader = Reader::new(parse(file.to_vec())?, shrink);
+    let (width, height) = reader.size();
+    let mut bitmap = Bitmap::filled(width, height, TRANSPARENT)?;
+    for y in 0..height {
+        bitmap.row_mut(y).copy_from_slice(reader.next_row()?);
+    }
+    Ok(bitmap)
+}
+
+fn noise(random: &mut fastrand::Rng) -> Bitmap {
+    let (width, height) = (random.usize(1..50), random.usize(1..50));
+    Bitmap::random(random, width, height, true)
+}
+
+#[test]
+fn the_highest_quality_survives_a_round_trip() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..40 {
+        let original = noise(&mut random);
+        let decoded = decode(&encode(&original, 100, random.bool()).unwrap(), 1).unwrap();
+        let pairs = original
+            .pixels
+            .as_flattened()
+            .iter()
+            .zip(decoded.pixels.as_flattened());
+        assert!(pairs.map(|(a, b)| a.abs_diff(*b)).max() <= Some(4));
+    }
+}
+
+#[test]
+fn recoding_between_baseline_and_progressive_changes_no_pixel() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for _ in 0..40 {
+        let progressive = random.bool();
+        let file = encode(&noise(&mut random), random.u32(1..=100), progressive).unwrap();
+        let recoded = transcode(parse(file.clone()).unwrap(), !progressive).unwrap();
+        assert_ne!(file, recoded);
+        assert_eq!(decode(&file, 1).unwrap(), decode(&recoded, 1).unwrap());
+    }
+}
+
+#[test]
+fn a_file_cut_off_anywhere_is_an_error() {
+    let bitmap = Bitmap::random(&mut fastrand::Rng::with_seed(6), 24, 24, true);
+    for progressive in [false, true] {
+        let file = encode(&bitmap, 80, progressive).unwrap();
+        // A sequential file may lack its end marker.
+        for length in 0..file.len() - if progressive { 0 } else { 2 } {
+            assert!(
+                decode(&file[..length], 1).is_err(),
+                "{length} of {} bytes",
+                file.len()
+            );
+        }
+    }
+}
+
+#[test]
+fn scans_are_limited() {
+    let file = encode(&Bitmap::filled(8, 8, [9, 9, 9, 255]).unwrap(), 80, true).unwrap();
+    let (body, end) = file.split_at(file.len() - 2);
+    let last_scan = &body[body
+        .windows(2)
+        .rposition(|pair| pair == [0xff, 0xda])
+        .unwrap()..];
+    let with_scans = |count: usize| [body, &last_scan.repeat(count - 3), end].concat();
+    assert!(decode(&with_scans(MAX_SCANS), 1).is_ok());
+    assert!(matches!(
+        decode(&with_scans(MAX_SCANS + 1), 1),
+        Err(Error::Unsupported(_))
+    ));
+}
+
+/// Overflow checks are on here, unlike in the module that ships. `FUZZ_ROUNDS` makes it longer.
+#[test]
+fn damaged_files_never_panic() {
+    let rounds = std::env::var("FUZZ_ROUNDS").map_or(4000, |rounds| rounds.parse().unwrap());
+    for seed in 0..rounds {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut file = encode(&noise(&mut random), random.u32(1..=100), random.bool()).unwrap();
+        for _ in 0..random.usize(1..6) {
+            // Half of the damage goes just after a marker, where the headers are.
+            let markers: Vec<usize> = (0..file.len() - 1)
+                .filter(|&at| file[at] == 0xff && file[at + 1] >= 0xc0)
+                .collect();
+            let near_marker = random.choice(markers).unwrap_or(0) + random.usize(1..20);
+            let at = if random.bool() {
+                near_marker % file.len()
+            } else {
+                random.usize(..file.len())
+            };
+            file[at] = if random.bool() {
+                random.u8(..)
+            } else {
+                file[at] ^ 1 << random.u8(..8)
+            };
+        }
+        let Ok(coefficients) = parse(file.clone()) else {
+            continue;
+        };
+        if coefficients.frame.width * coefficients.frame.height > 1 << 18 {
+            continue;
+        }
+        let decoded = decode(&file, 1 << random.usize(..4));
+        if let Ok(recoded) = transcode(coefficients, random.bool()) {
+            assert!(
+                decoded.is_ok() && decode(&recoded, 8).is_ok(),
+                "seed {seed}"
+            );
+        }
+    }
+}

@@ -1,0 +1,109 @@
+/**
+ * What a job will need in memory, from headers alone. The figures per pixel are peaks measured on
+ * detailed photographs, and `budget.test.ts` holds them to that. A file that needs more, such as
+ * pure noise at the highest quality, stops at the hard limit of the module concerned.
+ */
+
+import type { Edits } from "@selvedge/image-url";
+import { shrinkOnLoad } from "./decode.ts";
+import type { Encoding } from "./encode.ts";
+import { ENGINE_NAMES, type MemoryNeeds } from "./engine/engines.ts";
+import { areaOf, turnSize } from "./geometry/orientation.ts";
+import { MAX_MODULE_MEMORY, MEMORY_BUDGET } from "./limits.ts";
+import type { Job, Layer } from "./plan.ts";
+import { type Source, tooLarge } from "./source.ts";
+
+const MIB = 2 ** 20;
+const RGBA = 4;
+/** The core module's stack, tables and colour transforms. */
+const CORE_BASE = 4 * MIB;
+/** jSquash's modules start with this much. */
+const CODEC_MINIMUM = 16 * MIB;
+
+const codec = (base: number, perPixel: number, area: number) =>
+  Math.max(CODEC_MINIMUM, base * MIB + perPixel * area);
+
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
+/** For decoding these files, one after another, with nothing kept of them. */
+export function decodingNeeds(sources: Source[]): MemoryNeeds & { core: number; buffers: number } {
+  const avifArea = Math.max(0, ...sources.filter(({ format }) => format === "avif").map(areaOf));
+  return {
+    core:
+      CORE_BASE +
+      Math.max(...sources.map(({ file, decoderMemory }) => file.length + decoderMemory)),
+    avifDecoder: avifArea && codec(8, 12, avifArea),
+    buffers: sum(sources.map(({ file }) => file.length)) + RGBA * avifArea,
+  };
+}
+
+/** The rows that lie under the vertical filter, at 8 bytes a pixel, and the filters' weights. */
+function resamplingMemory({ source, layout: { view } }: Layer): number {
+  const { width, height } = turnSize(view.size, view.orientation);
+  const rows = view.region.height / shrinkOnLoad(source, view);
+  return (
+    8 * width * Math.min(6 * Math.max(rows / height, 1) + 4, rows + 2) +
+    32 * (view.region.width + rows)
+  );
+}
+
+/** These steps make a new picture from the last. */
+const makesCopy = ({ blur, sharpen, border, fit }: Edits) =>
+  Boolean(blur || sharpen || border || fit === "pad");
+
+const layerMemory = (layer: Layer) =>
+  RGBA * areaOf(layer.layout.size) * (makesCopy(layer.edits) ? 2 : 1) + resamplingMemory(layer);
+
+/** Bytes for each pixel that an encoder takes in the core module, and that its file takes. */
+function encodingCost(
+  { format, quality }: Encoding,
+  animated: boolean,
+): [core: number, file: number] {
+  switch (format) {
+    case "jpeg":
+    case "baseline-jpeg":
+      return quality > 92 ? [6, 1.5] : [2.5, 0.6];
+    case "png":
+      return [6, 3];
+    case "gif":
+      return [animated ? 16 : 4, 1];
+    case "webp":
+      return [animated ? 2 * RGBA : 0, quality === 100 ? 2 : 0.5];
+    case "avif":
+      return [0, 0.5];
+  }
+}
+
+export function jobNeeds({ main, overlays, frames }: Job, encoding: Encoding): MemoryNeeds {
+  const layers = [main, ...overlays];
+  const decoding = decodingNeeds(layers.map(({ source }) => source));
+  const area = areaOf(main.layout.size);
+  const [encoder, file] = encodingCost(encoding, frames > 1);
+  const { format, quality } = encoding;
+  return {
+    ...decoding,
+    core: decoding.core + sum(layers.map(layerMemory)) + encoder * area,
+    webpEncoder: format === "webp" ? codec(6, quality === 100 ? 40 : 14, area) : 0,
+    avifEncoder: format === "avif" ? codec(16, 40, area) : 0,
+    buffers: decoding.buffers + file * area,
+  };
+}
+
+/** For coding a JPEG again: each byte of it holds about two symbols, kept in four bytes each. */
+export const transcodingNeeds = ({ file, decoderMemory }: Source): MemoryNeeds => ({
+  core: CORE_BASE + decoderMemory + 10 * file.length,
+  buffers: 3 * file.length,
+});
+
+const totalOf = (needs: MemoryNeeds) => sum(Object.values(needs));
+
+export const fitsInMemory = (needs: MemoryNeeds) =>
+  totalOf(needs) <= MEMORY_BUDGET &&
+  ENGINE_NAMES.every((name) => (needs[name] ?? 0) <= MAX_MODULE_MEMORY);
+
+export function requireMemory(needs: MemoryNeeds, task: string): MemoryNeeds {
+  if (fitsInMemory(needs)) return needs;
+  throw tooLarge(
+    `${task} would need about ${Math.ceil(totalOf(needs) / MIB)} MB of memory, more than there is`,
+  );
+}

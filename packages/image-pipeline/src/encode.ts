@@ -1,0 +1,134 @@
+import { defaultOptions as AVIF_DEFAULTS } from "@jsquash/avif/meta.js";
+import { defaultOptions as WEBP_DEFAULTS } from "@jsquash/webp/meta.js";
+import { ImageError, type OutputFormat } from "@selvedge/image-url";
+import { colourWord, type Picture, WHITE } from "./engine/core.ts";
+import type { EngineName, Engines } from "./engine/engines.ts";
+import type { Animation } from "./formats/container.ts";
+import { joinWebpFrames, type WebpFrame } from "./formats/webp.ts";
+import { boundsOf, type Rect } from "./geometry/orientation.ts";
+import { MAX_RESULT_BYTES } from "./limits.ts";
+import { tooLarge } from "./source.ts";
+
+export interface Encoding {
+  format: Exclude<OutputFormat, "json">;
+  /** 100 makes WebP lossless. */
+  quality: number;
+  /** Whether a PNG may lose colours to fit a palette. */
+  palette: boolean;
+}
+
+/** What sharp calls effort 0. The next slower setting can take twice as long. */
+const AVIF_SPEED = 9;
+/** Errors in transparency show as a haze around edges, so it is kept nearly exact. */
+const AVIF_ALPHA_QUALITY = 90;
+/** For lossless WebP, libwebp's `quality` is effort. More than this gains about a percent. */
+const LOSSLESS_WEBP = { lossless: 1, method: 3, quality: 25 };
+
+/** libavif's own scale runs far higher than JPEG's: this gives about the fidelity of WebP. */
+export const avifQuality = (quality: number) =>
+  Math.round(quality <= 85 ? quality * 0.75 : 63.75 + (quality - 85) * 2.2);
+
+export function checkResultLength(length: number): void {
+  if (length > MAX_RESULT_BYTES)
+    throw tooLarge(`The result is over the limit of ${MAX_RESULT_BYTES / 1e6} MB`);
+}
+
+function encodingFailed(engines: Engines, name: EngineName): never {
+  engines.drop(name);
+  throw new ImageError("encodeFailed", "The image could not be encoded");
+}
+
+function encodeWebp(engines: Engines, picture: Picture, quality: number): Uint8Array {
+  const options = { ...WEBP_DEFAULTS, quality, ...(quality === 100 && LOSSLESS_WEBP) };
+  const pixels = engines.get("core").pixels(picture);
+  const file = engines.get("webpEncoder").encode(pixels, picture.width, picture.height, options);
+  return file ?? encodingFailed(engines, "webpEncoder");
+}
+
+function encodeAvif(engines: Engines, picture: Picture, quality: number): Uint8Array {
+  const options = {
+    ...AVIF_DEFAULTS,
+    speed: AVIF_SPEED,
+    quality: avifQuality(quality),
+    qualityAlpha: AVIF_ALPHA_QUALITY,
+  };
+  const pixels = engines.get("core").pixels(picture);
+  const file = engines.get("avifEncoder").encode(pixels, picture.width, picture.height, options);
+  return file ?? encodingFailed(engines, "avifEncoder");
+}
+
+export function encodeStill(
+  engines: Engines,
+  picture: Picture,
+  { format, quality, palette }: Encoding,
+): Uint8Array {
+  const core = engines.get("core");
+  switch (format) {
+    case "avif":
+      return encodeAvif(engines, picture, quality);
+    case "webp":
+      return encodeWebp(engines, picture, quality);
+    case "gif":
+      return encodeGif(engines, () => picture, { delays: [0], plays: 1 });
+    case "png":
+      core.call("encode_png", picture.handle, Number(palette));
+      return core.output();
+    case "jpeg":
+    case "baseline-jpeg":
+      if (!core.call("is_opaque", picture.handle))
+        core.call("underlay", picture.handle, colourWord(WHITE));
+      core.call("encode_jpeg", picture.handle, quality, Number(format === "jpeg"));
+      return core.output();
+  }
+}
+
+export function encodeGif(
+  engines: Engines,
+  nextFrame: () => Picture,
+  { delays, plays }: Animation,
+): Uint8Array {
+  const core = engines.get("core");
+  for (const [index, delay] of delays.entries()) {
+    const frame = nextFrame();
+    if (index === 0) core.call("start_gif", frame.width, frame.height, plays);
+    core.call("add_gif_frame", frame.handle, delay);
+  }
+  core.call("finish_gif");
+  return core.output();
+}
+
+const toEvenCorner = ({ x, y, width, height }: Rect): Rect => ({
+  x: x - (x % 2),
+  y: y - (y % 2),
+  width: width + (x % 2),
+  height: height + (y % 2),
+});
+
+/** Each frame after the first holds only the rectangle that changed. */
+export function encodeAnimatedWebp(
+  engines: Engines,
+  nextFrame: () => Picture,
+  { delays, plays }: Animation,
+  quality: number,
+): Uint8Array {
+  const core = engines.get("core");
+  let shown = nextFrame();
+  let length = 0;
+  const frames = delays.map((delay, index): WebpFrame => {
+    let area = boundsOf(shown);
+    if (index > 0) {
+      const earlier = shown;
+      shown = nextFrame();
+      core.call("find_changes", shown.handle, earlier.handle);
+      area = toEvenCorner(core.outputRect());
+      core.call("release", earlier.handle);
+    }
+    const handle = core.call("crop", shown.handle, area.x, area.y, area.width, area.height);
+    const file = encodeWebp(engines, { ...area, handle }, quality);
+    core.call("release", handle);
+    length += file.length;
+    checkResultLength(length);
+    return { file, area, delay };
+  });
+  return joinWebpFrames(shown, frames, plays);
+}

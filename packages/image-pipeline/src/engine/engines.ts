@@ -1,0 +1,84 @@
+import { ImageError } from "@selvedge/image-url";
+import { MAX_IDLE_MODULE_MEMORY, MEMORY_BUDGET } from "../limits.ts";
+import { startAvifDecoder, startAvifEncoder, startWebpEncoder } from "./codecs.ts";
+import { Core } from "./core.ts";
+
+const STARTERS = {
+  core: (module: WebAssembly.Module) => new Core(module),
+  webpEncoder: startWebpEncoder,
+  avifEncoder: startAvifEncoder,
+  avifDecoder: startAvifDecoder,
+};
+
+export type EngineName = keyof typeof STARTERS;
+export type ImageModules = Record<EngineName, WebAssembly.Module>;
+type Instances = { [Name in EngineName]: ReturnType<(typeof STARTERS)[Name]> };
+
+/** Bytes that a job expects each module's memory to reach, and to hold in JavaScript buffers. */
+export type MemoryNeeds = Partial<Record<EngineName | "buffers", number>>;
+
+export const ENGINE_NAMES = Object.keys(STARTERS) as EngineName[];
+
+/**
+ * The WebAssembly instances. Each starts when it is first needed and is then kept, warm, for as
+ * long as it is sound and its memory leaves room for the job at hand.
+ */
+export class Engines {
+  readonly #modules: ImageModules;
+  #instances: Partial<Instances> = {};
+  #peak = 0;
+
+  constructor(modules: ImageModules) {
+    this.#modules = modules;
+  }
+
+  /** The WebAssembly memory at the end of the last job, which is its peak: none ever shrinks. */
+  get peakMemory(): number {
+    return this.#peak;
+  }
+
+  get<Name extends EngineName>(name: Name): Instances[Name] {
+    const instance =
+      this.#instances[name] ?? (STARTERS[name](this.#modules[name]) as Instances[Name]);
+    this.#instances[name] = instance;
+    return instance;
+  }
+
+  /** Lets go of instances that are larger than this job needs, if it would not fit beside them. */
+  makeRoom(needs: MemoryNeeds): void {
+    const total = ENGINE_NAMES.reduce(
+      (sum, name) => sum + Math.max(this.#memoryOf(name), needs[name] ?? 0),
+      needs.buffers ?? 0,
+    );
+    if (total > MEMORY_BUDGET) this.#dropLargerThan((name) => needs[name] ?? 0);
+  }
+
+  /** Runs one job. Whatever becomes of it, the next starts clean, and only `ImageError` is thrown. */
+  run<T>(job: () => T): T {
+    try {
+      return job();
+    } catch (cause) {
+      if (cause instanceof ImageError) throw cause;
+      // A trap leaves an instance's stack and heap in an unknown state.
+      this.#instances = {};
+      throw new ImageError("internal", "The image could not be processed", { cause });
+    } finally {
+      this.#peak = ENGINE_NAMES.reduce((sum, name) => sum + this.#memoryOf(name), 0);
+      this.#instances.core?.call("reset");
+      this.#dropLargerThan(() => MAX_IDLE_MODULE_MEMORY);
+    }
+  }
+
+  /** For a codec that has reported a failure: it may not have freed what it took. */
+  drop(name: EngineName): void {
+    delete this.#instances[name];
+  }
+
+  #memoryOf(name: EngineName): number {
+    return this.#instances[name]?.memory.buffer.byteLength ?? 0;
+  }
+
+  #dropLargerThan(limit: (name: EngineName) => number): void {
+    for (const name of ENGINE_NAMES) if (this.#memoryOf(name) > limit(name)) this.drop(name);
+  }
+}

@@ -1,0 +1,4 @@
+export { avifQuality } from "./encode.ts";
+export type { ImageModules } from "./engine/engines.ts";
+export * from "./limits.ts";
+export { ImagePipeline } from "./pipeline.ts";

@@ -1,0 +1,16 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import type { ImageModules } from "./engine/engines.ts";
+
+const { resolve } = createRequire(import.meta.url);
+const compile = (specifier: string) => new WebAssembly.Module(readFileSync(resolve(specifier)));
+
+/** Compiles the pipeline's modules in Node. A Worker imports the same files instead. */
+export function loadModules(): ImageModules {
+  return {
+    core: compile("@selvedge/wasm/image.wasm"),
+    webpEncoder: compile("@jsquash/webp/codec/enc/webp_enc_simd.wasm"),
+    avifEncoder: compile("@jsquash/avif/codec/enc/avif_enc.wasm"),
+    avifDecoder: compile("@jsquash/avif/codec/dec/avif_dec.wasm"),
+  };
+}

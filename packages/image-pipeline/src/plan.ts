@@ -1,0 +1,84 @@
+/** Everything that is decided about a job before its pixels are made. */
+
+import {
+  type Edits,
+  ImageError,
+  type OutputFormat,
+  type Overlay,
+  type Transform,
+} from "@selvedge/image-url";
+import { decodingNeeds, requireMemory } from "./budget.ts";
+import { findContent, findSubject } from "./decode.ts";
+import type { Engines } from "./engine/engines.ts";
+import { type Layout, layOut } from "./geometry/layout.ts";
+import { areaOf } from "./geometry/orientation.ts";
+import { MAX_ANIMATION_AREA, MAX_SIDE } from "./limits.ts";
+import { type Source, tooLarge } from "./source.ts";
+
+/** One picture of a job, the main one or an overlay, with all that will be done to it. */
+export interface Layer<Options extends Edits = Edits> {
+  source: Source;
+  edits: Options;
+  layout: Layout;
+}
+
+export interface Job {
+  main: Layer<Transform>;
+  overlays: Layer<Overlay>[];
+  /** How many frames the result has. */
+  frames: number;
+}
+
+const STILL_FORMATS: OutputFormat[] = ["jpeg", "baseline-jpeg", "png"];
+
+export function framesToKeep(source: Source, { still, formats = [] }: Transform): number {
+  const staysAnimated = !still && !formats.some((format) => STILL_FORMATS.includes(format));
+  return (staysAnimated && source.animation?.delays.length) || 1;
+}
+
+function planLayer<Options extends Edits>(
+  engines: Engines,
+  source: Source,
+  edits: Options,
+  frames: number,
+): Layer<Options> {
+  const layout = layOut(source, edits, {
+    findContent: (trim) => findContent(engines, source, trim, frames),
+    findSubject: (view, share) => findSubject(engines, source, view, share),
+  });
+  const { width, height } = layout.size;
+  if (Math.max(width, height) > MAX_SIDE) {
+    throw tooLarge(`A result of ${width}x${height} is over the limit of ${MAX_SIDE} pixels a side`);
+  }
+  if (frames > 1 && frames * areaOf(layout.size) > MAX_ANIMATION_AREA) {
+    throw tooLarge(
+      `${frames} frames of ${width}x${height} are over the limit of ${MAX_ANIMATION_AREA / 1e6} megapixels`,
+    );
+  }
+  return { source, edits, layout };
+}
+
+export function planJob(
+  engines: Engines,
+  source: Source,
+  transform: Transform,
+  overlays: Source[],
+): Job {
+  const task = `Decoding the ${source.width}x${source.height} ${source.format.toUpperCase()} image`;
+  engines.makeRoom(
+    requireMemory(
+      decodingNeeds([source, ...overlays]),
+      overlays.length ? `${task} and its overlays` : task,
+    ),
+  );
+  const frames = framesToKeep(source, transform);
+  return {
+    frames,
+    main: planLayer(engines, source, transform, frames),
+    overlays: (transform.overlays ?? []).map((overlay, index) => {
+      const file = overlays[index];
+      if (!file) throw new ImageError("internal", `The file of overlay ${index + 1} is missing`);
+      return planLayer(engines, file, overlay, 1);
+    }),
+  };
+}

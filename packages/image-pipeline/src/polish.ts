@@ -1,0 +1,123 @@
+/** Recompresses a picture at its own size: tries each way that the mode allows, keeps the smallest. */
+
+import {
+  ImageError,
+  type PolishOptions,
+  type Transform,
+  type TransformedImage,
+} from "@selvedge/image-url";
+import { fitsInMemory, jobNeeds, requireMemory, transcodingNeeds } from "./budget.ts";
+import { encodingAs } from "./choose-format.ts";
+import { openSource, readFrame } from "./decode.ts";
+import { encodeStill } from "./encode.ts";
+import type { Engines } from "./engine/engines.ts";
+import { copyJpegProfile, suitsProgressive } from "./formats/jpeg.ts";
+import { copyPngColourSpace, pngTraits } from "./formats/png.ts";
+import { toExif, turnSize } from "./geometry/orientation.ts";
+import { essentialExif } from "./metadata/exif.ts";
+import { selectMetadata } from "./metadata/policy.ts";
+import { framesToKeep, planJob } from "./plan.ts";
+import { toResult } from "./result.ts";
+import type { Source } from "./source.ts";
+import { isTooLongToTransform, transformImage } from "./transform.ts";
+
+/** A lossy result must be this much smaller than the best lossless one to be worth its loss. */
+const MIN_LOSSY_SAVING = 0.1;
+
+type Attempt = () => TransformedImage | undefined;
+
+/** The same coefficients, better coded. The pixels stay as stored, so orientation and profile do too. */
+function recodeJpeg(engines: Engines, source: Source): TransformedImage {
+  engines.makeRoom(requireMemory(transcodingNeeds(source), "Recoding the image"));
+  const core = engines.get("core");
+  const progressive = suitsProgressive(source);
+  core.setInput(source.file);
+  core.call("transcode_jpeg", Number(progressive));
+  return toResult(
+    copyJpegProfile(source.file, core.output()),
+    progressive ? "jpeg" : "baseline-jpeg",
+    turnSize(source, source.orientation),
+    { exif: source.exif && essentialExif(source.exif, toExif(source.orientation)) },
+  );
+}
+
+function recodePng(engines: Engines, source: Source): TransformedImage | undefined {
+  const job = planJob(engines, source, {}, []);
+  const encoding = encodingAs(job, "png");
+  engines.makeRoom(requireMemory(jobNeeds(job, encoding), "Recoding the image"));
+  openSource(engines, source, 1);
+  engines.get("core").call("ignore_profile");
+  const picture = readFrame(engines, job.main.layout.view);
+  const file = copyPngColourSpace(source.file, encodeStill(engines, picture, encoding));
+  return file && toResult(file, "png", picture, selectMetadata(source));
+}
+
+/** Nothing if the picture is too large for that format. */
+function convert(engines: Engines, source: Source, format: "webp" | "jpeg", quality?: number) {
+  const transform: Transform = { formats: [format], quality };
+  if (isTooLongToTransform(source, framesToKeep(source, transform))) return undefined;
+  const job = planJob(engines, source, transform, []);
+  return fitsInMemory(jobNeeds(job, encodingAs(job, format)))
+    ? transformImage(engines, source, transform, [])
+    : undefined;
+}
+
+function attemptsFor(
+  engines: Engines,
+  source: Source,
+  { webp }: PolishOptions,
+): Record<PolishOptions["mode"], Attempt[]> {
+  const losslessWebp = webp ? [() => convert(engines, source, "webp", 100)] : [];
+  const lossyWebp = webp ? [() => convert(engines, source, "webp")] : [];
+  switch (source.format) {
+    case "jpeg":
+      return {
+        lossless: [() => recodeJpeg(engines, source)],
+        lossy: [() => convert(engines, source, "jpeg"), ...lossyWebp],
+      };
+    case "png": {
+      const { deep, plainSrgb } = pngTraits(source.file);
+      const asPng = source.animation ? [] : [() => recodePng(engines, source)];
+      return {
+        lossless: deep ? [] : [...asPng, ...(plainSrgb ? losslessWebp : [])],
+        lossy: lossyWebp,
+      };
+    }
+    case "gif":
+      return { lossless: losslessWebp, lossy: lossyWebp };
+    default:
+      return { lossless: [], lossy: [] };
+  }
+}
+
+/** The smallest result under `limit` bytes. A way that this picture is not fit for is passed over. */
+function smallest(
+  engines: Engines,
+  attempts: Attempt[],
+  limit: number,
+): TransformedImage | undefined {
+  let best: TransformedImage | undefined;
+  for (const attempt of attempts) {
+    try {
+      const result = engines.run(attempt);
+      if (result && result.bytes.length < (best?.bytes.length ?? limit)) best = result;
+    } catch (error) {
+      const unfit =
+        error instanceof ImageError && ["imageTooLarge", "unsupportedFormat"].includes(error.kind);
+      if (!unfit) throw error;
+    }
+  }
+  return best;
+}
+
+export function polishImage(
+  engines: Engines,
+  source: Source,
+  options: PolishOptions,
+): TransformedImage | undefined {
+  const attempts = attemptsFor(engines, source, options);
+  const lossless = smallest(engines, attempts.lossless, source.file.length);
+  if (options.mode === "lossless") return lossless;
+  const toBeat = (lossless?.bytes ?? source.file).length * (1 - MIN_LOSSY_SAVING);
+  return smallest(engines, attempts.lossy, toBeat) ?? lossless;
+}

@@ -1,0 +1,111 @@
+import { MEDIA_TYPES, type Transform, type TransformedImage } from "@selvedge/image-url";
+import { jobNeeds, requireMemory } from "./budget.ts";
+import { classicEncoding, requestedEncoding } from "./choose-format.ts";
+import {
+  checkResultLength,
+  type Encoding,
+  encodeAnimatedWebp,
+  encodeGif,
+  encodeStill,
+} from "./encode.ts";
+import type { Engines } from "./engine/engines.ts";
+import { CONTAINERS } from "./formats/index.ts";
+import { areaOf, toExif, turnSize } from "./geometry/orientation.ts";
+import { MAX_ANIMATION_AREA, MAX_FRAMES, MAX_SOURCE_AREA } from "./limits.ts";
+import { essentialExif } from "./metadata/exif.ts";
+import { selectMetadata } from "./metadata/policy.ts";
+import { framesToKeep, type Job, planJob } from "./plan.ts";
+import { startRendering } from "./render.ts";
+import { toResult } from "./result.ts";
+import { type Source, tooLarge } from "./source.ts";
+
+export const isTooLongToTransform = (source: Source, frames: number) =>
+  frames > MAX_FRAMES || (frames > 1 && frames * areaOf(source) > MAX_ANIMATION_AREA);
+
+/** The source's own frames, with only the metadata policy applied. */
+function passOn(source: Source, frames: number, { metadata }: Transform): TransformedImage {
+  if (frames * areaOf(source) > MAX_SOURCE_AREA) {
+    const described = `${frames} frames of ${source.width}x${source.height}`;
+    throw tooLarge(`${described} are over the limit of ${MAX_SOURCE_AREA / 1e6} megapixels`);
+  }
+  checkResultLength(source.file.length);
+  const exif = metadata === "none" ? undefined : source.exif;
+  const kept = { exif: exif && essentialExif(exif, toExif(source.orientation)) };
+  return {
+    bytes:
+      metadata === "keep" ? source.file : CONTAINERS[source.format].withMetadata(source.file, kept),
+    contentType: MEDIA_TYPES[source.format],
+    ...turnSize(source, source.orientation),
+    warnings: ["The animation is too large to transform, and is served as it is"],
+  };
+}
+
+function describe({ main: { source, layout }, frames }: Job): TransformedImage {
+  const { width, height } = layout.size;
+  const original = {
+    file_size: source.file.length,
+    ...turnSize(source, source.orientation),
+    format: MEDIA_TYPES[source.format],
+  };
+  const json = JSON.stringify({ width, height, ...(frames > 1 && { frames }), original });
+  return {
+    bytes: new TextEncoder().encode(json),
+    contentType: "application/json",
+    width,
+    height,
+    warnings: [],
+  };
+}
+
+function reserveMemory(engines: Engines, job: Job, encoding: Encoding): void {
+  const { width, height } = job.main.layout.size;
+  engines.makeRoom(requireMemory(jobNeeds(job, encoding), `A result of ${width}x${height}`));
+}
+
+function produce(engines: Engines, job: Job, requested?: Encoding): [Uint8Array, Encoding] {
+  const expected = requested ?? classicEncoding(job, true);
+  reserveMemory(engines, job, expected);
+  const nextFrame = startRendering(engines, job);
+  const { animation } = job.main.source;
+  if (animation && job.frames > 1) {
+    const file =
+      expected.format === "webp"
+        ? encodeAnimatedWebp(engines, nextFrame, animation, expected.quality)
+        : encodeGif(engines, nextFrame, animation);
+    return [file, expected];
+  }
+  const picture = nextFrame();
+  const encoding =
+    requested ?? classicEncoding(job, engines.get("core").call("is_opaque", picture.handle) === 1);
+  return [encodeStill(engines, picture, encoding), encoding];
+}
+
+export function transformImage(
+  engines: Engines,
+  source: Source,
+  transform: Transform,
+  overlays: Source[],
+): TransformedImage {
+  const frames = framesToKeep(source, transform);
+  if (transform.formats?.includes("json")) {
+    return describe({
+      ...planJob(engines, source, { ...transform, still: true, overlays: [] }, []),
+      frames,
+    });
+  }
+  if (isTooLongToTransform(source, frames)) return passOn(source, frames, transform);
+
+  const job = planJob(engines, source, transform, overlays);
+  const warnings: string[] = [];
+  if (source.animation && !transform.still && frames === 1) {
+    warnings.push("That format cannot be animated: the first frame was used");
+  }
+  const [file, { format }] = produce(engines, job, requestedEncoding(job, warnings));
+  return toResult(
+    file,
+    format,
+    job.main.layout.size,
+    selectMetadata(source, transform.metadata),
+    warnings,
+  );
+}

@@ -1,4 +1,4 @@
-import type { Entries } from "@selvedge/hash-match";
+import type { Entries } from "@selvedge/hash-match/hash";
 import { z } from "zod";
 import { defineSetting } from "./documents.ts";
 import type { Service } from "./service.ts";

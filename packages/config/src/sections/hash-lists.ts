@@ -4,7 +4,7 @@ export const hashListsKeys = {
   hash_lists: z
     .strictObject({
       /** Memory for indexes, in each isolate. The least holds one shard; the most, what Wasm can. */
-      memory_mb: z.int().min(48).max(3500).optional(),
+      memory_mb: z.int().min(44).max(3500).optional(),
     })
     .prefault({}),
 };

@@ -1,0 +1,65 @@
+import { formatLines } from "@selvedge/hash-match";
+import { z } from "zod";
+import type { Env } from "../env.ts";
+import { operation } from "../http/index.ts";
+import { fromList, hashes, LIST, label, listParams, MAX_JSON_BYTES } from "./common.ts";
+
+const MAX_LABELS_PER_REQUEST = 1000;
+
+export const exportHashes = operation({
+  id: "hash-lists-export",
+  method: "GET",
+  path: `${LIST}/hashes`,
+  summary: "Export a hash list",
+  description:
+    "Streams the hashes in the order they were added, in the format of an import. " +
+    "It needs the write scope, because hashes are sensitive.",
+  scope: "hash_lists:write",
+  params: listParams,
+  download: { "text/plain": "On each line, 288 hex digits and then the label, if there is one" },
+  async handle({ env, params: { name } }) {
+    // Counting asks every shard, so most failures come before the status line is sent.
+    await fromList(name, env.MATCHER.getList(name));
+    return new Response(exportStream(env, name), {
+      headers: {
+        "content-type": "text/plain; charset=utf-8",
+        "content-disposition": `attachment; filename="${name}.txt"`,
+      },
+    });
+  },
+});
+
+/** Reads a page whenever the client wants more. If a shard fails, the response breaks off. */
+function exportStream(env: Env, name: string): ReadableStream<Uint8Array> {
+  let cursor = 0;
+  return new ReadableStream({
+    async pull(controller) {
+      const { next, ...entries } = await fromList(name, env.MATCHER.exportPage(name, cursor));
+      controller.enqueue(new TextEncoder().encode(formatLines(entries)));
+      if (next === null) controller.close();
+      else cursor = next;
+    },
+  });
+}
+
+export const removeHashes = operation({
+  id: "hash-lists-remove",
+  method: "DELETE",
+  path: `${LIST}/hashes`,
+  summary: "Remove hashes from a hash list, by hash or by label",
+  description: "Hashes go in the body rather than the path, which would put them in logs.",
+  scope: "hash_lists:write",
+  params: listParams,
+  body: z
+    .strictObject({
+      hashes: hashes.optional(),
+      labels: z.array(label).max(MAX_LABELS_PER_REQUEST).optional(),
+    })
+    .refine((body) => body.hashes ?? body.labels, "expected hashes or labels"),
+  maxBodyBytes: MAX_JSON_BYTES,
+  result: z.object({ removed: z.int() }),
+  async handle({ env, params: { name }, body: { hashes = new Uint8Array(), labels = [] } }) {
+    const selection = { hashes, labels: labels.filter((text) => text !== null) };
+    return { removed: await fromList(name, env.MATCHER.remove(name, selection)) };
+  },
+});

@@ -1,0 +1,49 @@
+import { MIN_DETAIL_TO_MATCH } from "@selvedge/hash-match";
+import { MAX_SOURCE_BYTES, sniffFormat } from "@selvedge/image-url";
+import { z } from "zod";
+import type { Env } from "../env.ts";
+import { operation, readBytes, validate } from "../http/index.ts";
+import { readJson } from "../http/input.ts";
+import { fromList, hashes, LIST, listParams, MAX_JSON_BYTES, threshold } from "./common.ts";
+import { hashImage, IMAGE_UPLOAD } from "./images.ts";
+
+const queries = z.strictObject({ hashes, threshold: threshold.optional() });
+
+export const match = operation({
+  id: "hash-lists-match",
+  method: "POST",
+  path: `${LIST}/match`,
+  summary: "Match hashes, or an image, against a hash list",
+  description:
+    "Gives, for each query, the nearest hash within the threshold or null. An image is one query. " +
+    "A distance equal to the threshold matches, and a tie goes to the hash added first.",
+  scope: "hash_lists:read",
+  params: listParams,
+  query: z.object({
+    threshold: z.string().min(1).pipe(z.coerce.number()).pipe(threshold).optional(),
+  }),
+  body: queries,
+  upload: { ...IMAGE_UPLOAD, "*/*": "An image or the JSON, told apart by their first bytes" },
+  result: z.array(
+    z
+      .object({ label: z.string().nullable(), distance: z.number(), squared_distance: z.int() })
+      .nullable(),
+  ),
+  async handle({ env, params: { name }, query, request }) {
+    const { hashes, threshold = query.threshold } = await readQueries(env, request);
+    return fromList(name, env.MATCHER.match(name, hashes, threshold));
+  },
+});
+
+/** `curl -d` labels JSON and images alike as a form, so the bytes decide. */
+async function readQueries(
+  env: Env,
+  request: Request,
+): Promise<{ hashes: Uint8Array; threshold?: number }> {
+  const bytes = await readBytes(request, MAX_SOURCE_BYTES);
+  if (sniffFormat(bytes) || request.headers.get("content-type")?.startsWith("image/")) {
+    return { hashes: await hashImage(env, bytes, MIN_DETAIL_TO_MATCH) };
+  }
+  const json = await readJson(new Request(request, { body: bytes }), MAX_JSON_BYTES);
+  return validate(queries, json, "body");
+}

@@ -1,0 +1,13 @@
+import { syntheticPicture } from "@selvedge/hash-match/samples";
+import { seededRandom } from "@selvedge/testing";
+import sharp, { type Sharp } from "sharp";
+
+/** A picture that is the same for the same seed, and unrelated to any other seed's. */
+export function picture(seed: number): Sharp {
+  const raw = { width: 320, height: 240, channels: 1 } as const;
+  return sharp(syntheticPicture(raw.width, raw.height, seededRandom(seed)), { raw });
+}
+
+export function blank(): Sharp {
+  return sharp({ create: { width: 200, height: 100, channels: 3, background: "#48c" } });
+}

@@ -1,0 +1,108 @@
+import { readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { formatLines, hashAt, SHARD_HASHES, toHex } from "@selvedge/hash-match";
+import { bruteForce, mixedQueries, uniformHashes } from "@selvedge/hash-match/samples";
+import { seededRandom, startSelvedge, type TestSelvedge } from "@selvedge/testing";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+
+const LIST = "Z/hash_lists/long";
+const COUNT = SHARD_HASHES + 1000;
+const LAST = COUNT - 1;
+
+const random = seededRandom(2);
+const stored = uniformHashes(COUNT, random);
+// The first and the last hash are in different shards, and equally far from `between`.
+const between = hashAt(stored, 0).with(0, 100);
+hashAt(stored, 0).set(between.with(0, 110));
+hashAt(stored, LAST).set(between.with(0, 90));
+
+const hexAt = (position: number) => toHex(hashAt(stored, position));
+const linesOf = (first: number, end: number) =>
+  formatLines({
+    hashes: stored.subarray(first * 144, end * 144),
+    labels: Array.from({ length: end - first }, (_, at) => String(first + at)),
+  });
+
+let edge: TestSelvedge;
+beforeAll(async () => {
+  edge = await startSelvedge({ processes: ["matcher"] });
+  await edge.api("PUT", LIST, {});
+  // The odd start makes one batch straddle the two shards.
+  await edge.api("POST", `${LIST}/hashes`, linesOf(0, 7));
+  await edge.api("POST", `${LIST}/hashes`, linesOf(7, COUNT));
+}, 240_000);
+afterAll(() => edge.stop());
+
+const match = (...hashes: string[]) => edge.api("POST", `${LIST}/match`, { hashes });
+async function labelsOf(...hashes: string[]) {
+  return (await match(...hashes)).result.map((found: { label: string } | null) => found?.label);
+}
+
+/** The shards' database files, largest first. */
+function shardFiles(): string[] {
+  return readdirSync(edge.dataFolder, { recursive: true, encoding: "utf8" })
+    .filter((path) => /Shard.*[0-9a-f]{64}\.sqlite$/.test(path))
+    .map((path) => join(edge.dataFolder, path))
+    .sort((a, b) => statSync(b).size - statSync(a).size);
+}
+
+// Each step builds on the one before, as filling a shard takes seconds.
+describe("a list of two shards", () => {
+  it("answers as one brute-force scan would", async () => {
+    expect((await edge.api("GET", LIST)).result).toMatchObject({ count: COUNT, shards: 2 });
+    const queries = [stored, stored.subarray(SHARD_HASHES * 144)]
+      .map((part) => mixedQueries(part, 2, random))
+      .flatMap((pair) => [hashAt(pair, 0), hashAt(pair, 1)]);
+    const truths = [...queries, between].map((query) => bruteForce(stored, query, 220));
+    expect((await match(...[...queries, between].map(toHex))).result).toMatchObject(
+      truths.map(
+        (it) => it && { label: String(it.position), squared_distance: it.squaredDistance },
+      ),
+    );
+  });
+
+  it("knows a repeat in either shard, and exports in order", async () => {
+    const again = await edge.api(
+      "POST",
+      `${LIST}/hashes`,
+      linesOf(SHARD_HASHES - 5, SHARD_HASHES + 5),
+    );
+    expect(again.result).toMatchObject({ added: 0, duplicates: 10 });
+    // Compared apart from `expect`, which would print 60 MB on failure.
+    expect((await edge.api("GET", `${LIST}/hashes`)).body === linesOf(0, COUNT)).toBe(true);
+  });
+
+  it("keeps acknowledged writes through a crash, with memory for one shard at a time", async () => {
+    const fresh = toHex(uniformHashes(1, random));
+    await edge.api("DELETE", `${LIST}/hashes`, { hashes: [hexAt(0)] });
+    await edge.api("POST", `${LIST}/hashes`, `${fresh} fresh`);
+    await edge.restart({ crash: true, config: { hash_lists: { memory_mb: 44 } } });
+
+    const loads = () => edge.logs.filter((line) => line.includes("hash_shard.loaded")).length;
+    const before = loads();
+    for (let round = 0; round < 2; round++) {
+      const labels = await labelsOf(fresh, toHex(between), hexAt(5), "0".repeat(288));
+      expect(labels).toEqual(["fresh", String(LAST), "5", undefined]);
+    }
+    await expect.poll(loads, { timeout: 20_000 }).toBeGreaterThan(before + 2);
+  });
+
+  it("is an error, never a miss, once a shard has lost its storage", async () => {
+    await edge.processes.matcher.stop();
+    expect((await match(hexAt(5))).status).toBe(503);
+
+    const [, second] = shardFiles();
+    for (const suffix of ["", "-wal", "-shm"]) rmSync(`${second}${suffix}`, { force: true });
+    await edge.restart();
+    expect((await match(hexAt(LAST))).status).toBe(503);
+    expect((await edge.api("GET", `${LIST}/hashes`)).status).toBe(503);
+    const add = await edge.api("POST", `${LIST}/hashes`, hexAt(LAST));
+    expect([add.status, add.result]).toEqual([503, { added: 0, duplicates: 0, lines: 0 }]);
+  });
+
+  it("leaves no hashes on disk once deleted", async () => {
+    await edge.api("DELETE", LIST);
+    const largest = () => Math.max(0, ...shardFiles().map((path) => statSync(path).size));
+    await expect.poll(largest, { timeout: 30_000 }).toBeLessThan(100_000);
+  });
+});

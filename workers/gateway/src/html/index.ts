@@ -1,4 +1,5 @@
 import { webVitals } from "@selvedge/contract/speed";
+import { imageUrlRewrite } from "../images/rewrite.ts";
 import type { Stage, Visit } from "../visit.ts";
 import { injectBeacon } from "./beacon.ts";
 import { decodedBody, forgetOriginalBytes, isRewritable } from "./representation.ts";
@@ -9,7 +10,7 @@ type Rewrite = (rewriter: HTMLRewriter, headers: Headers, url: URL) => void;
 export const html: Stage = async (visit, next) => {
   const response = await next(visit);
   const hasBeacon = visit.zone.read(webVitals) === "on";
-  const rewrites: Rewrite[] = hasBeacon ? [injectBeacon] : [];
+  const rewrites = [imageUrlRewrite(visit), hasBeacon && injectBeacon].filter((each) => !!each);
   if (rewrites.length === 0) return response;
 
   const page =

@@ -1,4 +1,3 @@
-/** Writes of 64 KiB reach less than half the rate of these. */
 const BLOCK_BYTES = 2 ** 20;
 /** Together the blocks outrun the 16 MiB window of Brotli, the widest that HTTP uses. */
 const BLOCKS = 17;
@@ -18,17 +17,20 @@ function blockAt(index: number): Uint8Array {
   return block;
 }
 
-/** Incompressible bytes, drawn from blocks that all of the isolate's downloads share. */
+/**
+ * Incompressible bytes, drawn from blocks that all of the isolate's downloads share, as fast as
+ * the client takes them. A `FixedLengthStream` would cut the blocks into small writes, each of
+ * which pays for the hop to the gateway.
+ */
 export function noise(length: number): ReadableStream {
-  const { readable, writable } = new FixedLengthStream(length);
-  // A write fails once the client has left, which is all the stopping that is needed.
-  pour(writable.getWriter(), length).catch(() => {});
-  return readable;
-}
-
-async function pour(writer: WritableStreamDefaultWriter, length: number): Promise<void> {
-  for (let index = 0, left = length; left > 0; index++, left -= BLOCK_BYTES) {
-    await writer.write(blockAt(index % BLOCKS).subarray(0, left));
-  }
-  await writer.close();
+  let sent = 0;
+  return new ReadableStream({
+    expectedLength: length,
+    pull(controller) {
+      const block = blockAt((sent / BLOCK_BYTES) % BLOCKS).subarray(0, length - sent);
+      controller.enqueue(block);
+      sent += block.length;
+      if (sent === length) controller.close();
+    },
+  });
 }

@@ -1,10 +1,10 @@
 import jpeg from "jpeg-js";
 import type { Cloth, Rgb, Stripe } from "./cloths.ts";
 
-const WIDTH = 1500;
-const HEIGHT = 1000;
-const THREAD_PX = 5.5;
-const JPEG_QUALITY = 90;
+const WIDTH = 1200;
+const HEIGHT = 800;
+const THREAD_PX = 5;
+const JPEG_QUALITY = 85;
 const TILT = 0.2;
 /** Keeps thread numbers positive however far the tilt and the folds move them. */
 const MARGIN_PX = 400;

@@ -6,9 +6,11 @@ export interface Route {
   params: URLSearchParams;
 }
 
+const HOME_PAGE = "cache";
+
 function readRoute(): Route {
-  const [, page = "", query] = /^#\/?([^?]*)\??(.*)$/.exec(location.hash) ?? [];
-  return { page, params: new URLSearchParams(query) };
+  const [, page, query] = /^#\/?([^?]*)\??(.*)$/.exec(location.hash) ?? [];
+  return { page: page || HOME_PAGE, params: new URLSearchParams(query) };
 }
 
 const route = createStore(readRoute());

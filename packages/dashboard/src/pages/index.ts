@@ -1,5 +1,6 @@
 import {
   Activity,
+  Bot,
   Database,
   Fingerprint,
   Gauge,
@@ -10,6 +11,7 @@ import {
   Shield,
 } from "lucide-preact";
 import type { FunctionComponent } from "preact";
+import { AgentsPage } from "./agents/index.tsx";
 import { CachePage } from "./cache/index.tsx";
 import { FirewallPage } from "./firewall/index.tsx";
 import { HashListsPage } from "./hash-lists/index.tsx";
@@ -27,7 +29,7 @@ interface PageEntry {
   view: FunctionComponent;
 }
 
-/** The menu, in order. The first entry is the home page. */
+/** The menu, in order. */
 export const PAGES: readonly PageEntry[] = [
   { id: "cache", title: "Cache", icon: Database, view: CachePage },
   { id: "images", title: "Images", icon: Image, view: ImagesPage },
@@ -35,6 +37,7 @@ export const PAGES: readonly PageEntry[] = [
   { id: "hash-lists", title: "Hash lists", icon: Fingerprint, view: HashListsPage },
   { id: "vitals", title: "Web Vitals", icon: Activity, view: VitalsPage },
   { id: "speed", title: "Speed tests", icon: Gauge, view: SpeedPage },
+  { id: "agents", title: "Agents", icon: Bot, view: AgentsPage },
   { id: "tokens", title: "Tokens", icon: KeyRound, view: TokensPage },
   { id: "settings", title: "Settings", icon: Settings, view: SettingsPage },
 ];

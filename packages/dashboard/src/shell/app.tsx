@@ -15,7 +15,7 @@ export function App() {
   const main = useRef<HTMLElement>(null);
   if (!signedIn) return <SignIn />;
 
-  const current = route.page ? PAGES.find(({ id }) => id === route.page) : PAGES[0];
+  const current = PAGES.find(({ id }) => id === route.page);
   const View = current?.view ?? NotFound;
   return (
     <div class="shell">

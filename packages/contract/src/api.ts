@@ -1,3 +1,4 @@
+import type { AgentRegistry } from "./agents.ts";
 import type { ZoneChanges } from "./documents.ts";
 import type { Principal } from "./scopes.ts";
 import type { HttpService } from "./service.ts";
@@ -10,7 +11,7 @@ export interface ZoneIdentity {
   createdAt: number;
 }
 
-export interface ApiService extends HttpService {
+export interface ApiService extends HttpService, AgentRegistry {
   /** The holder of a token, or null if it is unknown, revoked or expired. */
   authenticate(token: string): Promise<Principal | null>;
   /** Serves a `/client/v4` request for a caller whom another Worker has authenticated. */

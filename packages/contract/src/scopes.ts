@@ -17,9 +17,11 @@ export type Access = "read" | "write";
 /** `api.<name>` and `mcp.<name>` are the upstreams of Code Mode. A `*` stands for any. */
 export type Scope = `${Area | `api.${string}` | `mcp.${string}` | "*"}:${Access}`;
 
+export const ADMIN_ID = "admin";
+
 /** Who is calling. */
 export interface Principal {
-  /** The id of the token or grant, or "admin". */
+  /** The id of the token or grant, or `ADMIN_ID`. */
   id: string;
   name: string;
   scopes: Scope[];
@@ -49,7 +51,6 @@ export function allows(held: readonly Scope[], needed: Scope): boolean {
 
 /** Every area that a credential can be given, with what it covers: ours, then the upstreams. */
 export function grantableAreas(config: {
-  origin?: string;
   apis?: object;
   mcp_servers?: object;
 }): Record<string, string> {

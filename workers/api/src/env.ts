@@ -2,12 +2,14 @@ import type { ConfigEnv } from "@selvedge/config";
 import type { AnalyticsService } from "@selvedge/contract/analytics";
 import type { ImagesService } from "@selvedge/contract/images";
 import type { MatcherService } from "@selvedge/contract/matcher";
+import type { AuditLog } from "./audit/object.ts";
 import type { Zone } from "./zone/object.ts";
 
 export interface Env extends ConfigEnv {
   /** The admin token. With none set, only stored tokens are accepted. */
   SELVEDGE_TOKEN?: string;
   ZONE: DurableObjectNamespace<Zone>;
+  AUDIT_LOG: DurableObjectNamespace<AuditLog>;
   PUBLISHED: KVNamespace;
   DASHBOARD: Fetcher;
   ANALYTICS: AnalyticsService;

@@ -1,6 +1,8 @@
 import { analytics } from "./analytics/index.ts";
+import { audit } from "./audit/index.ts";
 import { cache } from "./cache/index.ts";
 import { firewall } from "./firewall/index.ts";
+import { grants } from "./grants/index.ts";
 import { hashLists } from "./hash-lists/index.ts";
 import { type Feature, operation } from "./http/index.ts";
 import { describeApi } from "./http/openapi.ts";
@@ -11,7 +13,19 @@ import { speed } from "./speed/index.ts";
 import { tokens } from "./tokens/index.ts";
 import { zones } from "./zone/index.ts";
 
-const areas = [zones, tokens, cache, analytics, images, score, firewall, hashLists, speed];
+const areas = [
+  zones,
+  tokens,
+  grants,
+  audit,
+  cache,
+  analytics,
+  images,
+  score,
+  firewall,
+  hashLists,
+  speed,
+];
 
 const getDocument = operation({
   id: "openapi-get",

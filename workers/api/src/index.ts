@@ -1,15 +1,18 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
+import type { AuditEntry, NewGrant } from "@selvedge/contract/agents";
 import { API_BASE_PATH, type ApiService, type ZoneIdentity } from "@selvedge/contract/api";
 import type { ZoneChanges } from "@selvedge/contract/documents";
 import type { Principal } from "@selvedge/contract/scopes";
+import { recordExecution } from "./audit/index.ts";
 import { serveDashboard } from "./dashboard.ts";
 import type { Env } from "./env.ts";
 import { features, openapiJson } from "./features.ts";
 import { createRouter } from "./http/router.ts";
-import { authenticate, authenticateRequest } from "./tokens/authenticate.ts";
+import { authenticate, authenticateGrant, authenticateRequest } from "./tokens/authenticate.ts";
 import { identityOf, zoneOf } from "./zone/client.ts";
 import { publishedSince } from "./zone/published.ts";
 
+export { AuditLog } from "./audit/object.ts";
 export { Zone } from "./zone/object.ts";
 
 const router = createRouter(features.flatMap(({ operations }) => operations));
@@ -27,6 +30,26 @@ export default class Api extends WorkerEntrypoint<Env> implements ApiService {
 
   authenticate(token: string): Promise<Principal | null> {
     return authenticate(this.env, token);
+  }
+
+  authenticateGrant(id: string): Promise<Principal | null> {
+    return authenticateGrant(this.env, id);
+  }
+
+  addGrant(grant: NewGrant): Promise<string | null> {
+    return zoneOf(this.env).addGrant(grant);
+  }
+
+  renewGrant(id: string, expiresAt: number): Promise<void> {
+    return zoneOf(this.env).renewGrant(id, expiresAt);
+  }
+
+  async removeGrant(id: string): Promise<void> {
+    await zoneOf(this.env).removeGrant(id);
+  }
+
+  audit(entry: AuditEntry): Promise<void> {
+    return recordExecution(this.env, entry);
   }
 
   async openapi(): Promise<string> {

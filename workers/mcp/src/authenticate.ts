@@ -1,15 +1,25 @@
+import { RESOURCE_METADATA_PATH } from "@selvedge/contract/agents";
 import type { Principal } from "@selvedge/contract/scopes";
 import type { Env } from "./env.ts";
+import { authenticateAccessToken, offersOAuth } from "./oauth/provider.ts";
 import { rpcError } from "./rpc-error.ts";
 
-/** The caller, or the response that turns them away. */
+/** The holder of a plain or OAuth token, or the response that tells them where to get one. */
 export async function authenticate(request: Request, env: Env): Promise<Principal | Response> {
+  const url = new URL(request.url);
   const token = /^Bearer +(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
-  const principal = token && (await env.API.authenticate(token));
+  const principal =
+    token &&
+    ((await env.API.authenticate(token)) ?? (await authenticateAccessToken(url, env, token)));
   if (principal) return principal;
-  return token
-    ? rpcError(401, "The token is unknown, revoked or expired", {
-        "www-authenticate": 'Bearer error="invalid_token"',
-      })
-    : rpcError(401, "Send a token as Authorization: Bearer", { "www-authenticate": "Bearer" });
+
+  const challenge = [
+    'Bearer realm="Selvedge"',
+    ...(offersOAuth(url) ? [`resource_metadata="${url.origin}${RESOURCE_METADATA_PATH}"`] : []),
+    ...(token ? ['error="invalid_token"'] : []),
+  ];
+  const message = token
+    ? "The token is unknown, revoked or expired"
+    : "Sign in with OAuth, or send a token as Authorization: Bearer";
+  return rpcError(401, message, { "www-authenticate": challenge.join(", ") });
 }

@@ -6,5 +6,6 @@ import type { SandboxService } from "@selvedge/contract/sandbox";
 export interface Env extends ConfigEnv {
   API: ApiService;
   SANDBOX: SandboxService & Sandbox;
+  OAUTH_KV: KVNamespace;
   SPECS: Fetcher;
 }

@@ -3,11 +3,13 @@ import { configOf } from "@selvedge/config";
 import type { HttpService } from "@selvedge/contract/service";
 import { authenticate } from "./authenticate.ts";
 import type { Env } from "./env.ts";
+import { oauth } from "./oauth/index.ts";
 import { guardOrigin } from "./origins.ts";
 import { serveMcp } from "./server.ts";
 
 export default class extends WorkerEntrypoint<Env> implements HttpService {
-  override fetch(request: Request): Promise<Response> {
+  override async fetch(request: Request): Promise<Response> {
+    if (new URL(request.url).pathname !== "/mcp") return oauth.fetch(request, this.env, this.ctx);
     return guardOrigin(request, configOf(this.env), async () => {
       const caller = await authenticate(request, this.env);
       return caller instanceof Response ? caller : serveMcp(request, this.env, caller);

@@ -1,7 +1,7 @@
-import { CodeMode, type Execution } from "@selvedge/codemode";
+import { CodeMode } from "@selvedge/codemode";
 import { configOf, OWN_API } from "@selvedge/config";
 import { allows, isScope, type Principal } from "@selvedge/contract/scopes";
-import { log } from "@selvedge/platform";
+import { audit } from "./audit.ts";
 import type { Env } from "./env.ts";
 import { type Agent, configuredApi, ownApi, upstreamOptions } from "./upstreams.ts";
 
@@ -30,16 +30,7 @@ function createCodeMode(env: Env): CodeMode<Agent> {
       maxRequests: codemode.max_requests,
       maxResultLength: codemode.max_result_length,
     },
-    onExecute: (execution, { principal }) => logExecution(execution, principal),
-  });
-}
-
-function logExecution({ requests, durationMs, error }: Execution, principal: Principal): void {
-  log("info", "codemode.executed", {
-    principal: principal.id,
-    requests: requests.length,
-    duration_ms: durationMs,
-    failed: error !== null,
+    onExecute: (execution, { principal }) => audit(env, execution, principal),
   });
 }
 

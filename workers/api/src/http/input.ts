@@ -7,7 +7,10 @@ export const DEFAULT_MAX_BODY_BYTES = 1024 * 1024;
 export const MAX_JSON_DEPTH = 64;
 
 /** Reads a whole body, and refuses it as soon as it passes `maxBytes`. */
-export async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array> {
+export async function readBytes(
+  request: Request,
+  maxBytes: number,
+): Promise<Uint8Array<ArrayBuffer>> {
   const tooLarge = () => new ApiError(413, `The body is over the limit of ${maxBytes} bytes`);
   if (Number(request.headers.get("content-length")) > maxBytes) throw tooLarge();
   const chunks: Uint8Array[] = [];
@@ -17,7 +20,7 @@ export async function readBytes(request: Request, maxBytes: number): Promise<Uin
     if (size > maxBytes) throw tooLarge();
     chunks.push(chunk);
   }
-  return new Blob(chunks).bytes();
+  return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }
 
 export async function readJson(request: Request, maxBytes: number): Promise<unknown> {

@@ -1,12 +1,16 @@
-import type { Principal } from "@selvedge/contract/scopes";
+import { ADMIN_ID, type Principal } from "@selvedge/contract/scopes";
 import type { Env } from "../env.ts";
 import { ApiError } from "../http/errors.ts";
 import { zoneOf } from "../zone/client.ts";
 
-export const ADMIN: Principal = { id: "admin", name: "Admin token", scopes: ["*:write"] };
+const ADMIN: Principal = { id: ADMIN_ID, name: "Admin token", scopes: ["*:write"] };
 
 /** The prefix lets secret scanners recognise a leaked token, and us refuse others unread. */
 const PREFIX = "selvedge_";
+
+/** A token of ours, an OAuth token, or whatever follows "Bearer". */
+const CREDENTIAL = /selvedge_[\da-f]{48}|\b[\da-f]{32}:[\w-]+:[\w-]+|(?<=\bBearer )[\w.~+/=-]{8,}/g;
+const REDACTED = "[redacted]";
 
 export function newTokenValue(): string {
   return PREFIX + crypto.getRandomValues(new Uint8Array(24)).toHex();
@@ -26,6 +30,18 @@ export async function authenticate(env: Env, value: string): Promise<Principal |
   if (!token) return null;
   const { id, name, scopes, expiresAt } = token;
   return { id, name, scopes: [...scopes], expiresAt: expiresAt ?? undefined };
+}
+
+export async function authenticateGrant(env: Env, id: string): Promise<Principal | null> {
+  const grant = await zoneOf(env).useGrant(id);
+  if (!grant) return null;
+  return { id, name: grant.clientName, scopes: [...grant.scopes], expiresAt: grant.expiresAt };
+}
+
+/** Blanks out our own credentials, which an agent may have pasted into its code. */
+export function withoutTokens(env: Env, text: string): string {
+  const admin = env.SELVEDGE_TOKEN ? text.replaceAll(env.SELVEDGE_TOKEN, REDACTED) : text;
+  return admin.replace(CREDENTIAL, REDACTED);
 }
 
 export async function authenticateRequest(env: Env, request: Request): Promise<Principal> {

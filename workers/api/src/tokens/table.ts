@@ -2,7 +2,7 @@ import type { Scope } from "@selvedge/contract/scopes";
 
 export const MAX_TOKENS = 1_000;
 /** `lastUsedAt` is this coarse, so that most requests write nothing. */
-const LAST_USED_STEP_MS = 60_000;
+export const LAST_USED_STEP_MS = 60_000;
 
 /** Times are milliseconds since the epoch. */
 export type StoredToken = {

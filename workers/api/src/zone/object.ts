@@ -1,8 +1,10 @@
 import { DurableObject } from "cloudflare:workers";
+import type { Grant, NewGrant } from "@selvedge/contract/agents";
 import type { ZoneIdentity } from "@selvedge/contract/api";
 import type { StoredDocument, ZoneChanges } from "@selvedge/contract/documents";
 import { errorMessage, log, migrate } from "@selvedge/platform";
 import type { Env } from "../env.ts";
+import { GrantTable } from "../grants/table.ts";
 import { newId } from "../ids.ts";
 import { type StoredToken, TokenTable } from "../tokens/table.ts";
 import { publish } from "./published.ts";
@@ -14,7 +16,11 @@ const MIGRATIONS = [
      modifiedAt INTEGER NOT NULL, json TEXT NOT NULL);
    CREATE TABLE tokens (
      id TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE, name TEXT NOT NULL, scopes TEXT NOT NULL,
-     issuedAt INTEGER NOT NULL, notBefore INTEGER, expiresAt INTEGER, lastUsedAt INTEGER);`,
+     issuedAt INTEGER NOT NULL, notBefore INTEGER, expiresAt INTEGER, lastUsedAt INTEGER);
+   CREATE TABLE grants (
+     id TEXT PRIMARY KEY, clientId TEXT NOT NULL, clientName TEXT NOT NULL,
+     redirectHost TEXT NOT NULL, scopes TEXT NOT NULL, grantedBy TEXT NOT NULL,
+     createdAt INTEGER NOT NULL, expiresAt INTEGER NOT NULL, lastUsedAt INTEGER);`,
 ];
 
 /** KV takes one write a second to a key. */
@@ -22,10 +28,11 @@ const REPUBLISH_MS = 1_500;
 
 type DocumentRow = { [Key in keyof StoredDocument]: StoredDocument[Key] };
 
-/** The zone's one source of truth: its identity, documents and tokens. */
+/** The zone's one source of truth: its identity, documents, tokens and grants. */
 export class Zone extends DurableObject<Env> {
   readonly #sql = this.ctx.storage.sql;
   readonly #tokens = new TokenTable(this.#sql);
+  readonly #grants = new GrantTable(this.#sql);
   #publishing: Promise<void> = Promise.resolve();
 
   constructor(ctx: DurableObjectState, env: Env) {
@@ -93,6 +100,27 @@ export class Zone extends DurableObject<Env> {
 
   removeToken(id: string): boolean {
     return this.#tokens.remove(id);
+  }
+
+  addGrant(grant: NewGrant): string | null {
+    const id = newId();
+    return this.#grants.add({ ...grant, id, createdAt: Date.now(), lastUsedAt: null }) ? id : null;
+  }
+
+  listGrants(): Grant[] {
+    return this.#grants.list(Date.now());
+  }
+
+  useGrant(id: string): Grant | undefined {
+    return this.#grants.use(id, Date.now());
+  }
+
+  renewGrant(id: string, expiresAt: number): void {
+    this.#grants.renew(id, expiresAt);
+  }
+
+  removeGrant(id: string): boolean {
+    return this.#grants.remove(id);
   }
 
   #revision(): number {

@@ -15,6 +15,8 @@ function onAdminHosts(serve: Handler): Handler {
 
 export const serveDashboard = onAdminHosts((visit) => forward(visit, "API"));
 
+export const serveOAuth = onAdminHosts((visit) => forward(visit, "MCP"));
+
 export const serveApi = onAdminHosts(async (visit) => {
   const response = await forward(visit, "API");
   // Whoever changes the zone sees the change on their very next request.

@@ -1,6 +1,11 @@
+import {
+  OAUTH_PATH,
+  RESOURCE_METADATA_PATH,
+  SERVER_METADATA_PATH,
+} from "@selvedge/contract/agents";
 import { API_BASE_PATH } from "@selvedge/contract/api";
 import type { Handler, Stage } from "../visit.ts";
-import { serveApi, serveDashboard, serveMcp } from "./admin.ts";
+import { serveApi, serveDashboard, serveMcp, serveOAuth } from "./admin.ts";
 import { forward } from "./forward.ts";
 import { serveHealth } from "./health.ts";
 import { speedRoute } from "./speed.ts";
@@ -12,6 +17,8 @@ const servePublicFile: Handler = (visit) => forward(visit, "API");
 
 function routeOf(path: string): Handler | undefined {
   if (path === "/mcp") return serveMcp;
+  if (path === RESOURCE_METADATA_PATH || path === SERVER_METADATA_PATH) return serveOAuth;
+  if (isUnder(OAUTH_PATH, path)) return serveOAuth;
   if (isUnder(API_BASE_PATH, path)) return serveApi;
   if (path === "/_edge/health") return serveHealth;
   if (path === "/_edge/speed" || isUnder("/_edge/assets", path)) return servePublicFile;

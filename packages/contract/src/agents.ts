@@ -1,0 +1,54 @@
+import type { Principal, Scope } from "./scopes.ts";
+
+/** The authorization server's issuer, below the zone's origin. */
+export const OAUTH_PATH = "/_edge/oauth";
+export const RESOURCE_METADATA_PATH = "/.well-known/oauth-protected-resource/mcp";
+export const SERVER_METADATA_PATH = `/.well-known/oauth-authorization-server${OAUTH_PATH}`;
+
+/** What an owner allowed an OAuth client. Times are milliseconds since the epoch. */
+export type Grant = {
+  id: string;
+  clientId: string;
+  clientName: string;
+  redirectHost: string;
+  scopes: Scope[];
+  /** The id of the token that the owner signed in with. The grant ends when that token does. */
+  grantedBy: string;
+  createdAt: number;
+  expiresAt: number;
+  lastUsedAt: number | null;
+};
+
+export type NewGrant = Omit<Grant, "id" | "createdAt" | "lastUsedAt">;
+
+export interface AuditedRequest {
+  /** `api.<name>` or `mcp.<name>`. */
+  target: string;
+  method: string;
+  path: string;
+  write: boolean;
+  outcome: "answered" | "unanswered" | "refused" | "planned";
+  status: number | null;
+}
+
+/** One call of the `execute` tool. */
+export interface AuditEntry {
+  startedAt: number;
+  caller: Pick<Principal, "id" | "name">;
+  code: string;
+  dryRun: boolean;
+  durationMs: number;
+  failed: boolean;
+  requests: AuditedRequest[];
+}
+
+/** The API Worker keeps grants beside tokens, so that revoking either holds at once. */
+export interface AgentRegistry {
+  /** The new grant's id, or null if there are too many. */
+  addGrant(grant: NewGrant): Promise<string | null>;
+  /** The holder of a grant, or null if it has ended. */
+  authenticateGrant(id: string): Promise<Principal | null>;
+  renewGrant(id: string, expiresAt: number): Promise<void>;
+  removeGrant(id: string): Promise<void>;
+  audit(entry: AuditEntry): Promise<void>;
+}

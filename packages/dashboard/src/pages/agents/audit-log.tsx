@@ -1,0 +1,115 @@
+import type { AuditedRequest } from "@selvedge/contract/agents";
+import { useState } from "preact/hooks";
+import {
+  Async,
+  apiFetch,
+  Badge,
+  Button,
+  Card,
+  type Column,
+  Dialog,
+  Empty,
+  formatMs,
+  formatTime,
+  Row,
+  Table,
+  useParam,
+  useResource,
+} from "../../kit/index.ts";
+
+interface Execution {
+  id: number;
+  time: string;
+  caller: { name: string };
+  code: string;
+  dry_run: boolean;
+  duration_ms: number;
+  failed: boolean;
+  requests: AuditedRequest[];
+}
+
+interface LogPage {
+  result: Execution[];
+  result_info: { cursor?: string };
+}
+
+async function loadPage(cursor: string | undefined, signal: AbortSignal): Promise<LogPage> {
+  return (await apiFetch("/audit/executions", { query: { cursor, per_page: 25 }, signal })).json();
+}
+
+export function AuditLog() {
+  const [cursor, setCursor] = useParam("before");
+  const page = useResource((signal) => loadPage(cursor || undefined, signal), [cursor]);
+  const [opened, setOpened] = useState<Execution>();
+  const columns: Column<Execution>[] = [
+    { header: "Time", cell: ({ time }) => formatTime(time) },
+    { header: "Caller", cell: ({ caller }) => <bdi>{caller.name}</bdi> },
+    { header: "Result", cell: (execution) => <Result {...execution} /> },
+    { header: "Requests", end: true, cell: ({ requests }) => requests.length },
+    {
+      header: "Writes sent",
+      end: true,
+      cell: ({ requests }) => requests.filter(isSentWrite).length,
+    },
+    { header: "Took", end: true, cell: ({ duration_ms }) => formatMs(duration_ms) },
+    {
+      header: "Code",
+      end: true,
+      cell: (row) => <Button onClick={() => setOpened(row)}>View</Button>,
+    },
+  ];
+  const empty = (
+    <Empty title="No agent has run anything">Each call of execute is listed here.</Empty>
+  );
+  return (
+    <Card title="Audit log">
+      <Async of={page}>
+        {({ result, result_info: { cursor: older } }) => (
+          <>
+            <Table
+              label="Audit log"
+              rows={result}
+              rowKey={({ id }) => String(id)}
+              columns={columns}
+              empty={empty}
+            />
+            <Row>
+              {cursor && <Button onClick={() => setCursor("")}>Newest</Button>}
+              {older && <Button onClick={() => setCursor(older)}>Older</Button>}
+            </Row>
+          </>
+        )}
+      </Async>
+      {opened && <Details execution={opened} onClose={() => setOpened(undefined)} />}
+    </Card>
+  );
+}
+
+function isSentWrite({ write, outcome }: AuditedRequest): boolean {
+  return write && (outcome === "answered" || outcome === "unanswered");
+}
+
+function Result({ failed, dry_run }: Execution) {
+  if (failed) return <Badge tone="bad">failed</Badge>;
+  return dry_run ? <Badge>dry run</Badge> : <Badge tone="good">done</Badge>;
+}
+
+const REQUEST_COLUMNS: Column<AuditedRequest>[] = [
+  { header: "To", cell: ({ target }) => target },
+  { header: "Request", cell: ({ method, path }) => <code>{`${method} ${path}`}</code> },
+  { header: "Status", end: true, cell: ({ status, outcome }) => status ?? outcome },
+];
+
+function Details({ execution, onClose }: { execution: Execution; onClose: () => void }) {
+  return (
+    <Dialog title={`Run at ${formatTime(execution.time)}`} onClose={onClose}>
+      <pre>{execution.code}</pre>
+      <Table
+        label="Requests"
+        rows={execution.requests}
+        columns={REQUEST_COLUMNS}
+        empty={<Empty title="It made no requests" />}
+      />
+    </Dialog>
+  );
+}

@@ -1,0 +1,19 @@
+import { Page } from "../../kit/index.ts";
+import { AuditLog } from "./audit-log.tsx";
+import { Grants } from "./grants.tsx";
+
+export function AgentsPage() {
+  return (
+    <Page
+      title="Agents"
+      description={
+        <>
+          Give an MCP client <code>{location.origin}/mcp</code>, and it asks you for access.
+        </>
+      }
+    >
+      <Grants />
+      <AuditLog />
+    </Page>
+  );
+}

@@ -1,0 +1,21 @@
+import type { Execution } from "@selvedge/codemode";
+import { configOf, readSecret, secretNames } from "@selvedge/config";
+import type { Principal } from "@selvedge/contract/scopes";
+import type { Env } from "./env.ts";
+
+/** A script's error is left out: it can quote data that the log's readers have no scope for. */
+export function audit(env: Env, execution: Execution, { id, name }: Principal): Promise<void> {
+  const { code, error, requests, startedAt, durationMs, dryRun } = execution;
+  const secrets = secretNames(configOf(env)).flatMap((each) => readSecret(env, each) ?? []);
+  const redact = (text: string) =>
+    secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
+  return env.API.audit({
+    startedAt,
+    caller: { id, name },
+    code: redact(code),
+    dryRun,
+    durationMs,
+    failed: error !== null,
+    requests: requests.map((request) => ({ ...request, path: redact(request.path) })),
+  });
+}

@@ -1,0 +1,124 @@
+import {
+  AuthorizationError,
+  type AuthRequest,
+  authorizationErrorRedirect,
+  CimdFetchError,
+  type OAuthHelpers,
+} from "@cloudflare/workers-oauth-provider";
+import { configOf } from "@selvedge/config";
+import { allows, grantableAreas, isScope, type Scope } from "@selvedge/contract/scopes";
+import { Hono } from "hono";
+import type { Env } from "../env.ts";
+import { consentPage, displayName, errorPage, signInPage } from "./pages.ts";
+import { fitsKey, providerAt } from "./provider.ts";
+import { issueTicket, type Pending, readTicket, spendTicket, TICKET_SECONDS } from "./tickets.ts";
+
+/** The authorization endpoint: the owner signs in, and then decides. */
+export const consent = new Hono<{ Bindings: Env }>();
+
+consent.onError((error) => {
+  // Errors are shown, never redirected: anyone can register a client to be redirected to.
+  if (error instanceof AuthorizationError) return errorPage(400, error.description);
+  if (error instanceof CimdFetchError) {
+    return errorPage(400, "The app's client ID metadata document is missing or invalid.");
+  }
+  throw error;
+});
+
+consent.post("*", async (c, next) => {
+  const origin = c.req.header("origin");
+  if (origin === undefined || origin === new URL(c.req.url).origin) return next();
+  return errorPage(403, "This form was sent from another site.");
+});
+
+consent.get("/authorize", async (c) => {
+  // A client ID that is a URL has to be fetched, which waits until the owner has signed in.
+  if (!URL.canParse(c.req.query("client_id") ?? "")) await parseRequest(c.req.url, c.env);
+  return signInPage();
+});
+
+consent.post("/authorize", async (c) => {
+  const token = new URLSearchParams(await c.req.text()).get("token")?.trim();
+  const owner = token && (await c.env.API.authenticate(token));
+  if (!owner) return signInPage("That token is unknown, revoked or expired.");
+  if (!allows(owner.scopes, "tokens:write")) {
+    return signInPage("Connecting an app takes a token with the scope tokens:write.");
+  }
+  const request = await parseRequest(c.req.url, c.env);
+  const client = await helpers(c.req.url, c.env).describeConsent(request);
+  const pending = { owner, request, client };
+  return ask(c.env, pending, await issueTicket(c.env.OAUTH_KV, pending));
+});
+
+consent.post("/decision", async (c) => {
+  const form = new URLSearchParams(await c.req.text());
+  const ticket = form.get("ticket") ?? "";
+  const pending = await readTicket(c.env.OAUTH_KV, ticket);
+  if (!pending) return errorPage(400, "This page has expired or was already used.");
+
+  const allowed = form.get("decision") === "allow";
+  const scopes = chosenScopes(form, pending, c.env);
+  if (allowed && scopes.length === 0) {
+    return ask(c.env, pending, ticket, "Give access to at least one area, or choose Deny.");
+  }
+  await spendTicket(c.env.OAUTH_KV, ticket);
+  if (!allowed)
+    return c.redirect(authorizationErrorRedirect(pending.request, "access_denied"), 303);
+
+  const { owner, request, client } = pending;
+  const grantId = await c.env.API.addGrant({
+    clientId: client.clientId,
+    clientName: displayName(client.clientName),
+    redirectHost: client.redirectHost,
+    scopes,
+    grantedBy: owner.id,
+    // Until the client exchanges its code.
+    expiresAt: Date.now() + TICKET_SECONDS * 1000,
+  });
+  if (!grantId) return errorPage(409, "Too many apps are connected. Revoke one in the dashboard.");
+  const granted = { request, userId: grantId, scope: scopes, metadata: {}, props: {} };
+  const { redirectTo } = await helpers(c.req.url, c.env).completeAuthorization(granted);
+  return c.redirect(redirectTo, 303);
+});
+
+function helpers(url: string, env: Env): OAuthHelpers {
+  return providerAt(new URL(url), env).getOAuthApi(env);
+}
+
+async function parseRequest(url: string, env: Env): Promise<AuthRequest> {
+  const refusal = (description: string) =>
+    new AuthorizationError("invalid_request", { description });
+  if (!fitsKey(new URL(url).searchParams.get("client_id"))) throw refusal("client_id is too long.");
+  const request = await helpers(url, env).parseAuthRequest(new Request(url));
+  if (!request.codeChallenge) throw refusal("The app must use PKCE.");
+  return request;
+}
+
+function ask(env: Env, { owner, client }: Pending, ticket: string, problem?: string) {
+  const areas = Object.entries(grantableAreas(configOf(env))).map(([name, covers]) => ({
+    name,
+    covers,
+    offered: (["read", "write"] as const).filter((access) =>
+      allows(owner.scopes, `${name}:${access}` as Scope),
+    ),
+    wantsWrite: client.scope.includes(`${name}:write`),
+  }));
+  return consentPage({
+    client,
+    ticket,
+    problem,
+    areas: areas.filter(({ offered }) => offered.length > 0),
+  });
+}
+
+/** The form has a field for each area. The owner can give no more than they have. */
+function chosenScopes(form: URLSearchParams, { owner }: Pending, env: Env): Scope[] {
+  return Object.keys(grantableAreas(configOf(env)))
+    .flatMap((area) => {
+      const access = form.get(area);
+      // Both are named, so that a client can narrow its token to reading.
+      return access === "write" ? [`${area}:read`, `${area}:write`] : `${area}:${access}`;
+    })
+    .filter(isScope)
+    .filter((scope) => allows(owner.scopes, scope));
+}

@@ -1,0 +1,186 @@
+import { startSelvedge } from "@selvedge/testing";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { connectAgent } from "./agent.ts";
+import { oauthFlow } from "./oauth-flow.ts";
+
+let edge;
+let flow;
+beforeAll(async () => {
+  edge = await startSelvedge({
+    processes: ["mcp", "sandbox"],
+    config: {
+      client_ip_header: "x-real-ip",
+      mcp_servers: { docs: { url: "http://127.0.0.1:1/mcp", bearer_env: "DOCS" } },
+    },
+    env: { DOCS: "upstream-secret" },
+  });
+  flow = oauthFlow(edge);
+  flow.clientId = (await (await flow.register()).json()).client_id;
+});
+afterAll(() => edge.stop());
+
+const isAdmitted = async (token, url = edge.url) =>
+  (await fetch(`${url}/mcp`, { headers: { authorization: `Bearer ${token}` } })).status !== 401;
+const grantIds = async () => (await edge.api("GET", "/user/grants")).result.map(({ id }) => id);
+const idOf = ({ access_token }) => access_token.split(":")[0];
+const PURGE = `api.request({ method: "POST", path: "/zones/" + zoneId + "/purge_cache", body: { purge_everything: true } })`;
+
+test("a 401 leads to the authorization server, and the root's well-known paths stay the site's", async () => {
+  const challenge = (await fetch(`${edge.url}/mcp`)).headers.get("www-authenticate");
+  const resource = await (await fetch(/resource_metadata="(.*?)"/.exec(challenge)[1])).json();
+  expect(resource.resource).toBe(`${edge.url}/mcp`);
+  const { pathname } = new URL(resource.authorization_servers[0]);
+  const wellKnown = `${edge.url}/.well-known/oauth-authorization-server`;
+  expect(await (await fetch(wellKnown + pathname)).json()).toMatchObject({
+    issuer: resource.authorization_servers[0],
+    code_challenge_methods_supported: ["S256"],
+    client_id_metadata_document_supported: true,
+    scopes_supported: expect.arrayContaining(["cache:write", "mcp.docs:read"]),
+  });
+  expect(await (await fetch(wellKnown)).text()).toBe("origin");
+});
+
+describe("a grant", () => {
+  test("decides what search shows and what execute may do", async () => {
+    const tokens = await flow.grant({ cache: "read", firewall: "none" });
+    const agent = await connectAgent(edge.url, tokens.access_token);
+    const paths = (await agent.find("Object.keys(spec.paths)")).join();
+    expect(paths).toContain("browser_cache_ttl");
+    expect(paths).not.toMatch(/purge_cache|rulesets/);
+    expect((await agent.execute(PURGE)).text).toContain("cache:write");
+  });
+
+  test("can be narrowed by a refresh, and never widened", async () => {
+    const wide = await flow.grant({ cache: "write" });
+    expect((await (await connectAgent(edge.url, wide.access_token)).execute(PURGE)).isError).toBe(
+      false,
+    );
+    const narrow = await (
+      await flow.refresh(wide.refresh_token, { scope: "cache:read tokens:write" })
+    ).json();
+    expect(narrow.scope).toBe("cache:read");
+    expect((await (await connectAgent(edge.url, narrow.access_token)).execute(PURGE)).isError).toBe(
+      true,
+    );
+  });
+
+  test("is bound to this resource", async () => {
+    const { access_token } = await flow.grant({ zone: "read" });
+    expect(await isAdmitted(access_token)).toBe(true);
+    expect(await isAdmitted(access_token, edge.url.replace("127.0.0.1", "localhost"))).toBe(false);
+    expect((await edge.api("GET", "/zones", undefined, { token: access_token })).status).toBe(401);
+    expect((await fetch(flow.authorizeUrl({ resource: "https://example.com/mcp" }))).status).toBe(
+      400,
+    );
+  });
+
+  test("survives a crash, and ends at once when the owner revokes it", async () => {
+    const tokens = await flow.grant({ zone: "read" });
+    await edge.restart({ crash: true });
+    expect(await isAdmitted(tokens.access_token)).toBe(true);
+    await edge.api("DELETE", `/user/grants/${idOf(tokens)}`);
+    expect(await isAdmitted(tokens.access_token)).toBe(false);
+    expect(await (await flow.refresh(tokens.refresh_token)).json()).toMatchObject({
+      error: "invalid_grant",
+    });
+  });
+
+  test("ends when its client revokes it, and not when a stranger tries", async () => {
+    const tokens = await flow.grant({ zone: "read" });
+    await flow.token({ token: tokens.refresh_token.replace(/[^:]+$/, "guess") });
+    expect(await grantIds()).toContain(idOf(tokens));
+    expect((await flow.token({ token: tokens.refresh_token })).status).toBe(200);
+    expect(await grantIds()).not.toContain(idOf(tokens));
+    expect(await isAdmitted(tokens.access_token)).toBe(false);
+  });
+
+  test("has no more than the token that approved it, and ends with that token", async () => {
+    const body = { name: "owner", scopes: ["tokens:write", "cache:read"] };
+    const owner = (await edge.api("POST", "/user/tokens", body)).result;
+    const tokens = await flow.grant(
+      { cache: "write", firewall: "read", "*": "write" },
+      owner.value,
+    );
+    expect(tokens.scope).toBe("cache:read");
+    await edge.api("DELETE", `/user/tokens/${owner.id}`);
+    expect(await isAdmitted(tokens.access_token)).toBe(false);
+  });
+});
+
+describe("the flow refuses", () => {
+  test("a wrong verifier and a replayed code", async () => {
+    const code = await flow.code({ zone: "read" });
+    expect((await flow.exchange(code, "x".repeat(43))).status).toBe(400);
+    expect((await flow.exchange(code)).status).toBe(200);
+    expect((await flow.exchange(code)).status).toBe(400);
+  });
+
+  test.each([
+    { redirect_uri: "https://elsewhere.example/callback" },
+    { code_challenge: "" },
+    { code_challenge_method: "plain" },
+    { client_id: "unknown" },
+    { client_id: "x".repeat(2_000) },
+  ])("a bad request, without redirecting (%#)", async (changes) => {
+    const reply = await fetch(flow.authorizeUrl(changes), { redirect: "manual" });
+    expect(reply.status).toBe(400);
+  });
+
+  test("a sign-in that is wrong, too weak or from another site", async () => {
+    expect((await flow.signIn("wrong")).status).toBe(403);
+    expect((await flow.signIn(await edge.createToken("*:read"))).status).toBe(403);
+    expect((await flow.signIn(edge.token, { origin: "https://elsewhere.example" })).status).toBe(
+      403,
+    );
+  });
+
+  test("a decision that is forged, empty or repeated", async () => {
+    const form = { ticket: await flow.ticket(), zone: "read" };
+    expect((await flow.decide({ ...form, ticket: "guess" })).status).toBe(400);
+    expect((await flow.decide(form, { origin: "null" })).status).toBe(403);
+    expect(await (await flow.decide({ ...form, zone: "none" })).text()).toContain(
+      "at least one area",
+    );
+    const denied = await flow.decide({ ...form, decision: "deny" });
+    expect(denied.headers.get("location")).toMatch(/error=access_denied.*state=kept/);
+    expect((await flow.decide(form)).status).toBe(400);
+  });
+
+  test("registrations past the limits of size and rate", async () => {
+    const from = { "x-real-ip": "192.0.2.1" };
+    expect((await flow.register({ client_name: "x".repeat(16_384) }, from)).status).toBe(413);
+    const statuses = [];
+    for (let count = 0; count < 31; count++) statuses.push((await flow.register({}, from)).status);
+    expect(statuses).toEqual([...Array(30).fill(201), 429]);
+  });
+});
+
+test("the audit log has who ran what, page by page, and no credential", async () => {
+  const tokens = await flow.grant({ cache: "write" });
+  const agent = await connectAgent(edge.url, tokens.access_token);
+  const secrets = [
+    edge.token,
+    await edge.createToken("zone:read"),
+    tokens.refresh_token,
+    "upstream-secret",
+  ];
+  await agent.execute(`// ${secrets.join(" ")}\nawait ${PURGE}`);
+  await agent.execute(`api.request({ method: "GET", path: "/user/tokens", query: { page: 7 } })`);
+
+  const list = (more = "") =>
+    edge.api("GET", `/audit/executions?caller=${idOf(tokens)}&per_page=1${more}`);
+  const newest = await list();
+  expect(newest.result).toMatchObject([
+    { failed: true, requests: [{ method: "GET", path: "/user/tokens" }] },
+  ]);
+  const older = await list(`&cursor=${newest.body.result_info.cursor}`);
+  expect(older.body.result_info.cursor).toBeUndefined();
+  expect(older.result).toMatchObject([
+    {
+      caller: { name: "Test app" },
+      code: `// ${Array(4).fill("[redacted]").join(" ")}\nawait ${PURGE}`,
+      duration_ms: expect.any(Number),
+      requests: [{ target: "api.edge", method: "POST", write: true, status: 200 }],
+    },
+  ]);
+});

@@ -30,9 +30,12 @@ importers:
       '@biomejs/biome':
         specifier: ^2.6.11
         version: 2.6.11
+      '@cfworker/json-schema':
+        specifier: ^4.1.8
+        version: 4.1.8
       '@cloudflare/codemode':
         specifier: ^0.5.6
-        version: 0.5.6(@modelcontextprotocol/sdk@1.32.3(zod@4.6.7))(zod@4.6.7)
+        version: 0.5.6(@modelcontextprotocol/sdk@1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7))(zod@4.6.7)
       '@cloudflare/workers-types':
         specifier: ^5.20261217.1
         version: 5.20261217.1
@@ -41,13 +44,13 @@ importers:
         version: 2.6.0
       '@modelcontextprotocol/conformance':
         specifier: ^0.1.16
-        version: 0.1.16
+        version: 0.1.16(@cfworker/json-schema@4.1.8)
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
-        version: 1.32.3(zod@4.6.7)
+        version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
       '@modelcontextprotocol/server-everything':
         specifier: ^2026.8.31
-        version: 2026.8.31
+        version: 2026.8.31(@cfworker/json-schema@4.1.8)
       '@types/node':
         specifier: ^24.19.5
         version: 24.19.5
@@ -206,6 +209,9 @@ importers:
       '@selvedge/http-cache':
         specifier: workspace:*
         version: link:../http-cache
+      '@selvedge/image-url':
+        specifier: workspace:*
+        version: link:../image-url
       '@selvedge/rulesets':
         specifier: workspace:*
         version: link:../rulesets
@@ -279,14 +285,17 @@ importers:
   packages/image-pipeline:
     dependencies:
       '@jsquash/avif':
-        specifier: ^2.1.1
+        specifier: 2.1.1
         version: 2.1.1
       '@jsquash/webp':
-        specifier: ^1.5.0
+        specifier: 1.5.0
         version: 1.5.0
       '@selvedge/image-url':
         specifier: workspace:*
         version: link:../image-url
+      '@selvedge/wasm':
+        specifier: workspace:*
+        version: link:../../wasm
 
   packages/image-url:
     dependencies:
@@ -459,21 +468,27 @@ importers:
 
   workers/images:
     dependencies:
-      '@selvedge/config':
-        specifier: workspace:*
-        version: link:../../packages/config
+      '@jsquash/avif':
+        specifier: 2.1.1
+        version: 2.1.1
+      '@jsquash/webp':
+        specifier: 1.5.0
+        version: 1.5.0
       '@selvedge/contract':
         specifier: workspace:*
         version: link:../../packages/contract
+      '@selvedge/image-pipeline':
+        specifier: workspace:*
+        version: link:../../packages/image-pipeline
+      '@selvedge/image-url':
+        specifier: workspace:*
+        version: link:../../packages/image-url
       '@selvedge/platform':
         specifier: workspace:*
         version: link:../../packages/platform
       '@selvedge/wasm':
         specifier: workspace:*
         version: link:../../wasm
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
 
   workers/matcher:
     dependencies:
@@ -498,6 +513,9 @@ importers:
 
   workers/mcp:
     dependencies:
+      '@cloudflare/workers-oauth-provider':
+        specifier: ^1.3.0
+        version: 1.3.0
       '@selvedge/codemode':
         specifier: workspace:*
         version: link:../../packages/codemode
@@ -510,6 +528,12 @@ importers:
       '@selvedge/platform':
         specifier: workspace:*
         version: link:../../packages/platform
+      '@selvedge/rate-limit':
+        specifier: workspace:*
+        version: link:../../packages/rate-limit
+      hono:
+        specifier: 'catalog:'
+        version: 5.0.3
 
   workers/sandbox:
     dependencies:
@@ -618,6 +642,9 @@ packages:
     cpu: [x64]
     os: [win32]
 
+  '@cfworker/json-schema@4.1.8':
+    resolution: {integrity: sha512-VwbbNDbsYFimYnp9xSdm37HwWj8EAomlWWdPB37wzxUF6CREMB5jXvJB2+/EwLiOVmbyotefzWekLWCwVhMM8Q==}
+
   '@clickhouse/client-web@1.23.1':
     resolution: {integrity: sha512-VpYPSnBD7PWmEucp8wfd24u9tkyLwFH2ATyMT9R6J8b4U9snbVX1QjanJt/92YtSjam1GblhM7t3oChmJF/m0Q==}
 
@@ -684,6 +711,9 @@ packages:
     engines: {node: '>=16'}
     cpu: [x64]
     os: [win32]
+
+  '@cloudflare/workers-oauth-provider@1.3.0':
+    resolution: {integrity: sha512-W0ENMmQ7LujqOKmvbMdYMI9bF+yC1KonfABZJbsK45fW/bjuGEwu3Uu52le9wIUFctm7d8x4emxzpLChQL9IXg==}
 
   '@cloudflare/workers-types@5.20261208.1':
     resolution: {integrity: sha512-ydbxtJZ76JPAYAOsziih9KRqm3V+e7/qdKwPu7hl3yaEbINqwM+QzdzT9Y1o5hhEgUEZANtF2BjCYrFJCZt38w==}
@@ -2650,14 +2680,16 @@ snapshots:
   '@biomejs/cli-win32-x64@2.6.11':
     optional: true
 
+  '@cfworker/json-schema@4.1.8': {}
+
   '@clickhouse/client-web@1.23.1': {}
 
-  '@cloudflare/codemode@0.5.6(@modelcontextprotocol/sdk@1.32.3(zod@4.6.7))(zod@4.6.7)':
+  '@cloudflare/codemode@0.5.6(@modelcontextprotocol/sdk@1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7))(zod@4.6.7)':
     dependencies:
       '@types/json-schema': 7.0.15
       acorn: 8.19.2
     optionalDependencies:
-      '@modelcontextprotocol/sdk': 1.32.3(zod@4.6.7)
+      '@modelcontextprotocol/sdk': 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
       zod: 4.6.7
 
   '@cloudflare/kv-asset-handler@0.5.1': {}
@@ -2684,6 +2716,8 @@ snapshots:
 
   '@cloudflare/workerd-windows-64@1.20261208.1':
     optional: true
+
+  '@cloudflare/workers-oauth-provider@1.3.0': {}
 
   '@cloudflare/workers-types@5.20261208.1': {}
 
@@ -3038,9 +3072,9 @@ snapshots:
       pkce-challenge: 5.0.2
       zod: 4.6.7
 
-  '@modelcontextprotocol/conformance@0.1.16':
+  '@modelcontextprotocol/conformance@0.1.16(@cfworker/json-schema@4.1.8)':
     dependencies:
-      '@modelcontextprotocol/sdk': 1.32.3(zod@4.6.7)
+      '@modelcontextprotocol/sdk': 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
       '@octokit/rest': 22.0.1
       commander: 14.0.3
       eventsource-parser: 3.1.1
@@ -3057,7 +3091,7 @@ snapshots:
     dependencies:
       zod: 4.6.7
 
-  '@modelcontextprotocol/sdk@1.32.3(zod@4.6.7)':
+  '@modelcontextprotocol/sdk@1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)':
     dependencies:
       '@hono/node-server': 2.1.13(hono@4.13.28)
       ajv: 8.20.0
@@ -3076,12 +3110,14 @@ snapshots:
       raw-body: 3.0.2
       zod: 4.6.7
       zod-to-json-schema: 3.25.2(zod@4.6.7)
+    optionalDependencies:
+      '@cfworker/json-schema': 4.1.8
     transitivePeerDependencies:
       - supports-color
 
-  '@modelcontextprotocol/server-everything@2026.8.31':
+  '@modelcontextprotocol/server-everything@2026.8.31(@cfworker/json-schema@4.1.8)':
     dependencies:
-      '@modelcontextprotocol/sdk': 1.32.3(zod@4.6.7)
+      '@modelcontextprotocol/sdk': 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
       cors: 2.8.6
       express: 5.3.0
       jszip: 3.10.2

@@ -7,6 +7,7 @@ allowBuilds:
   esbuild: true
   workerd: true
   sharp: false
+  usearch: false
 
 # `./run` installs when a manifest changes, so scripts need not check again.
 verifyDepsBeforeRun: false

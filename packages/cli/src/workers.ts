@@ -5,7 +5,15 @@ import { z } from "zod";
 /** The same three levels up from this file in a checkout, and from the bundle in a package. */
 export const ROOT = join(import.meta.dirname, "../../..");
 
-export const PROCESSES = ["edge", "mcp", "sandbox", "images", "analytics", "matcher"] as const;
+export const PROCESSES = [
+  "edge",
+  "api",
+  "mcp",
+  "sandbox",
+  "images",
+  "analytics",
+  "matcher",
+] as const;
 export type ProcessName = (typeof PROCESSES)[number];
 
 interface Placement {
@@ -22,7 +30,7 @@ export const WORKERS = {
   analytics: { process: "analytics", secretsOf: ["analytics"] },
   matcher: { process: "matcher" },
   speedtest: { process: "edge", secretsOf: ["speedtest"] },
-  api: { process: "edge" },
+  api: { process: "api" },
   mcp: { process: "mcp", secretsOf: ["apis", "mcp_servers"] },
   gateway: { process: "edge" },
 } satisfies Record<string, Placement>;

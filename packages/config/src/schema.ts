@@ -4,7 +4,6 @@ import { analyticsKeys } from "./sections/analytics.ts";
 import { codemodeKeys } from "./sections/codemode.ts";
 import { hashListsKeys } from "./sections/hash-lists.ts";
 import { imagesKeys } from "./sections/images.ts";
-import { proxyKeys } from "./sections/proxy.ts";
 import { speedtestKeys } from "./sections/speedtest.ts";
 
 const hostname = z
@@ -24,6 +23,7 @@ export const configSchema = z.strictObject({
   host: z.string().min(1).default("127.0.0.1"),
   port: z.int().min(0).max(65_535).default(8787),
   data: z.string().min(1).optional(),
+  cache_mb: z.int().min(1).default(2_048),
   admin_hosts: z.array(hostname).min(1).optional(),
   client_ip_header: headerName.optional(),
   access_log: z.boolean().default(false),
@@ -33,7 +33,6 @@ export const configSchema = z.strictObject({
       routes: z.array(z.strictObject({ pattern: z.string(), zone_name: hostname })).default([]),
     })
     .prefault({}),
-  ...proxyKeys,
   ...codemodeKeys,
   ...imagesKeys,
   ...hashListsKeys,

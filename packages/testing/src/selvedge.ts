@@ -14,7 +14,7 @@ export interface SelvedgeOptions {
   config?: Record<string, unknown>;
   /** The secrets that the configuration names. */
   env?: Record<string, string>;
-  /** The processes to start beside the edge; the others are down. The default is all. */
+  /** The processes to start beside the edge and the API; the others are down. The default is all. */
   processes?: ProcessName[];
 }
 
@@ -32,7 +32,7 @@ export type TestSelvedge = Awaited<ReturnType<typeof startSelvedge>>;
 
 /** Runs the real Workers as `selvedge start` does, on a free port and an empty data folder. */
 export async function startSelvedge(options: SelvedgeOptions = {}) {
-  const processes = [...new Set(["edge" as const, ...(options.processes ?? PROCESSES)])];
+  const processes = [...new Set<ProcessName>(["edge", "api", ...(options.processes ?? PROCESSES)])];
   await buildWorkers(processes.flatMap(workersOf));
   const fallback = options.origin ? undefined : await startOrigin((_, res) => res.end("origin"));
   const folder = temporaryFolder();

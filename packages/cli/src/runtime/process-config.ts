@@ -34,8 +34,8 @@ export function socketPath({ sockets }: DataFolder, name: WorkerName | "lifecycl
 export async function processConfig(name: ProcessName, site: Site, port?: number): Promise<Config> {
   const { data } = site;
   const own = workersOf(name);
-  const needsStorage = name === "edge" || (await usesKv(own));
-  const storage = needsStorage
+  const hasStorage = name === "edge" || (await usesKv(own));
+  const storage = hasStorage
     ? await emulators({ state: join(data.state, name), cache: join(data.cache, name) })
     : { services: [], extensions: [] };
   const remote = WORKER_NAMES.filter((worker) => !own.includes(worker) && worker !== "gateway").map(
@@ -44,7 +44,7 @@ export async function processConfig(name: ProcessName, site: Site, port?: number
       external: { address: `unix:${socketPath(data, worker)}`, http: PRIVATE_HTTP },
     }),
   );
-  const services = await Promise.all(own.map((worker) => servicesOf(worker, site)));
+  const services = await Promise.all(own.map((worker) => servicesOf(worker, site, hasStorage)));
   const sockets = await Promise.all(own.map((worker) => socketsOf(worker, site, port)));
   return {
     services: [...services.flat(), ...remote, ...storage.services, internet()],
@@ -58,7 +58,11 @@ async function usesKv(workers: WorkerName[]): Promise<boolean> {
   return manifests.some(({ kv_namespaces }) => kv_namespaces.length > 0);
 }
 
-async function servicesOf(worker: WorkerName, { project, data, adminToken }: Site) {
+async function servicesOf(
+  worker: WorkerName,
+  { project, data, adminToken }: Site,
+  hasCache: boolean,
+) {
   return workerServices(worker, {
     manifest: await readManifest(worker),
     vars: {
@@ -69,6 +73,7 @@ async function servicesOf(worker: WorkerName, { project, data, adminToken }: Sit
     },
     assetsFolder: worker === "mcp" ? data.specs : join(bundleFolder(worker), "assets"),
     stateFolder: join(data.state, worker),
+    hasCache,
   });
 }
 

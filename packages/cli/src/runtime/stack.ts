@@ -6,6 +6,7 @@ import { prepareSpecs } from "../codemode/specs.ts";
 import { watchSandbox } from "../codemode/watchdog.ts";
 import { PROCESSES, type ProcessName } from "../workers.ts";
 import { bracketed, LOOPBACK_NAMES } from "./address.ts";
+import { keepCacheWithin } from "./cache-size.ts";
 import { processConfig, type Site, socketPath } from "./process-config.ts";
 import { WorkerdProcess } from "./workerd-process.ts";
 
@@ -34,7 +35,9 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     PROCESSES.map((name) => [name, supervise(name, site, onLog)]),
   ) as Stack["processes"];
   const unwatch = watchSandbox(processes.sandbox, socketPath(site.data, "sandbox"), config);
+  const stopTrimming = keepCacheWithin(config.cache_mb * 1e6, site.data.cache);
   const stopAll = async () => {
+    stopTrimming();
     unwatch();
     await Promise.all(Object.values(processes).map((each) => each.stop()));
   };

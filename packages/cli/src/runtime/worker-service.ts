@@ -10,6 +10,7 @@ export interface WorkerSetup {
   vars: Record<string, unknown>;
   assetsFolder: string;
   stateFolder: string;
+  hasCache: boolean;
 }
 
 /** Turns a Worker's wrangler configuration into workerd's: the Worker, and its two folders. */
@@ -31,7 +32,7 @@ export async function workerServices(worker: WorkerName, setup: WorkerSetup): Pr
           enableSql: true,
         })),
         durableObjectStorage: { localDisk: `${worker}:state` },
-        cacheApiOutbound: worker === "gateway" ? CACHE_SERVICE : undefined,
+        cacheApiOutbound: setup.hasCache ? CACHE_SERVICE : undefined,
       },
     },
     { name: `${worker}:state`, disk: { path: stateFolder, writable: true } },

@@ -7,7 +7,6 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { always, inTurn, type Site, startSite } from "./site.ts";
 
 const HOUR = { "cache-control": "max-age=3600" };
-const PATIENTLY = { timeout: 20_000 };
 
 let site: Site;
 beforeAll(async () => {
@@ -58,7 +57,7 @@ it("serves followers and fills the cache when the leader leaves in the middle", 
   await once(leader.socket, "close");
   origin.write("second ", () => origin.end("last"));
   expect(await text(follower)).toBe("first second last");
-  await expect.poll(async () => (await site.get("/left.js")).reason, PATIENTLY).toBe("fresh");
+  await expect.poll(async () => (await site.get("/left.js")).reason).toBe("fresh");
   expect(seen).toHaveLength(1);
 });
 
@@ -86,7 +85,7 @@ it.each([
   });
   const cookies = Array.from({ length: 8 }, (_, index) => `user=${index}`);
   const responses = cookies.map((cookie) => site.get(`/${name}`, { headers: { cookie } }));
-  await expect.poll(() => seen.length, PATIENTLY).toBeGreaterThan(0);
+  await expect.poll(() => seen.length).toBeGreaterThan(0);
   await site.get("/_edge/health");
   release.resolve();
   expect((await Promise.all(responses)).map(({ text }) => text)).toEqual(cookies);
@@ -101,7 +100,7 @@ it("stops making requests wait once a URL has proved private", async () => {
   );
   await site.get("/poll.js");
   const responses = [1, 2, 3].map(() => site.get("/poll.js"));
-  await expect.poll(() => waiting.length, PATIENTLY).toBe(3);
+  await expect.poll(() => waiting.length).toBe(3);
   for (const res of waiting) res.writeHead(200, headers).end();
   await Promise.all(responses);
 });

@@ -4,7 +4,6 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { always, inTurn, type Site, startSite } from "./site.ts";
 
 const HOUR = { "cache-control": "max-age=3600" };
-const PATIENTLY = { timeout: 20_000 };
 /** Stale on arrival, so that no test has to wait for a TTL. */
 const aged = (control = "") => ({
   "cache-control": `max-age=60${control}`,
@@ -25,9 +24,7 @@ afterAll(() => site.stop());
 
 /** Requests until the store itself answers, rather than the download that is filling it. */
 async function warm(path: string, headers = {}) {
-  await expect
-    .poll(async () => (await site.get(path, { headers })).reason, PATIENTLY)
-    .toBe("fresh");
+  await expect.poll(async () => (await site.get(path, { headers })).reason).toBe("fresh");
 }
 
 describe("storing", () => {
@@ -207,7 +204,7 @@ describe("conditions, ranges and HEAD", () => {
       text: "89",
     });
     await expect
-      .poll(() => seen.map(({ headers }) => headers.range), PATIENTLY)
+      .poll(() => seen.map(({ headers }) => headers.range))
       .toEqual(["bytes=-2", undefined]);
     expect(await site.get("/seek.mp4")).toMatchObject({ cache: "HIT", text: "0123456789" });
   });
@@ -304,7 +301,7 @@ describe("purging with Cloudflare's SDK", () => {
       void release.promise.then(() => always(HOUR, "old")(req, res));
     const seen = site.route("/racing", inTurn(slow, always(HOUR, "new")));
     const early = site.get("/racing");
-    await expect.poll(() => seen.length, PATIENTLY).toBe(1);
+    await expect.poll(() => seen.length).toBe(1);
     await site.api("POST", "Z/purge_cache", { files: [`${site.url}/racing`] });
     release.resolve();
     expect([(await early).text, (await site.get("/racing")).text]).toEqual(["old", "new"]);

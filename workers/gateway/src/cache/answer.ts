@@ -9,6 +9,8 @@ export interface Answer {
   reason: CacheReason;
   /** Present if the response came from the cache or is on its way into it. */
   stored?: StoredResponse | undefined;
+  /** Names the bytes of a stored response. */
+  id?: string;
   /** Present if this request went upstream itself; without a status if no answer came. */
   upstream?: { status: number | undefined; ms: number };
   /** The upstream saw the request's own ranges and conditions, so its word on them stands. */
@@ -18,7 +20,7 @@ export interface Answer {
 export function answerFrom({ entry, body }: Found, reason: CacheReason): Answer {
   const { status, statusText, headers } = entry.response;
   const head = { status, statusText, headers: new Headers(headers) };
-  return { head, body, reason, stored: entry.response };
+  return { head, body, reason, stored: entry.response, id: entry.id };
 }
 
 export function passOn(response: Response, reason: CacheReason): Answer {

@@ -9,6 +9,7 @@ import { failureOf } from "../origin/failure.ts";
 import type { Handler, Stage, Visit } from "../visit.ts";
 import type { Answer } from "./answer.ts";
 import { consult, invalidate } from "./consult.ts";
+import type { Lookup } from "./lookup.ts";
 import { label, respond } from "./respond.ts";
 import { policyOf } from "./settings.ts";
 import { exemptionOf, keyOf, lookupOf } from "./site.ts";
@@ -25,14 +26,21 @@ declare module "../visit.ts" {
   }
 }
 
-export const cache: Stage = async (visit, next) => {
+export const cache: Stage = (visit, next) => serveCached(visit, next);
+
+/** `refine` may swap the whole response for another before conditions and ranges are applied. */
+export async function serveCached(
+  visit: Visit,
+  next: Handler,
+  refine?: (lookup: Lookup, answer: Answer) => Promise<Answer>,
+): Promise<Response> {
   const exemption = exemptionOf(visit);
   if (exemption) return passThrough(visit, next, exemption);
   const lookup = lookupOf(visit, next);
   const answer = await consult(lookup);
   note(visit, lookup.urls[0] ?? visit.url.href, answer);
-  return respond(lookup, answer);
-};
+  return respond(lookup, refine ? await refine(lookup, answer) : answer);
+}
 
 /** Tells the recorder what the cache did. */
 export function note(

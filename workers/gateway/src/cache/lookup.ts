@@ -7,6 +7,8 @@ export interface Lookup {
   key: string;
   /** Purging any of these URLs purges what is stored under the key. */
   urls: string[];
+  /** More such URLs, which `upstream` adds as it finds what the response is made from. */
+  madeFrom: string[];
   /** The response will probably be storable, so it is worth fetching whole and waiting for. */
   isLikelyStorable: boolean;
   policy: Policy;

@@ -46,6 +46,7 @@ export function lookupOf(visit: Visit, next: Handler): Lookup {
     request,
     key: keyOf(visit, policy, request),
     urls: [keyedUrl(policy, url)],
+    madeFrom: [],
     isLikelyStorable: staticTypeOf(url.pathname) !== undefined,
     policy,
     purges: purgesOf(visit),

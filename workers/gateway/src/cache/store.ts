@@ -30,7 +30,7 @@ export interface Entry {
   /** What is added to the key to address this variant; empty for the first. */
   slot: string;
   generation: number;
-  urls: string[];
+  madeFrom: string[];
   response: StoredResponse;
   /** Of the body. Always known by the time that the entry is written. */
   size: number | undefined;

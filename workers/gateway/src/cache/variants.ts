@@ -17,11 +17,9 @@ export interface Search {
   missReason: CacheReason;
 }
 
-export function isPurged(
-  { purges, policy }: Lookup,
-  { generation, urls, response }: Entry,
-): boolean {
-  return purges.isPurged(policy, { generation, urls, tags: response.tags });
+export function isPurged({ purges, policy, urls }: Lookup, entry: Entry): boolean {
+  const { generation, madeFrom, response } = entry;
+  return purges.isPurged(policy, { generation, urls: [...urls, ...madeFrom], tags: response.tags });
 }
 
 /** Finds the stored response that matches the request, fresh or not. */
@@ -49,7 +47,7 @@ export async function search(lookup: Lookup): Promise<Search> {
 
 /** Gives a new response its place among the variants that a search saw. */
 export function place(
-  { request, purges, urls }: Lookup,
+  { request, purges, madeFrom }: Lookup,
   admitted: StoredResponse,
   size: number | undefined,
   { found, first }: Search,
@@ -63,7 +61,7 @@ export function place(
       : admitted;
 
   const id = crypto.randomUUID();
-  const entry = { id, generation: purges.generation, urls, response, size };
+  const entry = { id, generation: purges.generation, madeFrom, response, size };
   if (!first || first.response.vary.join() !== response.vary.join()) {
     return { ...entry, family: id, slot: "" };
   }

@@ -4,8 +4,13 @@ import { failureResponse } from "./failure.ts";
 /** How long a request's body may take to arrive, before the origin's own time starts. */
 export const MAX_UPLOAD_MS = 60 * 60 * 1000;
 
-/** Cloudflare's own cache lies behind a Worker's `fetch`, and purges here would not reach it. */
-const NO_PLATFORM_CACHE = { cacheTtlByStatus: { "100-599": -1 } };
+const VERBATIM = {
+  redirect: "manual",
+  encodeResponseBody: "manual",
+  // Cloudflare's own cache lies behind a Worker's `fetch`, and purges here would not reach it.
+  cf: { cacheTtlByStatus: { "100-599": -1 } },
+} as const;
+
 /** What Cloudflare answers in place of a server that it cannot reach. */
 const PLATFORM_FAILURES = new Map([
   ...[520, 521, 523, 525, 526, 530].map((status) => [status, "destination_unavailable"] as const),
@@ -41,14 +46,11 @@ export async function send(url: string, outgoing: Outgoing): Promise<Response> {
   allow(body ? MAX_UPLOAD_MS : timeoutMs);
 
   try {
-    const response = await fetch(url, {
-      method,
-      headers,
-      body,
-      signal: abort.signal,
-      redirect: "manual",
-      encodeResponseBody: "manual",
-      cf: NO_PLATFORM_CACHE,
+    const init = { method, headers, body, signal: abort.signal, ...VERBATIM };
+    const response = await fetch(url, init).catch((error: unknown) => {
+      // An origin may close an idle connection just as it is reused (RFC 9112, 9.3.1).
+      if (abort.signal.aborted || (method !== "GET" && method !== "HEAD")) throw error;
+      return fetch(url, init);
     });
     const isValid = response.webSocket || (response.status >= 200 && response.status < 600);
     const failure = isValid ? PLATFORM_FAILURES.get(response.status) : "destination_unavailable";

@@ -1,0 +1,5 @@
+import { measureHits } from "./hits.ts";
+import { measureStreaming } from "./streaming.ts";
+
+await measureHits();
+await measureStreaming();

@@ -1,5 +1,6 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
 import type { Env } from "./env.ts";
+import { syncCounters } from "./firewall/counter-sync.ts";
 import { flushRecords } from "./record/index.ts";
 
 const POLL_MS = 50;
@@ -32,6 +33,6 @@ export class Lifecycle extends WorkerEntrypoint<Env> {
     const deadline = Date.now() + DRAIN_MS;
     do await scheduler.wait(POLL_MS);
     while (unanswered > 0 && Date.now() < deadline);
-    await flushRecords(this.env);
+    await Promise.all([flushRecords(this.env), syncCounters(this.env)]);
   }
 }

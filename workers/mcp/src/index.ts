@@ -16,5 +16,7 @@ export default class extends WorkerEntrypoint<Env> implements HttpService {
     });
   }
 
-  async ping(): Promise<void> {}
+  ping(): Promise<void> {
+    return this.env.SANDBOX.ping();
+  }
 }

@@ -1,3 +1,33 @@
-import { Page } from "../../kit/index.ts";
+import { Page, Segmented, TimeRangePicker, useChoice } from "../../kit/index.ts";
+import { Activity } from "./activity.tsx";
+import { Lists } from "./lists.tsx";
+import { Rules } from "./rules.tsx";
+import "./firewall.css";
 
-export const FirewallPage = () => <Page title="Firewall" />;
+const VIEWS = [
+  { value: "activity", label: "Activity" },
+  { value: "rules", label: "Rules" },
+  { value: "lists", label: "Lists" },
+] as const;
+
+const VIEW_NAMES = VIEWS.map(({ value }) => value);
+
+export function FirewallPage() {
+  const [view, setView] = useChoice("view", VIEW_NAMES, "activity");
+  return (
+    <Page
+      title="Firewall"
+      description="Every request is scored for attacks. Rules decide what is blocked."
+      actions={
+        <>
+          {view === "activity" && <TimeRangePicker />}
+          <Segmented label="View" value={view} options={VIEWS} onChange={setView} />
+        </>
+      }
+    >
+      {view === "activity" && <Activity />}
+      {view === "rules" && <Rules />}
+      {view === "lists" && <Lists />}
+    </Page>
+  );
+}

@@ -1,0 +1,153 @@
+import type { RateLimit, RuleInput } from "@selvedge/rulesets";
+import { useState } from "preact/hooks";
+import { Checkbox, Select, splitLines, TextArea, TextField } from "../../kit/index.ts";
+
+type ParametersOf<Action> = Extract<RuleInput, { action: Action }>["action_parameters"];
+
+interface Editing<T> {
+  value: T;
+  onChange: (value: T) => void;
+}
+
+/** Parameters belong to their action, and go with it. */
+export function withAction(rule: RuleInput, action: RuleInput["action"]): RuleInput {
+  const action_parameters = action === "skip" ? { ruleset: "current" } : undefined;
+  return { ...rule, action, action_parameters } as RuleInput;
+}
+
+export function ActionFields(props: { rule: RuleInput; onChange: (rule: RuleInput) => void }) {
+  const { rule, onChange } = props;
+  switch (rule.action) {
+    case "skip":
+      return (
+        <SkipFields
+          value={rule.action_parameters}
+          onChange={(action_parameters) => onChange({ ...rule, action_parameters })}
+        />
+      );
+    case "set_cache_settings":
+      return (
+        <CacheFields
+          value={rule.action_parameters}
+          onChange={(action_parameters) => onChange({ ...rule, action_parameters })}
+        />
+      );
+    default:
+      return rule.ratelimit ? (
+        <RateFields
+          value={rule.ratelimit}
+          onChange={(ratelimit) => onChange({ ...rule, ratelimit })}
+        />
+      ) : null;
+  }
+}
+
+function NumberField(
+  props: Editing<number | undefined> & { label: string; hint?: string; min: number },
+) {
+  return (
+    <TextField
+      {...props}
+      type="number"
+      value={String(props.value ?? "")}
+      onChange={(text) => props.onChange(text === "" ? undefined : Number(text))}
+    />
+  );
+}
+
+function RateFields({ value, onChange }: Editing<RateLimit>) {
+  const [characteristics, setCharacteristics] = useState(value.characteristics.join("\n"));
+  const [budget] = useState(
+    value.score_per_period ? ("score_per_period" as const) : ("requests_per_period" as const),
+  );
+  const field = (name: typeof budget | "period" | "mitigation_timeout") => ({
+    value: value[name],
+    onChange: (amount: number | undefined) => onChange({ ...value, [name]: amount }),
+  });
+  return (
+    <>
+      <div class="firewall-fields">
+        <NumberField
+          label={budget === "score_per_period" ? "Score" : "Requests"}
+          min={1}
+          {...field(budget)}
+        />
+        <NumberField label="Period (s)" min={1} {...field("period")} />
+        <NumberField label="Then act for (s)" min={0} {...field("mitigation_timeout")} />
+      </div>
+      <TextArea
+        label="Count by"
+        hint={'One to a line, such as ip.src or http.request.headers["x-api-key"].'}
+        mono
+        rows={2}
+        value={characteristics}
+        onChange={(text) => {
+          setCharacteristics(text);
+          onChange({ ...value, characteristics: splitLines(text) });
+        }}
+      />
+      <Checkbox
+        label="Leave cache hits uncounted"
+        checked={value.requests_to_origin ?? false}
+        onChange={(requests_to_origin) => onChange({ ...value, requests_to_origin })}
+      />
+    </>
+  );
+}
+
+function SkipFields({ value, onChange }: Editing<ParametersOf<"skip">>) {
+  const { phases = [], products = [] } = value;
+  const part = (phase: (typeof phases)[number], product: (typeof products)[number]) => ({
+    checked: phases.includes(phase) || products.includes(product),
+    onChange: (on: boolean) =>
+      onChange({
+        ...value,
+        phases: on ? [...phases, phase] : phases.filter((other) => other !== phase),
+        products: products.filter((other) => other !== product),
+      }),
+  });
+  return (
+    <>
+      <Checkbox
+        label="Skip the remaining firewall rules"
+        checked={Boolean(value.ruleset ?? value.phase)}
+        onChange={(on) =>
+          onChange({ ...value, phase: undefined, ruleset: on ? "current" : undefined })
+        }
+      />
+      <Checkbox label="Skip rate limits" {...part("http_ratelimit", "rateLimit")} />
+      <Checkbox label="Skip the attack log" {...part("http_request_firewall_managed", "waf")} />
+    </>
+  );
+}
+
+function CacheFields({ value, onChange }: Editing<ParametersOf<"set_cache_settings">>) {
+  const ttl = (name: "edge_ttl" | "browser_ttl") => ({
+    min: 0,
+    value: value[name]?.mode === "override_origin" ? value[name].default : undefined,
+    onChange(seconds: number | undefined) {
+      const mode = seconds === undefined ? "respect_origin" : "override_origin";
+      onChange({ ...value, [name]: { ...value[name], mode, default: seconds } });
+    },
+  });
+  return (
+    <>
+      <Select
+        label="Cache"
+        value={String(value.cache ?? "")}
+        options={[
+          { value: "true", label: "Cache, whatever the file type" },
+          { value: "false", label: "Bypass the cache" },
+          { value: "", label: "As without this rule" },
+        ]}
+        onChange={(choice) => onChange({ ...value, cache: choice ? choice === "true" : undefined })}
+      />
+      {value.cache !== false && (
+        <div class="firewall-fields">
+          <NumberField label="Edge TTL (s)" hint="Empty follows the origin." {...ttl("edge_ttl")} />
+          <NumberField label="Browser TTL (s)" {...ttl("browser_ttl")} />
+        </div>
+      )}
+    </>
+  );
+}

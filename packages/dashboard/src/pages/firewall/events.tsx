@@ -1,0 +1,80 @@
+import type { Report } from "@selvedge/analytics";
+import { Info } from "lucide-preact";
+import { useState } from "preact/hooks";
+import {
+  Async,
+  Badge,
+  Button,
+  Card,
+  Dialog,
+  Empty,
+  formatTime,
+  humanize,
+  type ReportRow,
+  Table,
+  timeOf,
+  useAnalytics,
+} from "../../kit/index.ts";
+import type { EventScope } from "./activity.tsx";
+import { Facts } from "./facts.tsx";
+import { ACTIONS, sourceLabel } from "./labels.ts";
+
+const SHOWN_EVENTS = 50;
+
+export function Events({ scope }: { scope: EventScope }) {
+  const events = useAnalytics<Report>(scope, "firewall/events", { limit: SHOWN_EVENTS });
+  const [opened, open] = useState<ReportRow>();
+  const search = (
+    <input
+      type="search"
+      aria-label="Find a request ID"
+      placeholder="Find a request ID"
+      value={scope.filters.values.requestId ?? ""}
+      onChange={(event) => scope.filters.set("requestId", event.currentTarget.value.trim() || null)}
+    />
+  );
+  return (
+    <Card title="Latest events" actions={search}>
+      <Async of={events}>
+        {({ rows }) => (
+          <Table
+            label="Firewall events"
+            rows={rows}
+            empty={<Empty title="No events">Attacks and rule matches appear here.</Empty>}
+            columns={[
+              { header: "Time", cell: (row) => formatTime(timeOf(row)) },
+              { header: "Action", cell: (row) => <ActionBadge action={String(row.action)} /> },
+              { header: "Rule", cell: (row) => row.description || sourceLabel(String(row.source)) },
+              {
+                header: "Request",
+                cell: (row) => <code class="firewall-code">{`${row.method} ${row.path}`}</code>,
+              },
+              { header: "Score", end: true, cell: (row) => row.attackScore || "–" },
+              {
+                header: "Details",
+                end: true,
+                cell: (row) => (
+                  <Button variant="quiet" icon={Info} label="Details" onClick={() => open(row)} />
+                ),
+              },
+            ]}
+          />
+        )}
+      </Async>
+      {opened && (
+        <Dialog title="Firewall event" onClose={() => open(undefined)}>
+          <Facts
+            entries={Object.entries(opened)
+              .filter(([, value]) => value)
+              .map(([name, value]) => [humanize(name), String(value)])}
+          />
+        </Dialog>
+      )}
+    </Card>
+  );
+}
+
+export function ActionBadge({ action }: { action: string }) {
+  const known = Object.entries(ACTIONS).find(([name]) => name === action)?.[1];
+  return <Badge tone={known?.tone}>{known?.label ?? action}</Badge>;
+}

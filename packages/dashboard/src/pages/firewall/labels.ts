@@ -1,0 +1,18 @@
+import type { Rule } from "@selvedge/rulesets";
+import { COLORS, type Tone } from "../../kit/index.ts";
+
+export const ACTIONS: Record<Rule["action"], { label: string; tone: Tone; color: string }> = {
+  block: { label: "Block", tone: "bad", color: COLORS.red },
+  log: { label: "Log", tone: "warn", color: COLORS.amber },
+  skip: { label: "Skip", tone: "good", color: COLORS.green },
+  set_cache_settings: { label: "Cache settings", tone: "info", color: COLORS.indigo },
+};
+
+const SOURCES: Record<string, string> = {
+  firewallCustom: "Firewall rule",
+  firewallManaged: "Attack log",
+  ratelimit: "Rate limit",
+  hashList: "Hash list",
+};
+
+export const sourceLabel = (source: string) => SOURCES[source] ?? source;

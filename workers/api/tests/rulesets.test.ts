@@ -156,6 +156,10 @@ describe("a bad rule", () => {
     expect((await edge.api("GET", "Z/rulesets")).result).toEqual(before.result);
   });
 
+  it("is an empty body", async () => {
+    expect((await edge.api("PUT", entryPoint(CUSTOM), "")).status).toBe(400);
+  });
+
   it("is one past the limit", async () => {
     const rules = Array.from({ length: MAX_RULES }, () => log("a"));
     expect((await edge.api("PUT", entryPoint(CUSTOM), { rules })).status).toBe(200);

@@ -48,6 +48,11 @@ const rulesetInput = z.strictObject({
   last_updated: readOnly,
 });
 
+/** An empty body is more likely a failed export than a wish to change nothing. */
+const rulesetUpdate = rulesetInput.refine((input) => Object.keys(input).length > 0, {
+  message: "Give rules, name or description",
+});
+
 export function summarize({ rules: _, ...summary }: Ruleset) {
   return summary;
 }
@@ -118,7 +123,7 @@ export const rulesetOperations = [
     scope: "firewall:write",
     params: byId,
     query: dryRunQuery,
-    body: rulesetInput,
+    body: rulesetUpdate,
     result: rulesetSchema.nullable(),
     handle: (call) =>
       writeRuleset(call, (book, now) =>
@@ -159,7 +164,7 @@ export const rulesetOperations = [
     scope: "firewall:write",
     params: byPhase,
     query: dryRunQuery,
-    body: rulesetInput,
+    body: rulesetUpdate,
     result: rulesetSchema.nullable(),
     handle: (call) =>
       writeRuleset(call, (book, now) =>

@@ -1,5 +1,12 @@
 import type { OutgoingHttpHeaders, RequestListener } from "node:http";
-import { brotliCompressSync, gzipSync } from "node:zlib";
+import { PassThrough } from "node:stream";
+import {
+  brotliCompressSync,
+  constants,
+  createBrotliCompress,
+  createGzip,
+  gzipSync,
+} from "node:zlib";
 import { startOrigin, startSelvedge, type TestOrigin, type TestSelvedge } from "@selvedge/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
 
@@ -122,20 +129,35 @@ test.each([
   expect(await textOf(page(PAGE, headers))).toBe(PAGE);
 });
 
-test("streams: the head arrives while the origin still works on the body", async () => {
-  const { promise: headSeen, resolve } = Promise.withResolvers<void>();
-  const url = route(async (_, response) => {
-    response.writeHead(200, { "content-type": "text/html" }).write("<head></head><body>");
-    await headSeen;
-    response.end("done");
-  });
-  let text = "";
-  for await (const chunk of (await fetch(url)).body?.pipeThrough(new TextDecoderStream()) ?? []) {
-    text += chunk;
-    if (text.includes(TAG)) resolve();
-  }
-  expect(text).toBe(`<head>${TAG}</head><body>done`);
-});
+test.each([
+  [undefined, () => new PassThrough()],
+  ["gzip", () => createGzip({ flush: constants.Z_SYNC_FLUSH })],
+  ["br", () => createBrotliCompress({ flush: constants.BROTLI_OPERATION_FLUSH })],
+])(
+  "sends the head, in coding %s, while the origin still works on the body",
+  async (coding, encoder) => {
+    const rest = "<p>A paragraph.</p>".repeat(10_000);
+    const { promise: headSeen, resolve } = Promise.withResolvers<void>();
+    const url = route(async (_, response) => {
+      response.writeHead(200, {
+        "content-type": "text/html",
+        ...(coding && { "content-encoding": coding }),
+      });
+      const body = encoder();
+      body.pipe(response);
+      body.write("<head></head><body>");
+      await headSeen;
+      body.end(rest);
+    });
+    let text = "";
+    const response = await fetch(url, { headers: { "accept-encoding": "gzip, br" } });
+    for await (const chunk of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
+      text += chunk;
+      if (text.includes(TAG)) resolve();
+    }
+    expect(text).toBe(`<head>${TAG}</head><body>${rest}`);
+  },
+);
 
 test("serves the script compressed and cacheable", async () => {
   const response = await fetch(`${edge.url}/_edge/vitals.js`);

@@ -2,6 +2,7 @@ import { webVitals } from "@selvedge/contract/speed";
 import { imageUrlRewrite } from "../images/rewrite.ts";
 import type { Stage, Visit } from "../visit.ts";
 import { injectBeacon } from "./beacon.ts";
+import { compressEagerly } from "./compress.ts";
 import { decodedBody, forgetOriginalBytes, isRewritable } from "./representation.ts";
 
 type Rewrite = (rewriter: HTMLRewriter, headers: Headers, url: URL) => void;
@@ -35,8 +36,13 @@ function rewritePage(
   for (const rewrite of rewrites) rewrite(rewriter, headers, url);
   const source = decodedBody(response);
   const body = source && rewriter.transform(new Response(source, { headers })).body;
-  // With no `encodeBody: "manual"`, the runtime compresses the page again as its headers say.
-  return new Response(body, { status: response.status, headers });
+  const init = { status: response.status, headers };
+  const coding = headers.get("content-encoding");
+  if (body && coding && !response.headers.has("content-length")) {
+    return new Response(compressEagerly(body, coding), { ...init, encodeBody: "manual" });
+  }
+  // A page of known length is complete, so the runtime may compress it, as its headers say.
+  return new Response(body, init);
 }
 
 /** A 304 has no type, so a page is known by what the client asked for. */

@@ -13,6 +13,9 @@ import { WORKER_NAMES } from "../workers.ts";
 /** Beside `selvedge.toml`, so that each deployment keeps its own token. */
 const TOKEN_FOLDER = ".selvedge/deployed";
 
+/** By default Durable Objects keep their old code for minutes, while Workers call the new. */
+const NO_OLD_OBJECTS = ["--durable-objects-code-update-mode", "immediate"];
+
 interface Flags {
   config?: string;
   origin?: string;
@@ -66,7 +69,7 @@ async function upload(staged: StagedWorker[], project: Project): Promise<void> {
   for (const { worker, folder } of staged) {
     const secrets = { ...secretsFor(worker, project), ...(worker === "api" && { SELVEDGE_TOKEN }) };
     await writeFile(join(folder, "secrets.json"), JSON.stringify(secrets), { mode: 0o600 });
-    await wrangler(["deploy", "--secrets-file", "secrets.json"], folder);
+    await wrangler(["deploy", "--secrets-file", "secrets.json", ...NO_OLD_OBJECTS], folder);
   }
   const where = given ? "SELVEDGE_TOKEN" : join(tokenFolder, TOKEN_FILE);
   console.log(`Deployed. The admin token is the one in ${where}.`);

@@ -38,7 +38,9 @@ export interface Dataset {
 
 /** What a producer records. `time` is in Unix milliseconds. */
 export type EventOf<D extends Dataset> = { time: number } & {
-  [F in keyof D["fields"]]?: (D["fields"][F] extends TextField ? string : number) | undefined;
+  -readonly [F in keyof D["fields"]]?:
+    | (D["fields"][F] extends TextField ? string : number)
+    | undefined;
 };
 
 export function text(description: string, maxLength = 64): TextField {

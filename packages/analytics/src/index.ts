@@ -1,3 +1,14 @@
+export { advise } from "./advice/advise.ts";
+export * from "./analytics.ts";
+export {
+  fieldOf,
+  MAX_FILTER_TERMS,
+  MAX_FILTER_TEXT,
+  MAX_FILTER_VALUES,
+  MAX_ROWS,
+  termsOf,
+} from "./check-query.ts";
+export { toCsv } from "./csv.ts";
 export { type Dataset, dimensionsOf, type Field, type NamedMetric } from "./dataset.ts";
 export {
   type AnalyticsEvent,
@@ -6,7 +17,12 @@ export {
   datasets,
 } from "./datasets/index.ts";
 export { VITAL_THRESHOLDS } from "./datasets/vitals.ts";
+export * from "./http-facts.ts";
 export * from "./query.ts";
 export * from "./recorder.ts";
+export * from "./report.ts";
 export type { Advice, Report } from "./rest.ts";
+export * from "./store.ts";
+export * from "./time.ts";
+export { absentValueOf } from "./to-columns.ts";
 export { type Agent, describeUserAgent } from "./user-agent.ts";

@@ -30,7 +30,7 @@ export interface Selection {
 }
 
 export interface Ordering {
-  /** A metric, a grouped dimension, or `time`. */
+  /** A metric, a dimension or `time`. */
   key: string;
   descending: boolean;
 }
@@ -46,14 +46,25 @@ export interface GroupQuery extends Selection {
   limit: number;
 }
 
-/** Lists single events by time. */
+/** Lists single events. */
 export interface EventQuery extends Selection {
-  oldestFirst?: boolean | undefined;
+  /** Ties go by `time`, newest first, and then by each dimension. */
+  orderBy: readonly Ordering[];
   limit: number;
 }
 
 /** A group's dimensions and metrics, or an event's fields, by name. */
 export type Row = Record<string, Value>;
+
+export interface AnalyticsReader {
+  groups(query: GroupQuery): Promise<Row[]>;
+  events(query: EventQuery): Promise<Row[]>;
+}
+
+/** A question that is malformed or too large. The message is for the person who asked. */
+export class QueryError extends Error {
+  override readonly name = "QueryError";
+}
 
 export function oneOf(field: string, values: readonly (string | number)[]): Filter {
   return { field, op: "in", values };

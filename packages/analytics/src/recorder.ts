@@ -1,10 +1,11 @@
+import { errorMessage, log } from "@selvedge/platform";
 import type { AnalyticsEvent, DatasetName } from "./datasets/index.ts";
 
 /** Events of one dataset. A batch that arrives twice under one `id` counts once. */
-export interface EventBatch<D extends DatasetName = DatasetName> {
+export interface EventBatch {
   id: string;
-  dataset: D;
-  events: AnalyticsEvent<D>[];
+  dataset: DatasetName;
+  events: Readonly<Record<string, unknown>>[];
 }
 
 /** Where batches go: the analytics service binding. */
@@ -72,13 +73,7 @@ export class Recorder {
       if (this.#unacknowledged.delete(batch)) this.#buffered -= batch.events.length;
     }
     if (this.#dropped > 0) {
-      console.error(
-        JSON.stringify({
-          level: "error",
-          message: "analytics events dropped",
-          count: this.#dropped,
-        }),
-      );
+      log("error", "analytics.events_dropped", { count: this.#dropped });
       this.#dropped = 0;
     }
   }
@@ -102,14 +97,10 @@ export class Recorder {
     }
     this.#leaseEnds = 0;
     if (failure) {
-      console.warn(
-        JSON.stringify({
-          level: "warn",
-          message: "analytics unreachable",
-          error: String(failure),
-          buffered: this.#buffered,
-        }),
-      );
+      log("warn", "analytics.unreachable", {
+        error: errorMessage(failure),
+        buffered: this.#buffered,
+      });
     }
   }
 }

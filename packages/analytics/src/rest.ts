@@ -10,6 +10,8 @@ export interface Report {
   /** Seconds in each step of a time series. */
   interval?: number;
   rows: Row[];
+  /** The limit was reached, so there may be more rows. */
+  truncated?: boolean;
 }
 
 /** One entry in the `result` of `GET Z/analytics/advice`. */

@@ -14,6 +14,7 @@ export const firewall = {
     ...requestFields,
     ...placeFields,
     attackClass: text("attack, likely_attack, likely_clean or clean"),
+    attackSource: text("Where the lowest score was found, such as query:q; never the value", 128),
     sqliScore: code("SQL injection score"),
     xssScore: code("Cross-site scripting score"),
     rceScore: code("Remote code execution score"),

@@ -1,0 +1,93 @@
+import {
+  allOf,
+  type Condition,
+  type Dataset,
+  datasets,
+  type Filter,
+  type Selection,
+} from "@selvedge/analytics";
+import { compileLike } from "./like.ts";
+import { compareKeys } from "./order.ts";
+import { isDimension, type Key, type Segment } from "./segment.ts";
+
+/** Gives 1 for each event of a segment that passes, and 0 for the others. */
+export type Masker = (segment: Segment) => Uint8Array;
+
+function testFor(condition: Condition): (value: Key) => boolean {
+  switch (condition.op) {
+    case "in": {
+      const values = new Set(condition.values);
+      return (value) => values.has(value);
+    }
+    case "like": {
+      const matches = compileLike(condition.value);
+      return (value) => matches(String(value));
+    }
+    case "lt":
+      return (value) => compareKeys(value, condition.value) < 0;
+    case "lte":
+      return (value) => compareKeys(value, condition.value) <= 0;
+    case "gt":
+      return (value) => compareKeys(value, condition.value) > 0;
+    case "gte":
+      return (value) => compareKeys(value, condition.value) >= 0;
+  }
+}
+
+function compileCondition(dataset: Dataset, condition: Condition): Masker {
+  const test = testFor(condition);
+  if (isDimension(dataset, condition.field)) {
+    // Each distinct value is tested once, however many events have it.
+    return (segment) => {
+      const { values, codes } = segment.dimension(condition.field);
+      const passes = Uint8Array.from(values, (value) => Number(test(value)));
+      const mask = new Uint8Array(segment.size);
+      for (let i = 0; i < mask.length; i++) mask[i] = passes[codes[i] ?? 0] ?? 0;
+      return mask;
+    };
+  }
+  return (segment) => {
+    const numbers = segment.numbers(condition.field);
+    const mask = new Uint8Array(segment.size);
+    for (let i = 0; i < mask.length; i++) mask[i] = test(numbers[i] ?? Number.NaN) ? 1 : 0;
+    return mask;
+  };
+}
+
+export function compileFilter(dataset: Dataset, filter: Filter): Masker {
+  if ("field" in filter) return compileCondition(dataset, filter);
+  if (filter.op === "not") {
+    const inner = compileFilter(dataset, filter.filter);
+    return (segment) => {
+      const mask = inner(segment);
+      for (let i = 0; i < mask.length; i++) mask[i] = (mask[i] ?? 0) ^ 1;
+      return mask;
+    };
+  }
+  const isAnd = filter.op === "and";
+  const [first, ...rest] = filter.filters.map((term) => compileFilter(dataset, term));
+  return (segment) => {
+    const mask = first?.(segment) ?? new Uint8Array(segment.size).fill(Number(isAnd));
+    for (const masker of rest) {
+      const other = masker(segment);
+      if (isAnd) for (let i = 0; i < mask.length; i++) mask[i] = (mask[i] ?? 0) & (other[i] ?? 0);
+      else for (let i = 0; i < mask.length; i++) mask[i] = (mask[i] ?? 0) | (other[i] ?? 0);
+    }
+    return mask;
+  };
+}
+
+/** Masks by filter and period. Times are read only in a segment that straddles an end. */
+export function compileSelection({ dataset, filter, since, until }: Selection): Masker {
+  const filtered = compileFilter(datasets[dataset], allOf(filter));
+  return (segment) => {
+    const mask = filtered(segment);
+    if (segment.minTime >= since && segment.maxTime < until) return mask;
+    const times = segment.numbers("time");
+    for (let i = 0; i < mask.length; i++) {
+      const time = times[i] ?? 0;
+      if (time < since || time >= until) mask[i] = 0;
+    }
+    return mask;
+  };
+}

@@ -1,0 +1,147 @@
+import type { Row } from "../query.ts";
+import { DAY, HOUR, MINUTE } from "../time.ts";
+
+/** What a finding's sentences can draw on. */
+export interface Evidence {
+  /** Such as "1,204 requests for 3 paths". */
+  scale: string;
+  rows: Row[];
+}
+
+/** A pattern of needless origin traffic, and how to reckon what ending it would save. */
+export interface Finding {
+  kind: string;
+  title: string;
+  /** The requests concerned, as REST filter terms. */
+  filters: string[];
+  /** The TTL that the saving assumes. */
+  ttl: number;
+  /** Requests for a path that would still reach the origin, per TTL and data centre. */
+  remaining: number;
+  saves: readonly ("requests" | "bytes")[];
+  /** Leaves out the paths that have any request passing these terms. */
+  unless?: string[];
+  appliesTo?(row: Row): boolean;
+  evidence(evidence: Evidence): string;
+  fix(evidence: Evidence): string;
+}
+
+const TRACKING_PARAMETERS = (
+  "utm_ gclid gbraid wbraid gad_ dclid srsltid fbclid igshid msclkid ttclid twclid yclid " +
+  "li_fat_id mc_cid mc_eid mkt_tok _ga _gl _hsenc _hsmi"
+).split(" ");
+
+/** The entry of `ignored_query_parameters` that covers a tracking parameter. */
+function trackingPatternOf(name: string): string | undefined {
+  const known = TRACKING_PARAMETERS.find((entry) =>
+    entry.endsWith("_") ? name.startsWith(entry) : name === entry,
+  );
+  return known?.endsWith("_") ? `${known}*` : known;
+}
+
+const namesOf = (row: Row) => String(row.queryNames).split("&");
+const trackersIn = (rows: Row[]) =>
+  [...new Set(rows.flatMap(namesOf).map(trackingPatternOf))].sort();
+
+const STATIC_FILES = "css js png jpeg gif webp avif svg ico woff woff2 ttf otf wasm mp4 webm mp3"
+  .split(" ")
+  .map((type) => `contentType=${type}`);
+const SUCCESSFUL_GETS = ["method=GET", "status=200"];
+const reasons = (...names: string[]) => names.map((name) => `cacheReason=${name}`);
+
+export const FINDINGS: readonly Finding[] = [
+  {
+    kind: "tracking_parameters",
+    title: "Tracking parameters split the cache",
+    filters: [
+      ...reasons("not in cache"),
+      ...TRACKING_PARAMETERS.map((name) => `queryNames~${name}`),
+    ],
+    ttl: HOUR,
+    remaining: 1,
+    saves: ["requests", "bytes"],
+    // Beside any other parameter, whose values are not recorded, the URLs may really differ.
+    appliesTo: (row) => namesOf(row).every(trackingPatternOf),
+    evidence: ({ scale, rows }) =>
+      `${scale} missed with nothing in the query but ${trackersIn(rows).join(", ")}.`,
+    fix: ({ rows }) =>
+      `Add ${JSON.stringify(trackersIn(rows))} to the ignored_query_parameters setting, so that these URLs share one cached copy.`,
+  },
+  {
+    kind: "cookie_on_static_file",
+    title: "Static files set a cookie",
+    filters: [...reasons("Set-Cookie"), ...SUCCESSFUL_GETS, ...STATIC_FILES],
+    ttl: DAY,
+    remaining: 1,
+    saves: ["requests", "bytes"],
+    evidence: ({ scale }) => `${scale} bypassed the cache because the response had Set-Cookie.`,
+    fix: () =>
+      "Stop the origin setting cookies on these files, or add a cache rule for them with an edge_ttl of mode override_origin, which drops the cookie.",
+  },
+  {
+    kind: "uncacheable_static_file",
+    title: "Static files are marked uncacheable",
+    filters: [
+      ...reasons("no-store", "private", "zero TTL", "Vary: *", "Cookie"),
+      ...SUCCESSFUL_GETS,
+      ...STATIC_FILES,
+    ],
+    ttl: DAY,
+    remaining: 1,
+    saves: ["requests", "bytes"],
+    evidence: ({ scale, rows }) =>
+      `${scale} bypassed the cache, for these reasons: ${[...new Set(rows.map((row) => row.cacheReason))].join(", ")}.`,
+    fix: () =>
+      "If these files are the same for every visitor, send Cache-Control: public, max-age=86400 with them.",
+  },
+  {
+    kind: "short_ttl",
+    title: "Unchanging content keeps being revalidated",
+    filters: reasons("TTL expired", "no-cache"),
+    unless: reasons("changed"),
+    ttl: DAY,
+    remaining: 1,
+    saves: ["requests"],
+    evidence: ({ scale, rows }) => {
+      const longest = rows.reduce((most, row) => Math.max(most, Number(row.ttl)), 0);
+      return `${scale} waited for the origin to confirm a copy that never changed. Their usual TTL is at most ${longest} s.`;
+    },
+    fix: () =>
+      "Raise the TTL to a day and purge when the content changes, or add stale-while-revalidate so that no visitor waits.",
+  },
+  {
+    kind: "no_validator",
+    title: "Expired copies are downloaded again in full",
+    filters: reasons("no validator"),
+    ttl: DAY,
+    remaining: 1,
+    saves: ["bytes"],
+    evidence: ({ scale }) =>
+      `${scale} fetched the whole body again, because it had no ETag or Last-Modified.`,
+    fix: () =>
+      "Send an ETag or Last-Modified, so that an unchanged body costs only a 304. The saving assumes one change a day.",
+  },
+  {
+    kind: "too_many_variants",
+    title: "Vary makes too many copies",
+    filters: reasons("new variant"),
+    ttl: HOUR,
+    remaining: 3,
+    saves: ["requests", "bytes"],
+    evidence: ({ scale }) =>
+      `${scale} missed although the URL was cached, because a header named in Vary differed.`,
+    fix: () =>
+      "Take headers with many values, such as User-Agent and Cookie, out of Vary unless the body depends on them.",
+  },
+  {
+    kind: "no_freshness_information",
+    title: "Pages have no TTL",
+    filters: [...reasons("no freshness information"), ...SUCCESSFUL_GETS, "queryNames="],
+    ttl: 5 * MINUTE,
+    remaining: 1,
+    saves: ["requests", "bytes"],
+    evidence: ({ scale }) => `${scale} went to the origin, which gave no Cache-Control or Expires.`,
+    fix: () =>
+      "For those that are the same for every visitor, send Cache-Control: public, s-maxage=300, or set that TTL with a cache rule.",
+  },
+];

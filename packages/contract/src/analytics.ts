@@ -1,3 +1,29 @@
+import type { EventBatch, EventQuery, GroupQuery, Row } from "@selvedge/analytics";
 import type { Service } from "./service.ts";
 
-export interface AnalyticsService extends Service {}
+/** Error classes do not survive RPC, so a failure that the asker should read about is a value. */
+export type Answer<T> = { value: T } | { refused: string } | { unavailable: string };
+
+export interface StoreStatus {
+  store: "sqlite" | "clickhouse";
+  retention_days: number;
+  /** Events that wait for ClickHouse. */
+  buffered: number;
+  last_error: string | null;
+}
+
+export interface MoveProgress {
+  /** Events that this call handed to ClickHouse's buffer. */
+  moved: number;
+  remaining: number;
+}
+
+export interface AnalyticsService extends Service {
+  /** Resolves, once they are durable, to how many of the events were new. */
+  ingest(batch: EventBatch): Promise<number>;
+  groups(query: GroupQuery): Promise<Answer<Row[]>>;
+  events(query: EventQuery): Promise<Answer<Row[]>>;
+  status(): Promise<StoreStatus>;
+  /** Moves the next part of the built-in store's events to ClickHouse. */
+  move(): Promise<Answer<MoveProgress>>;
+}

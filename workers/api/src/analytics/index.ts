@@ -1,3 +1,9 @@
 import type { Feature } from "../http/index.ts";
+import { adviceOperation } from "./advice.ts";
+import { reportOperations } from "./reports.ts";
+import { storageOperations } from "./storage.ts";
 
-export const analytics: Feature = { name: "Analytics", operations: [] };
+export const analytics: Feature = {
+  name: "Analytics",
+  operations: [...reportOperations, adviceOperation, ...storageOperations],
+};

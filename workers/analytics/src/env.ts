@@ -1,0 +1,8 @@
+import type { ConfigEnv } from "@selvedge/config";
+import type { ClickHouseOutbox } from "./clickhouse-outbox.ts";
+import type { DayShard } from "./day-shard.ts";
+
+export interface Env extends ConfigEnv {
+  DAYS: DurableObjectNamespace<DayShard>;
+  OUTBOXES: DurableObjectNamespace<ClickHouseOutbox>;
+}

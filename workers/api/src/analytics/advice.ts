@@ -1,0 +1,35 @@
+import { advise, datasets, readSelection } from "@selvedge/analytics";
+import { z } from "zod";
+import { operation, ZONE } from "../http/index.ts";
+import { selectionParameters } from "./parameters.ts";
+import { readerOf, refusing } from "./reader.ts";
+
+const saving = z.object({ requests: z.number(), bytes: z.number() });
+
+export const adviceOperation = operation({
+  id: "analytics-advice-list",
+  method: "GET",
+  path: `${ZONE}/analytics/advice`,
+  summary: "Get advice on what to fix to improve the cache hit ratio",
+  description:
+    "Fixes, most valuable first, each with its evidence and the origin requests and bytes that it would have saved.",
+  scope: "analytics:read",
+  query: z.strictObject(selectionParameters(datasets.http)),
+  result: z.array(
+    z.object({
+      kind: z.string(),
+      title: z.string(),
+      fix: z.string(),
+      evidence: z.string(),
+      saves: saving,
+      paths: z
+        .array(saving.extend({ host: z.string(), path: z.string() }))
+        .describe("Those that gain most"),
+      filters: z
+        .array(z.string())
+        .describe("Values of the filter parameter that select the requests concerned"),
+    }),
+  ),
+  handle: ({ query, env }) =>
+    refusing(() => advise(readerOf(env), readSelection("http", query, Date.now()))),
+});

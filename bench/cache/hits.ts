@@ -25,13 +25,14 @@ const BROWSER = {
     "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36",
 };
 
-const bareCache = (origin: string) => `export default {
+const HEADERS = { "cache-control": "max-age=3600", "content-type": "text/css", etag: '"1"' };
+
+const BARE_CACHE = `export default {
   async fetch(request) {
     const hit = await caches.default.match(request);
     if (hit) return hit;
-    const response = await fetch("${origin}" + new URL(request.url).pathname);
-    await caches.default.put(request, response.clone());
-    return response;
+    await caches.default.put(request, new Response(${JSON.stringify(BODY)}, { headers: ${JSON.stringify(HEADERS)} }));
+    return caches.default.match(request);
   },
 };`;
 
@@ -40,11 +41,10 @@ export async function measureHits(): Promise<void> {
   let originRequests = 0;
   const origin = await startOrigin((_, response) => {
     originRequests++;
-    const headers = { "cache-control": "max-age=3600", "content-type": "text/css", etag: '"1"' };
-    response.writeHead(200, { ...headers, "content-length": BODY.length }).end(BODY);
+    response.writeHead(200, { ...HEADERS, "content-length": BODY.length }).end(BODY);
   });
   const selvedge = await startSelvedge({ origin: origin.url, processes: ["analytics"] });
-  const bare = await startBareWorker(bareCache(origin.url));
+  const bare = await startBareWorker(BARE_CACHE);
   const agent = new Agent({ keepAlive: true });
 
   async function request(base: string, index: number): Promise<void> {
@@ -54,7 +54,7 @@ export async function measureHits(): Promise<void> {
         reject,
       ),
     );
-    assert.equal(await text(response), BODY);
+    assert.ok((await text(response)) === BODY, `A wrong body, with status ${response.statusCode}`);
   }
   const microseconds = (base: string, pids: (number | undefined)[]) => async () => {
     const load = () => repeat(REQUESTS, CONCURRENCY, (index) => request(base, index));
@@ -74,7 +74,7 @@ export async function measureHits(): Promise<void> {
     for (const { url } of [bare, selvedge]) await repeat(FILES, 1, (index) => request(url, index));
     await interleave(2, contenders);
     const cpu = await interleave(ROUNDS, contenders);
-    assert.equal(originRequests, 2 * FILES);
+    assert.equal(originRequests, FILES);
     const { result } = await selvedge.api(
       "GET",
       "Z/analytics/http?metrics=requests&filter=cacheStatus=hit",

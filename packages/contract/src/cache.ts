@@ -89,7 +89,7 @@ export const respectClientCacheControl = defineSetting({
   area: "cache",
   title: "client cache control",
   description:
-    "Obeys no-cache, max-age, min-fresh and max-stale in requests, so any visitor can reach the origin.",
+    "Obeys no-cache, no-store, max-age, min-fresh and max-stale in requests, so any visitor can reach the origin.",
   schema: onOff,
   initial: "off",
 });

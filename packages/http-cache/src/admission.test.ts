@@ -113,6 +113,11 @@ describe("refusals", () => {
     ["zero TTL", { path: "/a.css", response: { pragma: "no-cache" } }],
     ["zero TTL", { response: { ...MINUTE, age: "60" } }],
     ["response status", { path: "/a.css", status: 302 }],
+    ["response status", { path: "/a.css", status: 501 }],
+    [
+      "no-store",
+      { request: control("no-store"), response: MINUTE, settings: { respectClient: true } },
+    ],
     ["response status", { status: 206, response: MINUTE }],
     ["response status", { status: 599, response: control("max-age=60, must-understand") }],
     ["event stream", { response: { ...MINUTE, "content-type": "text/event-stream" } }],

@@ -1,5 +1,10 @@
 import type { CacheReason } from "./decision.ts";
-import { type Directives, isUnqualified, secondsOf } from "./fields/cache-control.ts";
+import {
+  type Directives,
+  isUnqualified,
+  parseCacheControl,
+  secondsOf,
+} from "./fields/cache-control.ts";
 import { mediaTypeOf, splitList, splitNames } from "./fields/list.ts";
 import { responseDirectives } from "./fields/targeted-cache-control.ts";
 import { assumedTtl, forcedTtl, statedTtl, upstreamAge } from "./freshness.ts";
@@ -49,6 +54,8 @@ export function admit(policy: Policy, exchange: Exchange): Admission {
   if (mediaTypeOf(headers) === "text/event-stream") return { refusal: "event stream" };
   const prohibition = prohibitionOf(exchange, directives, forced !== undefined);
   if (prohibition) return { refusal: prohibition };
+  const wishes = policy.settings.respectClient ? request.headers.get("cache-control") : null;
+  if (parseCacheControl(wishes).has("no-store")) return { refusal: "no-store" };
   if (typeof ttl === "string") return { refusal: ttl };
   if (ttl < 0) return { refusal: "cache rule" };
   if (NEVER_STORED.has(status)) return { refusal: "response status" };

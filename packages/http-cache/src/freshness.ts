@@ -8,6 +8,8 @@ import { staticTypeOf } from "./static-types.ts";
 
 /** Statuses that may be given a TTL which the origin did not state (RFC 9110, 15.1). */
 const HEURISTIC_STATUSES = new Set([200, 203, 204, 300, 301, 308, 404, 405, 410, 414, 501]);
+/** Those that get a configured TTL. The rest can be provoked by one visitor's odd request. */
+const CONFIGURED_TTL_STATUSES = new Set([200, 203, 204, 301, 308, 404, 410]);
 /** The share of the time since Last-Modified that is taken as the TTL (RFC 9111, 4.2.2). */
 const HEURISTIC_FRACTION = 0.1;
 /** Seconds. A missing file is often about to be deployed. */
@@ -48,7 +50,7 @@ export function forcedTtl({ overrides }: Policy, status: number): number | undef
   );
   if (forStatus) return forStatus.value;
   // A blanket TTL must not pin an outage or a redirect to the sign-in page.
-  if (edgeTtl?.mode !== "override_origin" || !HEURISTIC_STATUSES.has(status)) return undefined;
+  if (edgeTtl?.mode !== "override_origin" || !CONFIGURED_TTL_STATUSES.has(status)) return undefined;
   return edgeTtl.default === undefined ? undefined : cappedForErrors(edgeTtl.default, status);
 }
 
@@ -61,13 +63,12 @@ export function assumedTtl(
 ): number | CacheReason {
   if (overrides.edge_ttl?.mode === "bypass_by_default") return "no freshness information";
   const hasCookie = request.headers.has("cookie");
-  const isAllowedStatus = isPublic || HEURISTIC_STATUSES.has(status);
   const isPage = /^text\/html$|^application\/xhtml|[/+]json$/.test(mediaTypeOf(headers));
   const skipsQuery = settings.cacheLevel === "basic" && request.url.search !== "";
   const staticType = skipsQuery ? undefined : staticTypeOf(request.url.pathname);
 
   if (staticType || overrides.cache) {
-    if (!isAllowedStatus) return "response status";
+    if (!CONFIGURED_TTL_STATUSES.has(status)) return "response status";
     // /account/x.css answered with the account page is how cache deception works.
     if (staticType && isPage && status < 300) return "content type";
     const mayBePersonal = staticType === "document" || isPage || status >= 300;
@@ -75,6 +76,7 @@ export function assumedTtl(
     return cappedForErrors(settings.staticTtl, status);
   }
 
+  const isAllowedStatus = isPublic || HEURISTIC_STATUSES.has(status);
   const modified = parseHttpDate(headers.get("last-modified"), now());
   if (modified === undefined || !isAllowedStatus || skipsQuery || (isPage && !isPublic)) {
     return "no freshness information";

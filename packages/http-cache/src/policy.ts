@@ -13,7 +13,7 @@ export interface CacheSettings {
   sortQuery: boolean;
   /** Query parameters left out of the key. A trailing `*` matches any ending. */
   ignoredParameters: readonly string[];
-  /** Whether a client's no-cache, max-age, min-fresh and max-stale are obeyed. */
+  /** Whether a client's no-cache, no-store, max-age, min-fresh and max-stale are obeyed. */
   respectClient: boolean;
 }
 

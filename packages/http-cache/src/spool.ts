@@ -41,6 +41,10 @@ export class Spool {
     return this.#end;
   }
 
+  get isComplete(): boolean {
+    return this.#state === "end";
+  }
+
   get hasReaders(): boolean {
     return this.#cursors.size > 0;
   }

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import type { RequestListener } from "node:http";
 import Cloudflare from "cloudflare";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
@@ -91,6 +92,13 @@ describe("storing", () => {
     site.route("/chunked", (_, res) =>
       res.writeHead(200, HOUR).write("0123", () => res.end("456")),
     );
+    site.route("/chunked.mp4", (_, res) => res.write("0123", () => res.end("456")));
+    const miss = await site.get("/chunked.mp4", { headers: { range: "bytes=1-2" } });
+    expect(miss).toMatchObject({
+      status: 206,
+      text: "12",
+      headers: { "content-range": "bytes 1-2/7" },
+    });
     await Promise.all([warm("/empty"), warm("/chunked")]);
     expect((await site.get("/empty")).status).toBe(204);
     const part = await site.get("/chunked", { headers: { range: "bytes=-2" } });
@@ -124,6 +132,16 @@ describe("stale responses", () => {
     expect(seen.at(-1)?.headers["if-none-match"]).toBe('"v1"');
     await warm("/check");
     expect(await site.get("/check")).toMatchObject({ text: "body", headers: { "x-new": "1" } });
+  });
+
+  it("keep a large body through revalidation", async () => {
+    const body = randomBytes(600_000);
+    site.route("/large", inTurn(always(aged(), body), notModified(HOUR)));
+    await site.get("/large");
+    await warm("/large");
+    expect((await site.get("/large")).bytes.equals(body)).toBe(true);
+    const part = await site.get("/large", { headers: { range: "bytes=500000-500009" } });
+    expect(part.bytes).toEqual(body.subarray(500_000, 500_010));
   });
 
   it("are replaced when they have changed", async () => {
@@ -250,6 +268,28 @@ describe("settings", () => {
     expect(headers["cache-status"]).toMatch(/ttl=(500|49\d);/);
     expect(headers["cache-control"]).toBe("max-age=90");
     await site.set("browser_cache_ttl", 0);
+  });
+
+  it("obeys cache rules", async () => {
+    const rule = (path: string, action_parameters: object) => ({
+      expression: `http.request.uri.path eq "${path}"`,
+      action: "set_cache_settings",
+      action_parameters,
+    });
+    const rules = [
+      rule("/forced", { edge_ttl: { mode: "override_origin", default: 60 } }),
+      rule("/never.css", { cache: false }),
+    ];
+    await site.api("PUT", "Z/rulesets/phases/http_request_cache_settings/entrypoint", { rules });
+    site.route("/forced", always({ "cache-control": "no-cache", "set-cookie": "id=1" }));
+    site.route("/never.css", always(HOUR));
+    const [first, second] = [await site.get("/forced"), await site.get("/forced")];
+    expect([first.headers["set-cookie"], second.headers["set-cookie"], second.cache]).toEqual([
+      ["id=1"],
+      undefined,
+      "HIT",
+    ]);
+    expect(await site.get("/never.css")).toMatchObject({ cache: "DYNAMIC", reason: "cache rule" });
   });
 
   it("bypasses in development mode, and keeps what was stored", async () => {

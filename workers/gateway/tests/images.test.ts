@@ -32,7 +32,7 @@ beforeAll(async () => {
     else always(JPEG, photo)(req, res);
   });
   const config = { images: { allowed_origins: [`${cdn.url}/public/`] } };
-  site = await startSite({ processes: ["images"], config });
+  site = await startSite({ processes: ["images", "analytics"], config });
   site.route(
     "/photo.jpg",
     always({ ...JPEG, etag: '"p1"', "cache-control": "max-age=86400" }, photo),
@@ -115,6 +115,24 @@ describe("resizing", () => {
     expect((await site.get("/_edge/image/w=90/photo.jpg", { method: "POST" })).status).toBe(405);
   });
 
+  it("makes sources of unknown length take turns, and serves them all", async () => {
+    const padded = Buffer.concat([photo, Buffer.alloc(5_000_000)]);
+    site.route("/chunked", (_, res) => res.write(padded, () => res.end()));
+    const responses = await Promise.all(
+      Array.from({ length: 14 }, (_, n) => image(`w=10/chunked?${n}`)),
+    );
+    expect(new Set(responses.map(({ status }) => status))).toEqual(new Set([200]));
+  });
+
+  it("records the bytes that were saved, on a miss and on a hit", async () => {
+    const { bytes } = await image("w=41/photo.jpg");
+    await image("w=41/photo.jpg");
+    const query = "metrics=requests,imageBytesSaved&filter=path~w=41/";
+    await expect
+      .poll(async () => (await site.api("GET", `Z/analytics/http?${query}`)).result.rows)
+      .toEqual([{ requests: 2, imageBytesSaved: 2 * (photo.length - bytes.length) }]);
+  });
+
   it("does not keep the result of a private source", async () => {
     site.route(
       "/captcha",
@@ -185,6 +203,22 @@ describe("sources", () => {
       });
     }
     expect(strangerRequests).toBe(0);
+  });
+
+  it("stay behind the firewall rules that guard them, also once cached", async () => {
+    const expression = 'http.request.uri.path eq "/staff.png" and http.user_agent ne "staff"';
+    const rules = [{ expression, action: "block" }];
+    await site.api("PUT", "Z/rulesets/phases/http_request_firewall_custom/entrypoint", { rules });
+    site.route("/staff.png", always({}, red));
+    site.route("/to-staff", always({ location: "/staff.png" }, "", 302));
+    for (const path of [
+      "w=9/staff.png",
+      "w=9/to-staff",
+      "w=9,draw=((url=%2Fstaff.png))/photo.jpg",
+    ]) {
+      expect((await image(path, { "user-agent": "staff" })).status).toBe(200);
+      expect((await image(path)).status).toBe(403);
+    }
   });
 
   it("may redirect ten times", async () => {
@@ -272,6 +306,14 @@ describe("Polish", () => {
       (await site.get("/loose.png", { headers: { "if-none-match": headers.etag } })).status,
     ).toBe(304);
     expect(seen).toHaveLength(1);
+  });
+
+  it("shrinks an image of unknown length from the first request on", async () => {
+    const loose = await sharp(photo).png({ compressionLevel: 0 }).toBuffer();
+    site.route("/chunked.png", (_, res) =>
+      res.writeHead(200, { "content-type": "image/png" }).end(loose),
+    );
+    expect((await site.get("/chunked.png")).bytes.length).toBeLessThan(loose.length);
   });
 
   it("sends WebP only to browsers that accept it", async () => {

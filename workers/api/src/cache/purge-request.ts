@@ -19,7 +19,7 @@ const text = (kind: PurgeKind) =>
     .max(MAX_TARGET_LENGTH)
     .refine((value) => purgeTarget(kind, value) !== undefined, EXPECTED[kind]);
 
-const listOf = <T>(entry: z.ZodType<T>) => z.array(entry).min(1).max(MAX_PURGE_TARGETS).optional();
+const listOf = <T>(entry: z.ZodType<T>) => z.array(entry).max(MAX_PURGE_TARGETS).optional();
 
 const fileWithHeaders = z.object({
   url: text("url"),
@@ -28,7 +28,7 @@ const fileWithHeaders = z.object({
 
 export const purgeRequest = z
   .strictObject({
-    purge_everything: z.literal(true).optional(),
+    purge_everything: z.boolean().optional(),
     files: listOf(z.union([text("url"), fileWithHeaders], { error: EXPECTED.url })).describe(
       "Full URLs. Resized and polished versions of an image go with it",
     ),
@@ -37,7 +37,8 @@ export const purgeRequest = z
     tags: listOf(text("tag")).describe("Values of the origin's Cache-Tag header"),
   })
   .refine(
-    (body) => Object.keys(body).length > 0,
+    (body) =>
+      Object.values(body).some((value) => (Array.isArray(value) ? value.length > 0 : value)),
     "expected one of purge_everything, files, prefixes, hosts or tags",
   );
 

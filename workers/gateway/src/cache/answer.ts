@@ -1,5 +1,5 @@
-import type { CacheReason, ResponseHead, StoredResponse } from "@selvedge/http-cache";
-import type { Found } from "./store.ts";
+import type { CacheReason, ResponseHead } from "@selvedge/http-cache";
+import type { Entry, Found } from "./store.ts";
 import { type Body, bodyOf } from "./streams.ts";
 
 /** What the cache found or fetched, before it is cut to the request's ranges and conditions. */
@@ -8,9 +8,7 @@ export interface Answer {
   body: Body;
   reason: CacheReason;
   /** Present if the response came from the cache or is on its way into it. */
-  stored?: StoredResponse | undefined;
-  /** Names the bytes of a stored response. */
-  id?: string;
+  entry?: Entry | undefined;
   /** Present if this request went upstream itself; without a status if no answer came. */
   upstream?: { status: number | undefined; ms: number };
   /** The upstream saw the request's own ranges and conditions, so its word on them stands. */
@@ -20,7 +18,7 @@ export interface Answer {
 export function answerFrom({ entry, body }: Found, reason: CacheReason): Answer {
   const { status, statusText, headers } = entry.response;
   const head = { status, statusText, headers: new Headers(headers) };
-  return { head, body, reason, stored: entry.response, id: entry.id };
+  return { head, body, reason, entry };
 }
 
 export function passOn(response: Response, reason: CacheReason): Answer {

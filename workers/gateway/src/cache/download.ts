@@ -7,6 +7,8 @@ import { ChunkReader } from "./streams.ts";
 
 /** How long a download that nobody reads goes on for the cache's sake, as on Cloudflare. */
 const UNREAD_LIMIT_MS = 30_000;
+/** Longer than a stalled reader keeps its seat, so only one whose request was ended gets here. */
+const BLOCKED_LIMIT_MS = 90_000;
 
 /** Moves a body into the flight's spool and into the store. One that breaks off is not stored. */
 export async function download(
@@ -17,11 +19,12 @@ export async function download(
 ): Promise<void> {
   const reader = new ChunkReader(source);
   const writer = new EntryWriter(lookup, entry);
-  const isWhole = await pump(lookup, flight, reader, writer).catch(() => false);
-  if (!isWhole || flight.spool.size !== (entry.size ?? flight.spool.size)) {
+  const ending = await pump(lookup, flight, reader, writer).catch(() => "cut off" as const);
+  const isShort = flight.spool.size !== (entry.size ?? flight.spool.size);
+  if (ending !== "complete" || isShort) {
     reader.cancel();
     writer.abort();
-    flight.end("cut off");
+    flight.end(ending === "lost" ? ending : "cut off");
     return;
   }
   flight.spool.close("end");
@@ -30,18 +33,20 @@ export async function download(
   await writer.commit();
 }
 
-/** False if it gave up, as neither a visitor nor the store wants the rest. */
+/** Gives up once neither a visitor nor the store wants the rest. */
 async function pump(lookup: Lookup, flight: Flight, reader: ChunkReader, writer: EntryWriter) {
   const { spool } = flight;
   let readAt = Date.now();
   for (;;) {
     const bytes = await withDeadline(reader.read(), lookup.readTimeoutMs);
-    if (!bytes) return true;
+    if (!bytes) return "complete";
     spool.write(bytes);
     flight.progress.notify();
     await writer.write(bytes);
-    while (!spool.makeRoom()) await flight.room.wait();
+    for (const since = Date.now(); !spool.makeRoom(); await flight.room.wait()) {
+      if (Date.now() - since > BLOCKED_LIMIT_MS) return "lost";
+    }
     if (spool.hasReaders) readAt = Date.now();
-    else if (!writer.isOpen || Date.now() - readAt > UNREAD_LIMIT_MS) return false;
+    else if (!writer.isOpen || Date.now() - readAt > UNREAD_LIMIT_MS) return "lost";
   }
 }

@@ -42,7 +42,7 @@ export async function forward(lookup: Lookup, shortfall: Shortfall): Promise<Ans
         ? { answer: passOn(response, shortfall.missReason) }
         : receive({ lookup, shortfall, flight, response, requestedAt }),
   );
-  if (answer.stored) return answer;
+  if (answer.entry) return answer;
   if (!isPartial(answer.head) || !answer.upstream?.status) return { ...answer, isVerbatim: true };
 
   const response = completeHead(answer.head);

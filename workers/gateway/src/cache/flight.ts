@@ -30,7 +30,7 @@ export class Flight {
   readonly room = new Signal();
   readonly generation: number;
   arrival: Arrival | undefined;
-  /** `cut off` is the upstream's doing; `lost` means that the leader's request was ended. */
+  /** `cut off` is the upstream's doing; `lost` means that the download was given up or ended. */
   ending: "complete" | "cut off" | "lost" | undefined;
   /** An unsafe request changed the resource after this flight set out. */
   isSuperseded = false;

@@ -39,6 +39,7 @@ export async function serveCached(
   const lookup = lookupOf(visit, next);
   const answer = await consult(lookup);
   note(visit, lookup.urls[0] ?? visit.url.href, answer);
+  if (lookup.request.headers.has("range")) await answer.body.measure?.();
   return respond(lookup, refine ? await refine(lookup, answer) : answer);
 }
 
@@ -46,9 +47,9 @@ export async function serveCached(
 export function note(
   { notes }: Visit,
   key: string,
-  { reason, stored, upstream }: Pick<Answer, "reason" | "stored" | "upstream">,
+  { reason, entry, upstream }: Pick<Answer, "reason" | "entry" | "upstream">,
 ): void {
-  notes.cache = { ...decisionFor(reason), key, ttl: stored?.ttl };
+  notes.cache = { ...decisionFor(reason), key, ttl: entry?.response.ttl };
   notes.originMs = upstream?.ms;
   notes.originStatus = upstream?.status;
 }

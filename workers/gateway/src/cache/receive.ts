@@ -71,7 +71,7 @@ function confirm(receipt: Receipt, { entry: old, body }: Found): Outcome {
   const entry = { ...old, generation: lookup.purges.generation, response: stored };
   flight.arrive(flight.isJoinable ? { entry, isConfirmation: true } : {});
   return {
-    answer: { ...answer, stored, id: entry.id },
+    answer: { ...answer, entry },
     storing: isOnlyEverRevalidated(stored) ? undefined : rewrite(lookup, entry).catch(reportFault),
   };
 }
@@ -91,7 +91,7 @@ function replace(receipt: Receipt): Outcome {
   const seat = new Seat(lookup, flight);
   flight.arrive(flight.isJoinable ? { entry } : {});
   return {
-    answer: { head, body: seat.body(entry), reason, stored, id: entry.id },
+    answer: { head, body: seat.body(entry), reason, entry },
     storing: download(lookup, flight, entry, body.open() ?? new Blob().stream()).then(() =>
       flight.isSuperseded ? remove(lookup, entry.slot) : undefined,
     ),

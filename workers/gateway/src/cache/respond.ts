@@ -19,7 +19,8 @@ const BODILESS_STATUSES = new Set([204, 205, 304]);
 
 /** Turns an answer into the visitor's response, cut to the request's conditions and range. */
 export function respond({ method, request, policy }: Lookup, answer: Answer): Response {
-  const { head, body, stored, reason, upstream } = answer;
+  const { head, body, entry, reason, upstream } = answer;
+  const stored = entry?.response;
   const { headers } = head;
   const isFromUpstream = upstream !== undefined && decisionFor(reason).status !== "stale";
   const remaining = stored && Math.floor((stored.expiresAt - policy.now()) / 1000);

@@ -15,6 +15,9 @@ const STALL_MS = 30_000;
 /** How long a reader who fell behind waits for the store before asking the upstream for the rest. */
 const STORE_PATIENCE_MS = 5000;
 
+/** How long a range request or an image waits to learn the length of a chunked body. */
+const MEASURE_PATIENCE_MS = 5000;
+
 /** A request's place in a flight, taken before the head arrives so that no byte is missed. */
 export class Seat {
   readonly #lookup: Lookup;
@@ -34,8 +37,8 @@ export class Seat {
 
   /** The body of the entry that the flight is downloading. */
   body(entry: Entry): Body {
-    const { size } = entry;
-    const open = (range: ByteRange = { start: 0, end: size ?? Infinity }) => {
+    const flight = this.#flight;
+    const open = (range: ByteRange = { start: 0, end: body.size ?? Infinity }) => {
       this.#cursor.offset = range.start;
       const length = Number.isFinite(range.end) ? range.end - range.start : undefined;
       const { stream, finished } = streamFrom(length, async (writer) => {
@@ -45,7 +48,15 @@ export class Seat {
       this.#lookup.waitUntil(finished);
       return stream;
     };
-    return { size, open, discard: this.leave };
+    const measure = async () => {
+      const { spool } = flight;
+      const deadline = Date.now() + MEASURE_PATIENCE_MS;
+      const isUnderWay = () => !spool.isComplete && !flight.ending && spool.makeRoom();
+      while (body.size === undefined && isUnderWay() && Date.now() < deadline) await flight.next();
+      if (spool.isComplete) body.size = spool.size;
+    };
+    const body: Body = { size: entry.size, measure, open, discard: this.leave };
+    return body;
   }
 
   /** False if the spool cannot give the rest. */

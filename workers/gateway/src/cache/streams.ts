@@ -70,9 +70,11 @@ export function streamFrom(
   return { stream: readable, finished };
 }
 
-/** A body that has not been read yet. Exactly one of its methods must be called. */
+/** A body that has not been read yet. It must be opened or discarded. */
 export interface Body {
   size: number | undefined;
+  /** Waits a little for a download of unknown length to end, and sets `size` if it does. */
+  measure?(): Promise<void>;
   open(range?: ByteRange): ReadableStream | null;
   discard(): void;
 }

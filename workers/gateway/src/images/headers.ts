@@ -31,11 +31,11 @@ export function inheritedHeaders(inputs: Answer[], now: number): Headers {
   }
   const shortest = (seconds: (input: Answer) => number) =>
     Math.max(MIN_RESULT_TTL, Math.floor(Math.min(...inputs.map(seconds))));
-  const browserTtl = shortest(({ head, stored }) => {
+  const browserTtl = shortest(({ head, entry }) => {
     const maxAge = parseCacheControl(head.headers.get("cache-control")).get("max-age");
-    return maxAge === undefined ? (stored?.ttl ?? 0) : Number(maxAge) || 0;
+    return maxAge === undefined ? (entry?.response.ttl ?? 0) : Number(maxAge) || 0;
   });
-  const edgeTtl = shortest(({ stored }) => ((stored?.expiresAt ?? now) - now) / 1000);
+  const edgeTtl = shortest(({ entry }) => ((entry?.response.expiresAt ?? now) - now) / 1000);
   headers.set("cache-control", `public, max-age=${browserTtl}`);
   headers.set(
     "cloudflare-cdn-cache-control",
@@ -56,8 +56,8 @@ export async function entityTag(identity: string, sourceTag: string | null | und
 }
 
 /** What tells this version of a file from others, if anything does. */
-export function versionOf({ head: { headers }, id }: Answer): string | undefined {
-  return headers.get("etag") ?? id;
+export function versionOf({ head: { headers }, entry }: Answer): string | undefined {
+  return headers.get("etag") ?? entry?.id;
 }
 
 export function describeImage(headers: Headers, image: TransformedImage): void {

@@ -4,13 +4,12 @@ import { withDeadline } from "@selvedge/platform";
 import type { Answer } from "../cache/answer.ts";
 import { ChunkReader, streamFrom } from "../cache/streams.ts";
 import { decodedBody } from "../html/representation.ts";
+import { MemoryShare } from "./memory.ts";
 
 /** Bytes read before a file's type is decided: an SVG may open with a long comment. */
 export const PEEK_BYTES = 4096;
-/** Bytes that all of an isolate's image jobs may hold at once; most hold none, as they stream. */
-export const MAX_HELD_BYTES = 48_000_000;
-
-let heldInIsolate = 0;
+/** What a file of unknown length is first assumed to need. */
+const TYPICAL_BYTES = 4_000_000;
 
 /** A file on its way to the images Worker. */
 export interface Input extends ImagePayload {
@@ -25,7 +24,7 @@ export class InputReader implements Disposable {
   readonly #timeoutMs: number;
   #total = 0;
   #buffered = 0;
-  #held = 0;
+  readonly #memory = new MemoryShare();
 
   constructor(timeoutMs: number) {
     this.#timeoutMs = timeoutMs;
@@ -33,6 +32,7 @@ export class InputReader implements Disposable {
 
   /** Streams a file whose length is known, so that a job holds no memory while it queues. */
   async stream(answer: Answer): Promise<Input> {
+    await answer.body.measure?.();
     const length = this.#lengthOf(answer);
     if (length === undefined) {
       const bytes = await this.buffer(answer);
@@ -54,39 +54,26 @@ export class InputReader implements Disposable {
     return { stream, length, start };
   }
 
+  /** Reads a whole file, once there is room for it. If none comes, the body is left unread. */
   async buffer(answer: Answer): Promise<Uint8Array> {
-    this.#lengthOf(answer);
+    await this.#memory.admit(this.#lengthOf(answer) ?? TYPICAL_BYTES);
     const chunks = await this.#readUpTo(readerOf(answer), Infinity, (count) => {
       this.#total += count;
       if (this.#total > MAX_SOURCE_BYTES) throw tooBig();
       this.#buffered += count;
-      if (!this.reserve(this.#buffered)) {
-        throw new ImageError("busy", "Too many large images are being read. Try again shortly");
-      }
+      this.#memory.growTo(this.#buffered);
     });
+    this.#memory.resize(this.#buffered);
     return new Blob(chunks).bytes();
   }
 
-  /** Raises this job's share of the isolate's memory to `bytes`, if there is room. */
-  reserve(bytes: number): boolean {
-    const more = Math.max(0, bytes - this.#held);
-    if (heldInIsolate + more > MAX_HELD_BYTES) return false;
-    heldInIsolate += more;
-    this.#held += more;
-    return true;
-  }
-
   [Symbol.dispose](): void {
-    heldInIsolate -= this.#held;
-    this.#held = 0;
+    this.#memory[Symbol.dispose]();
   }
 
   /** The decoded length, if the head gives it. Refuses at once what is over the limit. */
   #lengthOf({ head, body }: Answer): number | undefined {
-    if (this.#total + (body.size ?? 0) > MAX_SOURCE_BYTES) {
-      body.discard();
-      throw tooBig();
-    }
+    if (this.#total + (body.size ?? 0) > MAX_SOURCE_BYTES) throw tooBig();
     return head.headers.has("content-encoding") ? undefined : body.size;
   }
 

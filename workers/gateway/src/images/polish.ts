@@ -34,10 +34,12 @@ export async function polished(
 ): Promise<Answer> {
   const { headers } = original.head;
   if (!isPolishable(original)) return original;
+  await original.body.measure?.();
+  if ((original.body.size ?? Infinity) > MAX_POLISH_BYTES) return original;
   const mayBeWebp = visit.zone.read(polishWebp) === "on";
   if (mayBeWebp) headers.append("vary", "Accept");
   const webp = mayBeWebp && acceptedFormats(visit.request.headers.get("accept")).includes("webp");
-  const key = `polish ${mode} ${webp} ${site.key} ${original.stored?.variant} ${versionOf(original)}`;
+  const key = `polish ${mode} ${webp} ${site.key} ${original.entry?.response.variant} ${versionOf(original)}`;
 
   const spare = spareOf(original);
   const result = await consult({
@@ -66,12 +68,11 @@ export async function polished(
   return { ...original, body: result.body };
 }
 
-function isPolishable({ head: { status, headers }, body, stored }: Answer): boolean {
+function isPolishable({ head: { status, headers }, entry }: Answer): boolean {
   return (
     status === 200 &&
-    stored !== undefined &&
+    entry !== undefined &&
     POLISHED_TYPES.has(mediaTypeOf(headers)) &&
-    (body.size ?? Infinity) <= MAX_POLISH_BYTES &&
     !headers.has("content-encoding") &&
     !parseCacheControl(headers.get("cache-control")).has("no-transform")
   );
@@ -109,10 +110,8 @@ async function recompress(
     headers.set("cache-control", "no-store");
     return unchanged(status);
   };
-  if (!reader.reserve(spare.answer.body.size ?? 0)) return forNow("busy");
-
-  const bytes = await spare.read(reader);
   try {
+    const bytes = await spare.read(reader);
     const { image } = await resultOf(env.IMAGES.polish(payloadOf(bytes), options));
     if (!image) return unchanged("not_needed");
     describeImage(headers, image);
@@ -120,7 +119,7 @@ async function recompress(
     headers.set("cf-polished", `ok, origFmt=${format}, origSize=${bytes.length}`);
     return new Response(image.bytes, { headers });
   } catch (error) {
-    if (!(error instanceof ImageError)) throw error;
+    if (!(error instanceof ImageError) || reader.wasCutOff) throw error;
     return error.status < 500 ? unchanged("cannot_optimize") : forNow("busy");
   }
 }

@@ -33,7 +33,7 @@ export async function render(
   const overlays: { answer: Answer; bytes: Uint8Array }[] = [];
   for (const location of job.overlays) {
     const answer = await fetchSource(visit, location, trail);
-    overlays.push({ answer, bytes: await reader.buffer(answer) });
+    overlays.push({ answer, bytes: await reader.buffer(answer).catch(discarding(answer)) });
   }
   const source = await fetchSource(visit, job.source, trail);
 
@@ -47,7 +47,7 @@ export async function render(
     return new Response(null, { status: 304, headers });
   }
 
-  const { start, ...payload } = await reader.stream(source);
+  const { start, ...payload } = await reader.stream(source).catch(discarding(source));
   const fetched = Date.now();
   const describe = (length: number) => {
     const times = `n=${fetched - started}+${Date.now() - fetched}`;
@@ -73,4 +73,12 @@ export async function render(
   describe(image.bytes.length);
   describeImage(headers, image);
   return new Response(image.bytes, { headers });
+}
+
+/** A file that is refused unread must still be let go of. */
+function discarding({ body }: Answer) {
+  return (error: unknown): never => {
+    body.discard();
+    throw error;
+  };
 }

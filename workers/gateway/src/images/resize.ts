@@ -12,6 +12,7 @@ import { note } from "../cache/index.ts";
 import type { Lookup } from "../cache/lookup.ts";
 import { respond } from "../cache/respond.ts";
 import { exemptionOf, lookupOf } from "../cache/site.ts";
+import { refusalFor } from "../firewall/index.ts";
 import { origin } from "../origin/index.ts";
 import type { Visit } from "../visit.ts";
 import { locate } from "./allowed.ts";
@@ -70,13 +71,33 @@ async function serve(visit: Visit, job: Job): Promise<Response> {
       render(visit, job, headers.get("if-none-match"), madeFrom).catch(respondToError),
   };
 
+  const blocked = await refusalOf(
+    visit,
+    [job.source, ...job.overlays].map((each) => each.url),
+  );
+  if (blocked) return blocked;
   const exemption = exemptionOf(visit);
   const answer = exemption
     ? passOn(await lookup.upstream("GET", new Headers()), exemption)
     : await consult(lookup);
+  const redirected = (answer.entry?.madeFrom ?? madeFrom).map((href) => new URL(href));
+  const blockedLater = await refusalOf(visit, redirected);
+  if (blockedLater) {
+    answer.body.discard();
+    return blockedLater;
+  }
   if (answer.head.status >= 400 && answer.reason === "no-store") answer.reason = "response status";
   note(visit, url.href, answer);
   return respond(lookup, answer);
+}
+
+/** Resizing must not be a way around a firewall rule that guards a file of the site. */
+async function refusalOf(visit: Visit, urls: URL[]): Promise<Response | undefined> {
+  for (const url of urls) {
+    const refusal = url.origin === visit.url.origin && (await refusalFor(visit, url));
+    if (refusal) return refusal;
+  }
+  return undefined;
 }
 
 export function respondToError(error: unknown): Response {

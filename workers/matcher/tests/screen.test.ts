@@ -1,0 +1,166 @@
+import { buffer } from "node:stream/consumers";
+import { gzipSync } from "node:zlib";
+import { startOrigin, startSelvedge, type TestOrigin, type TestSelvedge } from "@selvedge/testing";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { blank, picture } from "./pictures.ts";
+
+const MAX_SCREENED_BYTES = 20_000_000;
+const PATIENCE = { timeout: 30_000, interval: 200 };
+
+const banned = await picture(1).resize(200).jpeg({ quality: 60 }).toBuffer();
+const harmless = await picture(2).png().toBuffer();
+const files: Record<string, Buffer> = { "/banned.jpg": banned, "/harmless.png": harmless };
+
+let origin: TestOrigin;
+let edge: TestSelvedge;
+let uploads = 0;
+
+beforeAll(async () => {
+  origin = await startOrigin(async (request, response) => {
+    if (request.url === "/moved") {
+      response.writeHead(302, { location: "/banned.jpg" }).end();
+      return;
+    }
+    const file = files[request.url ?? ""];
+    if (!file) {
+      uploads++;
+      response.setHeader("content-type", "text/plain");
+      response.end(`${request.headers["content-length"]} ${(await buffer(request)).length}`);
+      return;
+    }
+    response.setHeader("content-type", "image/jpeg").setHeader("cache-control", "max-age=600");
+    response.end(file);
+  });
+  edge = await startSelvedge({ origin: origin.url, processes: ["matcher", "images", "analytics"] });
+  await edge.api("PUT", "Z/hash_lists/banned", {});
+  await edge.api(
+    "POST",
+    "Z/hash_lists/banned/images?label=stolen",
+    await picture(1).png().toBuffer(),
+  );
+});
+afterAll(() => Promise.all([edge.stop(), origin.close()]));
+
+async function configure(value: Record<string, unknown>) {
+  const body = { value: { list: "banned", ...value } };
+  expect((await edge.api("PATCH", "Z/settings/image_screening", body)).status).toBe(200);
+}
+
+async function send(path: string, init?: RequestInit) {
+  const response = await fetch(edge.url + path, init);
+  const { status, headers } = response;
+  return { status, headers, body: Buffer.from(await response.arrayBuffer()) };
+}
+
+const upload = (body: BodyInit, path = "/upload", headers = {}) =>
+  send(path, { method: "POST", body, headers });
+
+function formOf(...parts: Buffer[]): FormData {
+  const form = new FormData();
+  form.set("caption", "holiday");
+  for (const part of parts) form.append("file", new Blob([part], { type: "text/plain" }), "a.txt");
+  return form;
+}
+
+async function eventsAt(path: string) {
+  const query = new URLSearchParams({ since: "-1h", filter: `path=${path}` });
+  return (await edge.api("GET", `Z/analytics/firewall/events?${query}`)).result.rows;
+}
+
+it("a mode needs a list, and a list in use cannot be deleted", async () => {
+  const reply = await edge.api("PATCH", "Z/settings/image_screening", { value: { mode: "log" } });
+  expect(reply.status).toBe(400);
+  await configure({ mode: "log" });
+  expect((await edge.api("DELETE", "Z/hash_lists/banned")).status).toBe(409);
+});
+
+it("log mode passes images whole, and records their matches", async () => {
+  await configure({ mode: "log" });
+  expect((await upload(banned, "/logged")).body.toString()).toBe(
+    `${banned.length} ${banned.length}`,
+  );
+  expect((await send("/banned.jpg")).body).toEqual(banned);
+  const event = { action: "log", source: "hashList", ruleId: "banned", matchLabel: "stolen" };
+  await expect
+    .poll(() => eventsAt("/logged"), PATIENCE)
+    .toMatchObject([{ ...event, matchDirection: "upload" }]);
+  await expect
+    .poll(() => eventsAt("/banned.jpg"), PATIENCE)
+    .toMatchObject([{ ...event, matchDirection: "response" }]);
+});
+
+describe("block mode", () => {
+  beforeAll(() => configure({ mode: "block" }));
+
+  it("keeps a listed image from the origin, however it is sent", async () => {
+    const before = uploads;
+    const replies = [
+      await upload(banned, "/blocked"),
+      await upload(formOf(harmless, banned.subarray(0, 20), banned)),
+      await upload(gzipSync(banned), "/upload", { "content-encoding": "gzip" }),
+    ];
+    expect(replies.map(({ status }) => status)).toEqual([403, 403, 403]);
+    expect(uploads).toBe(before);
+    await expect.poll(() => eventsAt("/blocked"), PATIENCE).toMatchObject([{ action: "block" }]);
+  });
+
+  it("withholds a listed image, also from the cache, in part or cropped", async () => {
+    const replies = [
+      await send("/banned.jpg"),
+      await send("/banned.jpg", { headers: { range: "bytes=100-" } }),
+      await send("/_edge/image/width=40,height=100,fit=cover/banned.jpg"),
+      await send("/_edge/image/width=150/moved"),
+    ];
+    expect(replies.map(({ status }) => status)).toEqual([403, 403, 403, 403]);
+  });
+
+  it("leaves everything else as it was", async () => {
+    const served = await send("/harmless.png");
+    expect(served.body).toEqual(harmless);
+    expect(served.headers.get("content-length")).toBe(String(harmless.length));
+    const part = await send("/harmless.png", { headers: { range: "bytes=100-" } });
+    expect([part.status, part.body]).toEqual([206, harmless.subarray(100)]);
+    expect((await send("/_edge/image/width=40/harmless.png")).status).toBe(200);
+    for (const body of [
+      harmless,
+      await blank().png().toBuffer(),
+      Buffer.alloc(MAX_SCREENED_BYTES + 1),
+    ]) {
+      expect((await upload(body)).body.toString()).toBe(`${body.length} ${body.length}`);
+    }
+  });
+
+  it("makes large uploads take turns rather than pass unchecked", async () => {
+    const large = Buffer.concat([banned], 7_000_000);
+    const replies = await Promise.all([1, 2, 3, 4].map(() => upload(large)));
+    expect(replies.map(({ status }) => status)).toEqual([403, 403, 403, 403]);
+  });
+
+  it("checks only the directions that are on", async () => {
+    await configure({ mode: "block", uploads: false });
+    expect([(await upload(banned)).status, (await send("/banned.jpg")).status]).toEqual([200, 403]);
+    await configure({ mode: "block", responses: false });
+    expect([(await upload(banned)).status, (await send("/banned.jpg")).status]).toEqual([403, 200]);
+  });
+
+  it("failing closed, refuses what is past its limits", async () => {
+    await configure({ mode: "block", fail_closed: true });
+    const padded = (length: number) => Buffer.concat([harmless], length);
+    expect((await upload(padded(MAX_SCREENED_BYTES))).status).toBe(200);
+    expect((await upload(padded(MAX_SCREENED_BYTES + 1))).status).toBe(503);
+    expect((await upload(formOf(...Array(32).fill(harmless)))).status).toBe(200);
+    expect((await upload(formOf(...Array(33).fill(harmless)))).status).toBe(503);
+  });
+
+  it("never takes a matcher that is down for a miss", async () => {
+    await edge.processes.matcher.stop();
+    const unseen = await picture(3).jpeg().toBuffer();
+    await configure({ mode: "block", fail_closed: true });
+    expect((await upload(unseen)).status).toBe(503);
+    await configure({ mode: "block" });
+    expect((await upload(unseen, "/outage")).status).toBe(200);
+    await expect
+      .poll(() => eventsAt("/outage"), PATIENCE)
+      .toMatchObject([{ action: "log", description: expect.stringMatching(/^Not checked/) }]);
+  });
+});

@@ -61,6 +61,7 @@ describe("a file of hashes", () => {
   it.each([
     [B.slice(2), "expected 288 hex digits, but found 286"],
     [`${B.slice(2)} ad banner`, 'expected 288 hex digits, but found 286, then " "'],
+    ["Banned images", "expected 288 hex digits first. A title or comment needs a # before it"],
     [`${B}00`, "expected 288 hex digits, but found more"],
     [`${B.slice(0, 9)}g${B.slice(10)}`, 'expected 288 hex digits, but found 9, then "g"'],
     [`${B}:x`, "expected a space, comma or semicolon between the hash and its label"],

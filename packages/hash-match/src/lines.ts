@@ -26,6 +26,9 @@ export class LineError extends Error {
 
 /** Blank lines, a spreadsheet's empty rows, and comments. */
 const IGNORED = /^(?:[\s,;]*$|#)/;
+/** What a spreadsheet pads its rows with, by separator. */
+const EMPTY_FIELDS: Record<string, RegExp> = { ",": /,+$/, ";": /;+$/ };
+const STARTS_LIKE_HASH = /^"?[0-9a-f\s]{3}/i;
 const COLUMN_TITLES = /^"?hash(?:es)?"?\s*(?:$|[,;\s]\s*"?\w+"?[\s,;]*$)/i;
 
 /**
@@ -83,13 +86,16 @@ function parseLine(line: string, into: Uint8Array): string | null | undefined {
   if (IGNORED.test(text) || COLUMN_TITLES.test(text)) return undefined;
   if (text.includes("\ufffd")) throw new HashSyntaxError("it is not UTF-8: save the file as UTF-8");
 
+  if (!STARTS_LIKE_HASH.test(text)) {
+    fail(`expected ${HASH_DIGITS} hex digits first. A title or comment needs a # before it`);
+  }
+
   const isQuoted = text.startsWith('"');
   const rest = readHash(isQuoted ? text.slice(1) : text, into);
   const [, separator = "", field = ""] =
     /^(\s*[,;]|\s|$)(.*)/s.exec(isQuoted ? rest.replace(/^"/, "") : rest) ??
     fail("expected a space, comma or semicolon between the hash and its label");
-  // Only a spreadsheet pads its rows with empty fields.
-  const label = (/[,;]/.test(separator) ? field.replace(/[\s,;]+$/, "") : field).trim();
+  const label = field.replace(EMPTY_FIELDS[separator.trim()] ?? "", "").trim();
   return parseLabel(/^".*"$/s.test(label) ? label.slice(1, -1).replaceAll('""', '"') : label);
 }
 

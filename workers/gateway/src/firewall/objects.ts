@@ -1,1 +1,1 @@
-export {};
+export { RateCounters } from "./rate-counters.ts";

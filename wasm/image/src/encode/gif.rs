@@ -2,7 +2,7 @@
 
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
-use super::palette;
+use super::palette::{self, Indexed, MAX_COLOURS};
 use crate::bitmap::{Bitmap, TRANSPARENT};
 use crate::error::{Error, Result};
 
@@ -12,6 +12,20 @@ pub struct Writer {
     shown: Option<Bitmap>,
     /// A frame and its delay wait here, because the next one decides how it is disposed of.
     waiting: Option<(Bitmap, u16)>,
+}
+
+/// Some decoders clear a frame to transparency only if it has a transparent colour of its own.
+fn index(picture: &Bitmap, needs_transparency: bool) -> Result<Indexed> {
+    let Some(mut exact) = palette::exact(picture)? else {
+        return palette::approximate(picture);
+    };
+    if needs_transparency && !exact.palette.contains(&TRANSPARENT) {
+        if exact.palette.len() == MAX_COLOURS {
+            return palette::approximate(picture);
+        }
+        exact.palette.push(TRANSPARENT);
+    }
+    Ok(exact)
 }
 
 impl Writer {
@@ -84,7 +98,7 @@ impl Writer {
         });
         let changes = changes.transpose()?;
         let picture = changes.as_ref().unwrap_or(&frame);
-        let indexed = palette::exact(picture)?.map_or_else(|| palette::approximate(picture), Ok)?;
+        let indexed = index(picture, then_clear)?;
         let encoded = Frame {
             delay,
             dispose: if then_clear {

@@ -17,7 +17,13 @@ pub fn encode(bitmap: &Bitmap, reduce: bool) -> Result<Vec<u8>> {
     let encoder = Encoder::new(&mut file, bitmap.width as u32, bitmap.height as u32);
     let (grey, opaque) = (bitmap.is_grey(), bitmap.is_opaque());
     let indexed = match palette::exact(bitmap)? {
-        None if reduce => Some(palette::approximate(bitmap)?),
+        None if reduce => {
+            let mut indexed = palette::approximate(bitmap)?;
+            if opaque {
+                indexed.palette.pop();
+            }
+            Some(indexed)
+        }
         // Shades of grey compress better as themselves, which filters can predict.
         exact => exact.filter(|exact| !(grey && opaque && exact.palette.len() > 16)),
     };

@@ -28,6 +28,7 @@ pub struct Visit {
     pub slot: u8,
 }
 
+#[derive(Clone)]
 pub struct ScanOrder {
     visits: Vec<Visit>,
     /// Visits in each unit that restart intervals count.

@@ -30,7 +30,7 @@ fn pair_up(pixels: [Pixel; 4], premultiply: bool) -> [Pair; 2] {
         }
         let alphas: i16x8 = cast(i32x4::splat(cast::<_, i32x4>(pair).as_array()[3]));
         // alpha / 255 with 15 fractional bits; the alpha lanes themselves are multiplied by one.
-        let factors = (alphas << 7) + (alphas >> 1)
+        let factors = ((alphas << 7) + (alphas >> 1))
             | i16x8::from_array([0, 0, 0, 0, 0, 0, i16::MAX, i16::MAX]);
         (pair << EXTRA_BITS).mul_scale_round(factors)
     })

@@ -6,7 +6,7 @@ mod dither;
 use crate::bitmap::{Bitmap, Pixel, TRANSPARENT};
 use crate::error::{Result, try_with_capacity};
 
-const MAX_COLOURS: usize = 256;
+pub const MAX_COLOURS: usize = 256;
 
 pub struct Indexed {
     pub palette: Vec<Pixel>,
@@ -44,11 +44,10 @@ pub fn exact(bitmap: &Bitmap) -> Result<Option<Indexed>> {
     Ok(Some(Indexed { palette, indices }))
 }
 
-/// The picture in colours chosen for it, dithered. Invisible pixels stay invisible.
+/// The picture in colours chosen for it, dithered. The last entry is for invisible pixels.
 pub fn approximate(bitmap: &Bitmap) -> Result<Indexed> {
-    let reserve = bitmap.pixels.iter().any(|pixel| pixel[3] == 0);
-    let mut palette = clusters::choose(&bitmap.pixels, MAX_COLOURS - usize::from(reserve));
+    let mut palette = clusters::choose(&bitmap.pixels, MAX_COLOURS - 1);
     let indices = dither::remap(bitmap, &palette)?;
-    palette.extend(reserve.then_some(TRANSPARENT));
+    palette.push(TRANSPARENT);
     Ok(Indexed { palette, indices })
 }

@@ -7,6 +7,7 @@
 use crate::jpeg::marker;
 
 /// A scan's data after `prepare`. Offsets are where reading starts: just past the first byte.
+#[derive(Clone)]
 pub struct Prepared {
     /// One for each restart interval.
     pub intervals: Vec<usize>,

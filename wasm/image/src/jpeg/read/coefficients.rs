@@ -50,6 +50,16 @@ impl Coefficients {
         }
     }
 
+    /// Decodes every row and starts again, to find out whether all are there.
+    pub(super) fn check_complete(&mut self) -> Result<()> {
+        let unread = self.scans.clone();
+        for _ in 0..self.frame.mcu_rows() {
+            self.next_row()?;
+        }
+        (self.scans, self.next_row) = (unread, 0);
+        Ok(())
+    }
+
     /// The blocks of the next MCU row, laid out as `Frame::blocks_of` says.
     pub fn next_row(&mut self) -> Result<&[Block]> {
         self.blocks.fill(Block::ZERO);

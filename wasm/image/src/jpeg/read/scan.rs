@@ -18,11 +18,13 @@ pub enum Pass {
     RefineAc,
 }
 
+#[derive(Clone)]
 pub struct Tables {
     pub dc: Rc<Table>,
     pub ac: Rc<Table>,
 }
 
+#[derive(Clone)]
 pub struct ScanHeader {
     pub pass: Pass,
     /// The first and last coefficient, in zigzag order.
@@ -43,6 +45,7 @@ struct Cursor {
     empty_run: u32,
 }
 
+#[derive(Clone)]
 pub struct Scan {
     header: ScanHeader,
     data: Prepared,

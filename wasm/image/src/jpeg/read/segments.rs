@@ -79,7 +79,6 @@ pub fn parse(mut file: Vec<u8>) -> Result<Coefficients> {
             scans.push(Scan::new(header, data));
         }
     }
-    // A sequential file that lacks only its end marker is whole, as decoding will show.
     if (parser.progressive && !ended) || parser.awaited_quantisers.iter().any(Option::is_some) {
         return Err(Error::corrupt("the file is cut off"));
     }
@@ -94,7 +93,12 @@ pub fn parse(mut file: Vec<u8>) -> Result<Coefficients> {
         .into_iter()
         .flat_map(|(_, part)| part)
         .collect();
-    Ok(Coefficients::new(file, frame, scans, model, profile))
+    let mut coefficients = Coefficients::new(file, frame, scans, model, profile);
+    if !ended {
+        // A sequential file may lack nothing but its end marker.
+        coefficients.check_complete()?;
+    }
+    Ok(coefficients)
 }
 
 impl Parser {

@@ -1,7 +1,7 @@
 /**
  * What a job will need in memory, from headers alone. The figures per pixel are peaks measured on
- * detailed photographs, and `budget.test.ts` holds them to that. A file that needs more, such as
- * pure noise at the highest quality, stops at the hard limit of the module concerned.
+ * photographs, and the tests hold them to that. A file that needs more, such as pure noise at the
+ * highest quality, stops at the hard limit of the module concerned.
  */
 
 import type { Edits } from "@selvedge/image-url";
@@ -20,8 +20,8 @@ const CORE_BASE = 4 * MIB;
 /** jSquash's modules start with this much. */
 const CODEC_MINIMUM = 16 * MIB;
 
-const codec = (base: number, perPixel: number, area: number) =>
-  Math.max(CODEC_MINIMUM, base * MIB + perPixel * area);
+/** A codec's memory, when it needs `baseMib` whatever it is given and `bytes` for this picture. */
+const codec = (baseMib: number, bytes: number) => Math.max(CODEC_MINIMUM, baseMib * MIB + bytes);
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
@@ -32,7 +32,8 @@ export function decodingNeeds(sources: Source[]): MemoryNeeds & { core: number; 
     core:
       CORE_BASE +
       Math.max(...sources.map(({ file, decoderMemory }) => file.length + decoderMemory)),
-    avifDecoder: avifArea && codec(8, 12, avifArea),
+    avifDecoder:
+      avifArea && codec(12, Math.max(...sources.map((source) => source.avifDecoderMemory ?? 0))),
     buffers: sum(sources.map(({ file }) => file.length)) + RGBA * avifArea,
   };
 }
@@ -64,7 +65,7 @@ function encodingCost(
     case "baseline-jpeg":
       return quality > 92 ? [6, 1.5] : [2.5, 0.6];
     case "png":
-      return [6, 3];
+      return [5, 2];
     case "gif":
       return [animated ? 16 : 4, 1];
     case "webp":
@@ -72,6 +73,13 @@ function encodingCost(
     case "avif":
       return [0, 0.5];
   }
+}
+
+function webpCost({ source, edits }: Layer, quality: number): number {
+  if (quality === 100) return 54;
+  const colours = [edits.background, edits.border?.colour];
+  const alpha = source.alpha || colours.some((colour) => colour && colour[3] < 255);
+  return (quality > 92 ? 18 : 13) + (alpha ? 9 : 0);
 }
 
 export function jobNeeds({ main, overlays, frames }: Job, encoding: Encoding): MemoryNeeds {
@@ -83,8 +91,8 @@ export function jobNeeds({ main, overlays, frames }: Job, encoding: Encoding): M
   return {
     ...decoding,
     core: decoding.core + sum(layers.map(layerMemory)) + encoder * area,
-    webpEncoder: format === "webp" ? codec(6, quality === 100 ? 40 : 14, area) : 0,
-    avifEncoder: format === "avif" ? codec(16, 40, area) : 0,
+    webpEncoder: format === "webp" ? codec(4, webpCost(main, quality) * area) : 0,
+    avifEncoder: format === "avif" ? codec(14, 30 * area) : 0,
     buffers: decoding.buffers + file * area,
   };
 }

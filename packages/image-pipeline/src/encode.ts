@@ -21,12 +21,14 @@ export interface Encoding {
 const AVIF_SPEED = 9;
 /** Errors in transparency show as a haze around edges, so it is kept nearly exact. */
 const AVIF_ALPHA_QUALITY = 90;
-/** For lossless WebP, libwebp's `quality` is effort. More than this gains about a percent. */
+/** As in libwebp's presets for photographs: bits move from busy areas to smooth ones. */
+const LOSSY_WEBP = { sns_strength: 80 };
+/** For lossless WebP, libwebp's `quality` is effort. */
 const LOSSLESS_WEBP = { lossless: 1, method: 3, quality: 25 };
 
-/** libavif's own scale runs far higher than JPEG's: this gives about the fidelity of WebP. */
+/** libavif's scale is steeper than JPEG's. This gives about the fidelity of WebP at `quality`. */
 export const avifQuality = (quality: number) =>
-  Math.round(quality <= 85 ? quality * 0.75 : 63.75 + (quality - 85) * 2.2);
+  Math.round(quality <= 85 ? 17 + 0.62 * quality : 70 + 1.8 * (quality - 85));
 
 export function checkResultLength(length: number): void {
   if (length > MAX_RESULT_BYTES)
@@ -39,7 +41,7 @@ function encodingFailed(engines: Engines, name: EngineName): never {
 }
 
 function encodeWebp(engines: Engines, picture: Picture, quality: number): Uint8Array {
-  const options = { ...WEBP_DEFAULTS, quality, ...(quality === 100 && LOSSLESS_WEBP) };
+  const options = { ...WEBP_DEFAULTS, quality, ...(quality === 100 ? LOSSLESS_WEBP : LOSSY_WEBP) };
   const pixels = engines.get("core").pixels(picture);
   const file = engines.get("webpEncoder").encode(pixels, picture.width, picture.height, options);
   return file ?? encodingFailed(engines, "webpEncoder");

@@ -12,7 +12,7 @@ import { findContent, findSubject } from "./decode.ts";
 import type { Engines } from "./engine/engines.ts";
 import { type Layout, layOut } from "./geometry/layout.ts";
 import { areaOf } from "./geometry/orientation.ts";
-import { MAX_ANIMATION_AREA, MAX_SIDE } from "./limits.ts";
+import { MAX_ANIMATION_AREA, MAX_SIDE, MAX_SOURCE_AREA } from "./limits.ts";
 import { type Source, tooLarge } from "./source.ts";
 
 /** One picture of a job, the main one or an overlay, with all that will be done to it. */
@@ -64,6 +64,11 @@ export function planJob(
   transform: Transform,
   overlays: Source[],
 ): Job {
+  if ([source, ...overlays].reduce((sum, each) => sum + areaOf(each), 0) > MAX_SOURCE_AREA) {
+    throw tooLarge(
+      `The image and its overlays are over the limit of ${MAX_SOURCE_AREA / 1e6} megapixels`,
+    );
+  }
   const task = `Decoding the ${source.width}x${source.height} ${source.format.toUpperCase()} image`;
   engines.makeRoom(
     requireMemory(

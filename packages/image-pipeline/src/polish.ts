@@ -6,18 +6,12 @@ import {
   type Transform,
   type TransformedImage,
 } from "@selvedge/image-url";
-import { fitsInMemory, jobNeeds, requireMemory, transcodingNeeds } from "./budget.ts";
+import { fitsInMemory, jobNeeds } from "./budget.ts";
 import { encodingAs } from "./choose-format.ts";
-import { openSource, readFrame } from "./decode.ts";
-import { encodeStill } from "./encode.ts";
 import type { Engines } from "./engine/engines.ts";
-import { copyJpegProfile, suitsProgressive } from "./formats/jpeg.ts";
-import { copyPngColourSpace, pngTraits } from "./formats/png.ts";
-import { toExif, turnSize } from "./geometry/orientation.ts";
-import { essentialExif } from "./metadata/exif.ts";
-import { selectMetadata } from "./metadata/policy.ts";
+import { pngTraits } from "./formats/png.ts";
 import { framesToKeep, planJob } from "./plan.ts";
-import { toResult } from "./result.ts";
+import { recodeJpeg, recodePng } from "./recode.ts";
 import type { Source } from "./source.ts";
 import { isTooLongToTransform, transformImage } from "./transform.ts";
 
@@ -25,32 +19,6 @@ import { isTooLongToTransform, transformImage } from "./transform.ts";
 const MIN_LOSSY_SAVING = 0.1;
 
 type Attempt = () => TransformedImage | undefined;
-
-/** The same coefficients, better coded. The pixels stay as stored, so orientation and profile do too. */
-function recodeJpeg(engines: Engines, source: Source): TransformedImage {
-  engines.makeRoom(requireMemory(transcodingNeeds(source), "Recoding the image"));
-  const core = engines.get("core");
-  const progressive = suitsProgressive(source);
-  core.setInput(source.file);
-  core.call("transcode_jpeg", Number(progressive));
-  return toResult(
-    copyJpegProfile(source.file, core.output()),
-    progressive ? "jpeg" : "baseline-jpeg",
-    turnSize(source, source.orientation),
-    { exif: source.exif && essentialExif(source.exif, toExif(source.orientation)) },
-  );
-}
-
-function recodePng(engines: Engines, source: Source): TransformedImage | undefined {
-  const job = planJob(engines, source, {}, []);
-  const encoding = encodingAs(job, "png");
-  engines.makeRoom(requireMemory(jobNeeds(job, encoding), "Recoding the image"));
-  openSource(engines, source, 1);
-  engines.get("core").call("ignore_profile");
-  const picture = readFrame(engines, job.main.layout.view);
-  const file = copyPngColourSpace(source.file, encodeStill(engines, picture, encoding));
-  return file && toResult(file, "png", picture, selectMetadata(source));
-}
 
 /** Nothing if the picture is too large for that format. */
 function convert(engines: Engines, source: Source, format: "webp" | "jpeg", quality?: number) {

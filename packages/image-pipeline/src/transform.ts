@@ -1,20 +1,13 @@
 import { MEDIA_TYPES, type Transform, type TransformedImage } from "@selvedge/image-url";
-import { jobNeeds, requireMemory } from "./budget.ts";
+import { fitsInMemory, jobNeeds, requireMemory } from "./budget.ts";
 import { classicEncoding, requestedEncoding } from "./choose-format.ts";
-import {
-  checkResultLength,
-  type Encoding,
-  encodeAnimatedWebp,
-  encodeGif,
-  encodeStill,
-} from "./encode.ts";
+import { type Encoding, encodeAnimatedWebp, encodeGif, encodeStill } from "./encode.ts";
 import type { Engines } from "./engine/engines.ts";
-import { CONTAINERS } from "./formats/index.ts";
-import { areaOf, toExif, turnSize } from "./geometry/orientation.ts";
+import { areaOf, turnSize } from "./geometry/orientation.ts";
 import { MAX_ANIMATION_AREA, MAX_FRAMES, MAX_SOURCE_AREA } from "./limits.ts";
-import { essentialExif } from "./metadata/exif.ts";
 import { selectMetadata } from "./metadata/policy.ts";
 import { framesToKeep, type Job, planJob } from "./plan.ts";
+import { passOn, recodeJpeg } from "./recode.ts";
 import { startRendering } from "./render.ts";
 import { toResult } from "./result.ts";
 import { type Source, tooLarge } from "./source.ts";
@@ -22,22 +15,31 @@ import { type Source, tooLarge } from "./source.ts";
 export const isTooLongToTransform = (source: Source, frames: number) =>
   frames > MAX_FRAMES || (frames > 1 && frames * areaOf(source) > MAX_ANIMATION_AREA);
 
-/** The source's own frames, with only the metadata policy applied. */
-function passOn(source: Source, frames: number, { metadata }: Transform): TransformedImage {
+function passOnAnimation(
+  source: Source,
+  frames: number,
+  { metadata }: Transform,
+): TransformedImage {
   if (frames * areaOf(source) > MAX_SOURCE_AREA) {
     const described = `${frames} frames of ${source.width}x${source.height}`;
     throw tooLarge(`${described} are over the limit of ${MAX_SOURCE_AREA / 1e6} megapixels`);
   }
-  checkResultLength(source.file.length);
-  const exif = metadata === "none" ? undefined : source.exif;
-  const kept = { exif: exif && essentialExif(exif, toExif(source.orientation)) };
-  return {
-    bytes:
-      metadata === "keep" ? source.file : CONTAINERS[source.format].withMetadata(source.file, kept),
-    contentType: MEDIA_TYPES[source.format],
-    ...turnSize(source, source.orientation),
-    warnings: ["The animation is too large to transform, and is served as it is"],
-  };
+  const warnings = ["The animation is too large to transform, and is served as it is"];
+  return { ...passOn(source, metadata), warnings };
+}
+
+/** Whether the source, as it is, would be a fair answer: only its encoding was to change. */
+function needsNoNewPixels({ main: { source, edits, layout } }: Job): boolean {
+  const { formats = [], quality, metadata, width, height, fit, ...changes } = edits;
+  const acceptable: string[] = ["avif", "webp", source.format];
+  return (
+    (source.format === "jpeg" || source.format === "png") &&
+    formats.every((format) => acceptable.includes(format)) &&
+    Object.values(changes).every((change) => change === undefined) &&
+    [layout.view.region, layout.view.size, layout.size].every(
+      (size) => areaOf(size) === areaOf(source),
+    )
+  );
 }
 
 function describe({ main: { source, layout }, frames }: Job): TransformedImage {
@@ -93,14 +95,27 @@ export function transformImage(
       frames,
     });
   }
-  if (isTooLongToTransform(source, frames)) return passOn(source, frames, transform);
+  if (isTooLongToTransform(source, frames)) return passOnAnimation(source, frames, transform);
 
   const job = planJob(engines, source, transform, overlays);
   const warnings: string[] = [];
   if (source.animation && !transform.still && frames === 1) {
     warnings.push("That format cannot be animated: the first frame was used");
   }
-  const [file, { format }] = produce(engines, job, requestedEncoding(job, warnings));
+  const requested = requestedEncoding(job, warnings);
+  if (
+    !fitsInMemory(jobNeeds(job, requested ?? classicEncoding(job, true))) &&
+    needsNoNewPixels(job)
+  ) {
+    const { metadata } = transform;
+    const result =
+      source.format === "jpeg" ? recodeJpeg(engines, source, metadata) : passOn(source, metadata);
+    return {
+      ...result,
+      warnings: ["The image is too large to encode again: its pixels are unchanged"],
+    };
+  }
+  const [file, { format }] = produce(engines, job, requested);
   return toResult(
     file,
     format,

@@ -14,6 +14,13 @@ function readOrientation(properties: Box[]) {
   }, UPRIGHT);
 }
 
+/** libaom's peak for each pixel, as measured. It depends on the sampling and the bit depth. */
+function decodingCost(properties: Box[], alpha: boolean): number {
+  const layout = properties.find(({ type }) => type === "av1C")?.body[2] ?? 0;
+  const [deep, subsampled] = [layout & 0x40, layout & 0x04];
+  return (subsampled ? 18 : 22) + (deep ? 6 : 0) + (alpha ? 18 : 0);
+}
+
 function writeLocations(extents: Extent[]): Uint8Array {
   const entries = extents.flatMap(({ item, offset, length }) => [
     bigEndian(item, 2),
@@ -49,6 +56,7 @@ export const avif: Container = {
     const properties = items.propertiesOfPrimary();
     const size = new Reader(bodyOf(properties, "ispe"), "big", 4);
     const [width, height] = [size.uint(4), size.uint(4)];
+    const alpha = items.properties().some(({ type }) => type === "auxC");
     const extents = items.extents();
     const contentOf = (item?: { id: number }) => {
       const extent = extents.find((candidate) => candidate.item === item?.id);
@@ -61,6 +69,7 @@ export const avif: Container = {
     return {
       width,
       height,
+      alpha,
       orientation: readOrientation(properties),
       // The item begins with the distance to its TIFF header.
       exif: exif?.subarray(4 + new Reader(exif, "big").uint(4)),
@@ -71,6 +80,7 @@ export const avif: Container = {
         )
         .find(Boolean),
       decoderMemory: 4 * width * height,
+      avifDecoderMemory: width * height * decodingCost(items.properties(), alpha),
     };
   },
 

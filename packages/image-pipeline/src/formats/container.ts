@@ -18,9 +18,13 @@ export interface Animation {
 export interface Header extends Size, Metadata {
   /** Only where the format has a field of its own for this, which then overrides EXIF. */
   orientation?: Orientation;
+  /** Whether any pixel can be less than opaque. */
+  alpha: boolean;
   animation?: Animation;
   /** The memory that its decoder needs in the core module, beside the file itself. */
   decoderMemory: number;
+  /** The memory that it needs in the AVIF decoder. */
+  avifDecoderMemory?: number;
   /** An ICC profile that the decoder will not find for itself. */
   profile?: Uint8Array;
 }

@@ -58,7 +58,7 @@ export const gif: Container = {
     if (largestFrame > Math.max(4 * width * height, 2 ** 16))
       throw corrupt("a frame is far larger than the picture");
     const decoderMemory = 4 * width * height + 9 * largestFrame;
-    return { width, height, xmp, animation: { delays, plays }, decoderMemory };
+    return { width, height, alpha: true, xmp, animation: { delays, plays }, decoderMemory };
   },
 
   withMetadata(file, { xmp }) {

@@ -87,11 +87,16 @@ export class Items {
     return extents.filter((extent) => extent !== undefined);
   }
 
+  /** Those of every item. */
+  properties(): Box[] {
+    return readBoxes(bodyOf(readBoxes(bodyOf(this.boxes, "iprp")), "ipco"));
+  }
+
   /** In the order in which they apply. */
   propertiesOfPrimary(): Box[] {
-    const groups = readBoxes(bodyOf(this.boxes, "iprp"));
-    const all = readBoxes(bodyOf(groups, "ipco"));
-    const { version, flags, fields } = openFullBox(bodyOf(groups, "ipma"));
+    const all = this.properties();
+    const associations = bodyOf(readBoxes(bodyOf(this.boxes, "iprp")), "ipma");
+    const { version, flags, fields } = openFullBox(associations);
     for (let items = fields.uint(4); items > 0; items--) {
       const item = fields.uint(version === 0 ? 2 : 4);
       const indices = Array.from({ length: fields.uint(1) }, () =>

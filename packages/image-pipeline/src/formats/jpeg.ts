@@ -65,6 +65,7 @@ export const jpeg: Container = {
     return {
       width,
       height,
+      alpha: false,
       exif: find(EXIF),
       xmp: find(XMP),
       decoderMemory: width * MEMORY_PER_COLUMN,

@@ -1,9 +1,11 @@
-import { after, bigEndian, concat, corrupt, latin1, Reader } from "../bytes.ts";
+import { unzlibSync } from "fflate";
+import { after, bigEndian, concat, corrupt, latin1, Reader, startsWith } from "../bytes.ts";
 import { type Animation, addPart, type Container } from "./container.ts";
 
 const SIGNATURE_LENGTH = 8;
-/** The keyword, then no compression, language or translation. */
-const XMP = "XML:com.adobe.xmp\0\0\0\0\0";
+const XMP_KEYWORD = "XML:com.adobe.xmp\0";
+/** Bytes of compressed XMP that are read. Deflate expands a thousandfold at most. */
+const MAX_COMPRESSED_XMP = 8_000;
 const METADATA_CHUNKS = ["eXIf", "iTXt", "tEXt", "zTXt"];
 const COLOUR_CHUNKS = ["iCCP", "gAMA", "cHRM", "cICP", "sRGB"];
 
@@ -54,11 +56,18 @@ function join(file: Uint8Array, chunks: Chunk[], added: Chunk[]): Uint8Array {
 function readFields(chunks: Chunk[]) {
   if (chunks[0]?.type !== "IHDR") throw corrupt("there is no header chunk");
   const fields = new Reader(chunks[0].body, "big");
+  const [width, height, depth, colourType] = [
+    fields.uint(4),
+    fields.uint(4),
+    fields.uint(1),
+    fields.uint(1),
+  ];
   return {
-    width: fields.uint(4),
-    height: fields.uint(4),
-    depth: fields.uint(1),
-    grey: (fields.uint(1) & 2) === 0,
+    width,
+    height,
+    depth,
+    grey: (colourType & 2) === 0,
+    alpha: (colourType & 4) !== 0 || chunks.some(({ type }) => type === "tRNS"),
     interlaced: fields.skip(2).uint(1) === 1,
   };
 }
@@ -74,10 +83,31 @@ function readAnimation(chunks: Chunk[]): Animation | undefined {
   return control && { delays, plays: new Reader(control.body, "big", 4).uint(4) };
 }
 
+function inflate(data: Uint8Array): Uint8Array | undefined {
+  try {
+    return data.length <= MAX_COMPRESSED_XMP ? unzlibSync(data) : undefined;
+  } catch {
+    // Damaged metadata is no reason to refuse the picture.
+    return undefined;
+  }
+}
+
+function readXmp(chunks: Chunk[]): Uint8Array | undefined {
+  const { type, body } =
+    chunks.find(
+      (chunk) => METADATA_CHUNKS.includes(chunk.type) && startsWith(chunk.body, XMP_KEYWORD),
+    ) ?? {};
+  const rest = body?.subarray(XMP_KEYWORD.length);
+  if (!rest || type === "tEXt") return rest;
+  if (type === "zTXt") return inflate(rest.subarray(1));
+  // Whether and how it is compressed, then a language and a translated keyword, both empty.
+  return rest[0] === 0 ? rest.subarray(4) : inflate(rest.subarray(4));
+}
+
 export const png: Container = {
   readHeader(file) {
     const chunks = split(file);
-    const { width, height, interlaced } = readFields(chunks);
+    const { width, height, alpha, interlaced } = readFields(chunks);
     const animation = readAnimation(chunks);
     const exif = chunks.find(({ type }) => type === "eXIf")?.body;
     // An animation has a frame, a canvas and what the frame hides. A plain file is streamed.
@@ -85,11 +115,10 @@ export const png: Container = {
     return {
       width,
       height,
+      alpha: alpha || animation !== undefined,
       animation,
       exif: exif && (after(exif, "Exif\0\0") ?? exif),
-      xmp: chunks
-        .map(({ type, body }) => (type === "iTXt" ? after(body, XMP) : undefined))
-        .find(Boolean),
+      xmp: readXmp(chunks),
       decoderMemory: width * (4 * height * wholeCopies + 128),
     };
   },
@@ -97,7 +126,7 @@ export const png: Container = {
   withMetadata(file, { exif, xmp }) {
     const added = [
       exif && makeChunk("eXIf", exif),
-      xmp && makeChunk("iTXt", concat([latin1(XMP), xmp])),
+      xmp && makeChunk("iTXt", concat([latin1(XMP_KEYWORD), [0, 0, 0, 0], xmp])),
     ];
     const kept = split(file).filter(({ type }) => !METADATA_CHUNKS.includes(type));
     return join(

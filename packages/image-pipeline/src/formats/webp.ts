@@ -86,7 +86,7 @@ function readCanvas([first]: Chunk[]): Canvas {
 export const webp: Container = {
   readHeader(file) {
     const chunks = split(file);
-    const { width, height } = readCanvas(chunks);
+    const { width, height, alpha } = readCanvas(chunks);
     const find = (wanted: string) => chunks.find(({ type }) => type === wanted)?.body;
     const [control, exif] = [find("ANIM"), find("EXIF")];
     const delays = chunks
@@ -97,6 +97,7 @@ export const webp: Container = {
     return {
       width,
       height,
+      alpha,
       animation: control && { delays, plays: new Reader(control, "little", 4).uint(2) },
       exif: exif && (after(exif, "Exif\0\0") ?? exif),
       xmp: find("XMP "),

@@ -62,7 +62,10 @@ class Directory {
 export const exifOrientation = (exif: Uint8Array) => new Directory(exif).number(ORIENTATION);
 
 /** New EXIF with only the copyright notice of `exif` and this orientation, if either says anything. */
-export function essentialExif(exif: Uint8Array, orientation = 1): Uint8Array | undefined {
+export function essentialExif(
+  exif: Uint8Array | undefined,
+  orientation = 1,
+): Uint8Array | undefined {
   const entry = (tag: number, type: number, count: number, value: Piece) =>
     concat([bigEndian(tag, 2), bigEndian(type, 2), bigEndian(count, 4), value, [0, 0, 0]]).subarray(
       0,
@@ -70,7 +73,7 @@ export function essentialExif(exif: Uint8Array, orientation = 1): Uint8Array | u
     );
   const entries =
     orientation === 1 ? [] : [entry(ORIENTATION, SHORT, 1, bigEndian(orientation, 2))];
-  const copyright = new Directory(exif).text(COPYRIGHT) ?? new Uint8Array();
+  const copyright = (exif && new Directory(exif).text(COPYRIGHT)) ?? new Uint8Array();
   const values: Piece[] = [];
   // Cameras fill an unset notice with spaces.
   if (copyright.some((byte) => byte > 0x20)) {

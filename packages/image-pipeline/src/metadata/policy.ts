@@ -1,5 +1,6 @@
 import type { MetadataPolicy } from "@selvedge/image-url";
 import type { Metadata } from "../formats/container.ts";
+import { type Orientation, toExif } from "../geometry/orientation.ts";
 import { essentialExif, uprightExif } from "./exif.ts";
 
 function uprightXmp(xmp: Uint8Array): Uint8Array {
@@ -7,6 +8,16 @@ function uprightXmp(xmp: Uint8Array): Uint8Array {
   return new TextEncoder().encode(
     text.replace(/(tiff:Orientation(?:=["']|>))\d/g, (_, name) => `${name}1`),
   );
+}
+
+/** What a result carries whose pixels are still as stored, and so still need their orientation. */
+export function selectUnturnedMetadata(
+  source: Metadata & { orientation: Orientation },
+  policy: MetadataPolicy = "copyright",
+): Metadata {
+  const { exif, xmp, orientation } = source;
+  if (policy === "keep") return { exif, xmp };
+  return { exif: essentialExif(policy === "none" ? undefined : exif, toExif(orientation)) };
 }
 
 /** What a result, whose pixels are upright, carries of its source's metadata. */
@@ -18,7 +29,7 @@ export function selectMetadata(
     case "none":
       return {};
     case "copyright":
-      return { exif: exif && essentialExif(exif) };
+      return { exif: essentialExif(exif) };
     case "keep":
       return { exif: exif && uprightExif(exif), xmp: xmp && uprightXmp(xmp) };
   }

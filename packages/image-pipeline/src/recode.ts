@@ -1,0 +1,62 @@
+/** Results whose pixels are exactly those of the source. */
+
+import { MEDIA_TYPES, type MetadataPolicy, type TransformedImage } from "@selvedge/image-url";
+import { jobNeeds, requireMemory, transcodingNeeds } from "./budget.ts";
+import { encodingAs } from "./choose-format.ts";
+import { openSource, readFrame } from "./decode.ts";
+import { checkResultLength, encodeStill } from "./encode.ts";
+import type { Engines } from "./engine/engines.ts";
+import { CONTAINERS } from "./formats/index.ts";
+import { copyJpegProfile, suitsProgressive } from "./formats/jpeg.ts";
+import { copyPngColourSpace } from "./formats/png.ts";
+import { turnSize } from "./geometry/orientation.ts";
+import { selectMetadata, selectUnturnedMetadata } from "./metadata/policy.ts";
+import { planJob } from "./plan.ts";
+import { toResult } from "./result.ts";
+import type { Source } from "./source.ts";
+
+/** A PNG, GIF or WebP as it is, but for its metadata. */
+export function passOn(source: Source, policy?: MetadataPolicy): TransformedImage {
+  checkResultLength(source.file.length);
+  return {
+    bytes: CONTAINERS[source.format].withMetadata(
+      source.file,
+      selectUnturnedMetadata(source, policy),
+    ),
+    contentType: MEDIA_TYPES[source.format],
+    ...turnSize(source, source.orientation),
+    warnings: [],
+  };
+}
+
+/** The same coefficients, better coded. They stay unturned and in the source's colour space. */
+export function recodeJpeg(
+  engines: Engines,
+  source: Source,
+  policy?: MetadataPolicy,
+): TransformedImage {
+  const task = `Recoding the ${source.width}x${source.height} image`;
+  engines.makeRoom(requireMemory(transcodingNeeds(source), task));
+  const core = engines.get("core");
+  const progressive = suitsProgressive(source);
+  core.setInput(source.file);
+  core.call("transcode_jpeg", Number(progressive));
+  return toResult(
+    copyJpegProfile(source.file, core.output()),
+    progressive ? "jpeg" : "baseline-jpeg",
+    turnSize(source, source.orientation),
+    selectUnturnedMetadata(source, policy),
+  );
+}
+
+/** A still PNG of at most 8 bits, in its smallest colour type and its own colour space. */
+export function recodePng(engines: Engines, source: Source): TransformedImage | undefined {
+  const job = planJob(engines, source, {}, []);
+  const encoding = encodingAs(job, "png");
+  engines.makeRoom(requireMemory(jobNeeds(job, encoding), "Recoding the image"));
+  openSource(engines, source, 1);
+  engines.get("core").call("ignore_profile");
+  const picture = readFrame(engines, job.main.layout.view);
+  const file = copyPngColourSpace(source.file, encodeStill(engines, picture, encoding));
+  return file && toResult(file, "png", picture, selectMetadata(source));
+}

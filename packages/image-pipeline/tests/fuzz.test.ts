@@ -1,0 +1,97 @@
+import { ImageError, parseOptions } from "@selvedge/image-url";
+import { seededRandom } from "@selvedge/testing";
+import sharp from "sharp";
+import { expect, it } from "vitest";
+import {
+  animatedPng,
+  BLUE,
+  CLEAR,
+  jpegWithRestarts,
+  movingSquare,
+  RED,
+  scene,
+} from "./fixtures.ts";
+import { pipeline, run } from "./harness.ts";
+
+const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 150);
+
+const tagged = (withAlpha = false) =>
+  scene(40, 32, withAlpha)
+    .withMetadata({ orientation: 6 })
+    .withExifMerge({ IFD0: { Copyright: "Example" } })
+    .withIccProfile("p3");
+
+const SEEDS = Object.entries({
+  "baseline JPEG": await tagged().jpeg().toBuffer(),
+  "progressive JPEG": await scene(40, 32).jpeg({ progressive: true }).toBuffer(),
+  "CMYK JPEG": await scene(40, 32).toColourspace("cmyk").jpeg({ progressive: true }).toBuffer(),
+  "JPEG with restarts": await jpegWithRestarts(await scene(40, 48).png().toBuffer(), 40, 48),
+  PNG: await tagged(true).png({ palette: true }).toBuffer(),
+  "animated PNG": animatedPng([
+    { x: 0, pixels: [RED, RED], dispose: 2 },
+    { x: 1, pixels: [BLUE], dispose: 1 },
+  ]),
+  GIF: await movingSquare("gif", CLEAR),
+  WebP: await tagged(true).webp().toBuffer(),
+  "animated WebP": await movingSquare("webp", CLEAR),
+  AVIF: await tagged(true).avif({ effort: 0 }).toBuffer(),
+});
+
+/** Fails on anything but a result or a refusal that blames the input. A trap is neither. */
+function expectNoFault(label: string, job: () => unknown): void {
+  try {
+    job();
+  } catch (error) {
+    if (error instanceof ImageError && error.status < 500) return;
+    throw new Error(label, { cause: error });
+  }
+}
+
+it.each(SEEDS)("survives a damaged %s", (_, seed) => {
+  for (let round = 0; round < ROUNDS; round++) {
+    const random = seededRandom(round);
+    const below = (limit: number) => Math.floor(random() * limit);
+    const file = Uint8Array.from(seed);
+    for (let edits = 1 + below(4); edits > 0; edits--) {
+      const at = below(random() < 0.5 ? Math.min(file.length, 400) : file.length);
+      file[at] = [0, 0xff, below(256), (file[at] ?? 0) ^ (1 << below(8))][below(4)] ?? 0;
+    }
+    const options =
+      ["w=9,h=9,metadata=keep", "w=30,h=9,fit=cover,g=auto,f=webp", "w=50,h=50,f=jpeg"][
+        round % 3
+      ] ?? "";
+    expectNoFault(`round ${round}`, () => run(file, options));
+    if (round % 5 === 0)
+      expectNoFault(`round ${round}`, () =>
+        pipeline.polish(file, { mode: "lossless", webp: false }),
+      );
+  }
+});
+
+it("makes a valid image of the promised size from any mix of options", async () => {
+  const random = seededRandom(2);
+  const pick = (choices: string) =>
+    choices.split(" ")[Math.floor(random() * choices.split(" ").length)];
+  const size = () => pick("1 2 3 7 17 45");
+  for (let round = 0; round < 2 * ROUNDS; round++) {
+    const options = [
+      `w=${size()}`,
+      `h=${size()}`,
+      `fit=${pick("contain scale-up cover crop aspect-crop pad squeeze")}`,
+      `g=${pick("auto left bottom 0.9x0.1")}`,
+      `rotate=${pick("90 180 270")}`,
+      `trim=${pick("border 1;0;0;1 (width=1) (height=1) 0;0.4;0.4;0")}`,
+      `blur=${pick("0.01 1 9 250")}`,
+      `sharpen=${pick("10 (sigma=0.01) (sigma=5)")}`,
+      `border=${size()}`,
+      `f=${pick("jpeg png gif webp avif")},q=${pick("1 85 100")}`,
+      `draw=((url=a,w=${size()},fit=contain,left=${pick("-999 0 999")},repeat=${pick("true x false")}))`,
+    ].filter(() => random() < 0.5);
+    const [name, file] = SEEDS[round % SEEDS.length] ?? [];
+    const { transform } = parseOptions(`x=1,${options}`);
+    if (!file || (name === "animated PNG" && transform.areaTrim)) continue;
+    const { bytes, width, height } = pipeline.transform(file, transform, [file]);
+    const { info } = await sharp(bytes).raw().toBuffer({ resolveWithObject: true });
+    expect(info, `${name}: ${options}`).toMatchObject({ width, height });
+  }
+});

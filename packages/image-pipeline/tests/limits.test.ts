@@ -1,0 +1,143 @@
+import { parseOptions } from "@selvedge/image-url";
+import sharp from "sharp";
+import { describe, expect, it } from "vitest";
+import { bigEndian, concat, latin1 } from "../src/bytes.ts";
+import { Engines } from "../src/engine/engines.ts";
+import { MAX_PARTS } from "../src/formats/container.ts";
+import { ImagePipeline, MAX_FRAMES, MAX_SIDE } from "../src/index.ts";
+import { readSource } from "../src/source.ts";
+import { transformImage } from "../src/transform.ts";
+import { emptyPng, flat, RED, scene, sparseGif } from "./fixtures.ts";
+import { modules, run, similarity } from "./harness.ts";
+
+const refusal = (code: number, status: number, message = "") =>
+  expect.objectContaining({ code, status, message: expect.stringContaining(message) });
+const tooLarge = (message: string) => refusal(9413, 403, message);
+
+describe("refusals", () => {
+  it.each([
+    ["an empty file", "", refusal(9412, 415)],
+    ["HTML", "<!doctype html>", refusal(9412, 415)],
+    ["TIFF", "II*\0\x08\0\0\0", refusal(9520, 415, "TIFF")],
+    ["HEIC", "\0\0\0\x18ftypheic\0\0\0\0mif1heic", refusal(9520, 415, "HEIC")],
+  ])("names %s", (_, text, error) => {
+    expect(() => run(latin1(text), "w=10")).toThrow(error);
+  });
+
+  it.each([
+    ["jpeg", {}],
+    ["jpeg", { progressive: true }],
+    ["png", {}],
+    ["gif", { effort: 1 }],
+    ["webp", {}],
+    ["avif", { effort: 0 }],
+  ] as const)("reports %s %o that is cut off", async (format, options) => {
+    const file = await scene().toFormat(format, options).toBuffer();
+    for (const length of [30, file.length / 2, file.length - 20]) {
+      expect(() => run(file.subarray(0, length), "w=10")).toThrow(refusal(9516, 422));
+    }
+  });
+
+  it("reports a cut-off JPEG even if the part that is asked for is there", async () => {
+    const file = await scene().jpeg().toBuffer();
+    expect(() => run(file.subarray(0, -200), "trim.height=8")).toThrow(refusal(9516, 422));
+  });
+});
+
+describe("limits", () => {
+  const describeOnly =
+    (file: Uint8Array, options = "") =>
+    () =>
+      run(file, `${options},f=json`);
+
+  it("bounds a source's area and sides", () => {
+    expect(describeOnly(emptyPng(10_000, 10_000))).not.toThrow();
+    expect(describeOnly(emptyPng(10_000, 10_001))).toThrow(tooLarge("100 megapixels"));
+    expect(describeOnly(emptyPng(MAX_SIDE, 1))).not.toThrow();
+    expect(describeOnly(emptyPng(MAX_SIDE + 1, 1))).toThrow(tooLarge("12000 pixels a side"));
+    expect(describeOnly(emptyPng(0, 5))).toThrow(tooLarge("no pixels"));
+    expect(() => run(emptyPng(8000, 8000), "w=9,draw=((url=a,w=9))", emptyPng(8000, 8000))).toThrow(
+      tooLarge("overlays"),
+    );
+  });
+
+  it("bounds a result's sides", () => {
+    expect(describeOnly(emptyPng(9, 9), `w=${MAX_SIDE},h=1,fit=pad`)).not.toThrow();
+    expect(describeOnly(emptyPng(9, 9), `w=${MAX_SIDE},h=1,fit=pad,border=1`)).toThrow(
+      tooLarge("12002x3"),
+    );
+  });
+
+  it("bounds the parts of a file", () => {
+    expect(describeOnly(sparseGif(1, 1, MAX_PARTS))).not.toThrow();
+    expect(describeOnly(sparseGif(1, 1, MAX_PARTS + 1))).toThrow(tooLarge("parts"));
+  });
+
+  it("passes a long animation on, and refuses a longer one", () => {
+    expect(run(sparseGif(2, 2, MAX_FRAMES), "w=1")).toMatchObject({ width: 1, warnings: [] });
+    const passedOn = { warnings: [expect.stringContaining("served as it is")] };
+    expect(run(sparseGif(2, 2, MAX_FRAMES + 1), "w=1")).toMatchObject({ width: 2, ...passedOn });
+    expect(run(sparseGif(1000, 1000, 50), "w=1,trim.height=1").warnings).toEqual([]);
+    expect(run(sparseGif(1000, 1000, 51), "w=1")).toMatchObject({
+      bytes: sparseGif(1000, 1000, 51),
+      ...passedOn,
+    });
+    expect(run(sparseGif(1000, 1000, 100), "w=1")).toMatchObject(passedOn);
+    expect(() => run(sparseGif(1000, 1000, 101), "w=1")).toThrow(tooLarge("101 frames"));
+    expect(() => run(sparseGif(2, 2, 51), "w=1000,fit=contain")).toThrow(tooLarge("51 frames"));
+  });
+
+  it.each([
+    ["an interlaced PNG", emptyPng(6000, 6000, true), "w=10"],
+    ["an enlargement", emptyPng(9, 9), "w=9000,fit=contain"],
+    ["a filter over many wide rows", emptyPng(9, 9000), "w=12000,h=1,fit=squeeze"],
+  ])("refuses %s for its memory without starting a module", (_, file, options) => {
+    const fresh = new ImagePipeline(modules);
+    expect(() => fresh.transform(file, parseOptions(options).transform)).toThrow(
+      tooLarge("MB of memory"),
+    );
+    expect(fresh.peakMemory).toBe(0);
+  });
+
+  it("falls back to a cheaper format, and at last to the source's own pixels", async () => {
+    const file = await flat(5000, 4000, RED).jpeg({ optimiseCoding: false }).toBuffer();
+    const [avif, webp] = ["AVIF", "WebP"].map((name) => `The image is too large for ${name}`);
+    expect(run(file, "f=avif,w=2000")).toMatchObject({
+      contentType: "image/webp",
+      warnings: [avif],
+    });
+    expect(run(file, "f=avif,w=3500")).toMatchObject({
+      contentType: "image/jpeg",
+      warnings: [avif, webp],
+    });
+    expect(run(file, "f=avif")).toMatchObject({
+      width: 5000,
+      warnings: [expect.stringContaining("unchanged")],
+    });
+    expect(() => run(file, "f=avif,blur=9")).toThrow(tooLarge("MB of memory"));
+  });
+});
+
+describe("after a trap", async () => {
+  const photo = await scene().png().toBuffer();
+
+  it("the next job gets a new core module", async () => {
+    const engines = new Engines(modules);
+    const trapped = engines.get("core");
+    // With no input given, the module reads past its end and panics.
+    const trap = () => engines.run(() => trapped.call("open_pixels", 9, 9));
+    expect(trap).toThrow(
+      expect.objectContaining({ code: 9523, cause: expect.any(WebAssembly.RuntimeError) }),
+    );
+    const { bytes } = engines.run(() => transformImage(engines, readSource(photo), {}, []));
+    expect(await similarity(bytes, photo)).toBe(Infinity);
+  });
+
+  it("an AVIF far larger than its header says has harmed nothing", async () => {
+    const encode = { effort: 0, chromaSubsampling: "4:2:0" };
+    const huge = await flat(3600, 3000, RED).removeAlpha().avif(encode).toBuffer();
+    huge.set(concat([bigEndian(9, 4), bigEndian(9, 4)]), huge.indexOf("ispe") + 8);
+    expect(() => run(huge, "w=5")).toThrow(expect.objectContaining({ name: "ImageError" }));
+    expect(run(await sharp(photo).avif(encode).toBuffer(), "w=60").height).toBe(40);
+  });
+});

@@ -108,6 +108,7 @@ export class Archive {
 
   readonly #fillOnUse: ProxyHandler<JsonObject> = {
     get: (target, key) => (key === "summary" ? target[key] : Reflect.get(this.#fill(target), key)),
+    set: (target, key, value) => Reflect.set(this.#fill(target), key, value),
     has: (target, key) => key in this.#fill(target),
     ownKeys: (target) => Reflect.ownKeys(this.#fill(target)),
     getOwnPropertyDescriptor: (target, key) =>

@@ -31,7 +31,8 @@ export function findOperation(
   return best?.operation;
 }
 
-const MAX_COMPARED_LENGTH = 400;
+/** These bound the time that one suggestion takes. */
+const MAX_COMPARED = { segments: 12, characters: 48 };
 const WRONG_METHOD_COST = 0.25;
 /** Above a near miss in spelling, or `/zones/{id}` would be nearest to every typo. */
 const PARAMETER_COST = 0.3;
@@ -43,7 +44,9 @@ export function nearestOperations(
   path: string,
   limit = 3,
 ): Operation[] {
-  const actual = segmentsOf(path.slice(0, MAX_COMPARED_LENGTH).toLowerCase());
+  const actual = segmentsOf(path.toLowerCase())
+    .slice(0, MAX_COMPARED.segments)
+    .map((segment) => segment.slice(0, MAX_COMPARED.characters));
   const costs = new Map<string, number>();
   const segmentCost = (segment: string, other: string) => {
     if (isTemplate(segment)) return /[\d{]/.test(other) ? 0 : PARAMETER_COST;

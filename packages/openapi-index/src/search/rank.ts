@@ -1,6 +1,6 @@
 import type { SearchIndex } from "./build.ts";
 import { stem, terms, words } from "./terms.ts";
-import { type Action, actionOf, isVerb, synonymsOf } from "./vocabulary.ts";
+import { type Action, actionOf, isPlainVerb, synonymsOf } from "./vocabulary.ts";
 
 export interface Corpus<Hit> {
   index: SearchIndex;
@@ -20,7 +20,7 @@ const DEPRECATED_FACTOR = 0.85;
 export function rank<Hit>(corpora: Corpus<Hit>[], text: string, limit: number): Hit[] {
   const query = text.slice(0, MAX_QUERY_LENGTH);
   const wanted = actionOf(query);
-  const concepts = conceptsOf(query, wanted !== undefined);
+  const concepts = conceptsOf(query);
   const asked = new Set(concepts.flatMap((spellings) => [...spellings.keys()]));
   const total = corpora.reduce((sum, { index }) => sum + index.entries.length, 0);
   const rarity = (term: string) => {
@@ -45,10 +45,10 @@ export function rank<Hit>(corpora: Corpus<Hit>[], text: string, limit: number): 
 }
 
 /** For each word of the query, the terms that can stand for it and their weights. */
-function conceptsOf(query: string, leadsWithVerb: boolean): Map<string, number>[] {
+function conceptsOf(query: string): Map<string, number>[] {
   const all = words(query);
   return [...new Set(terms(query))].map((term, position) => {
-    const weight = leadsWithVerb && position === 0 && isVerb(term) ? VERB_WEIGHT : 1;
+    const weight = position === 0 && isPlainVerb(term) ? VERB_WEIGHT : 1;
     const spellings = new Map(synonymsOf(term).map((other) => [other, weight * SYNONYM_WEIGHT]));
     // "health check" also finds "healthcheck".
     for (const [at, word] of all.entries()) {

@@ -21,6 +21,7 @@ export function stem(word: string): string {
   if (word.length <= 3) return word === "ips" || word === "ids" ? word.slice(0, 2) : word;
   return word
     .replace(/(?<=...)is(e[sd]?|ing|ations?)$/, "iz$1")
+    .replace(/scrib(e[sd]?|ing)$/, "script")
     .replace(/ie[sd]$/, "y")
     .replace(/(?<![sui])s$/, "")
     .replace(/(?<=...)ication$/, "y")

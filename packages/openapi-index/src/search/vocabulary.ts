@@ -4,17 +4,27 @@ import { stem, words } from "./terms.ts";
 
 export type Action = "list" | "read" | "create" | "update" | "delete";
 
-const VERBS: Record<Action, string> = {
-  list: "list which search find browse enumerate",
-  read: "get read retrieve fetch show see view look what who how download return inspect details",
-  create: "create add make new register start open upload submit post insert generate record issue",
-  update: "update change edit modify set rename replace patch turn switch configure adjust toggle",
-  delete: "delete remove revoke cancel destroy drop erase clear discard",
+/** Verbs that say which kind of operation is wanted, and nothing about its subject. */
+const PLAIN_VERBS: Record<Action, string> = {
+  list: "list which find browse enumerate",
+  read: "get read retrieve fetch show see view look what who how return inspect",
+  create: "create add make new register start open generate record",
+  update: "update change edit modify set rename replace patch turn switch configure adjust",
+  delete: "delete remove destroy drop erase discard",
+};
+
+/** Verbs that imply a kind, and are worth finding for themselves too. */
+const TELLING_VERBS: Record<Action, string> = {
+  list: "search",
+  read: "download export",
+  create: "upload submit post insert issue send invite give apply assign attach block move run",
+  update: "enable disable toggle",
+  delete: "revoke cancel clear detach",
 };
 
 /** A word in a query also finds the others of its group, at a discount. */
 const SYNONYMS = [
-  ...Object.values(VERBS).map((verbs) => verbs.split(" ").slice(0, 4).join(" ")),
+  ...Object.values(PLAIN_VERBS).map((verbs) => verbs.split(" ").slice(0, 4).join(" ")),
   "clear purge flush invalidate evict",
   "enable activate",
   "disable deactivate pause suspend",
@@ -24,6 +34,8 @@ const SYNONYMS = [
   "upload import",
   "send email mail",
   "move transfer",
+  "apply assign allocate attach link",
+  "invite member",
   "block ban deny firewall",
   "rotate roll regenerate",
   "search find query lookup",
@@ -44,11 +56,14 @@ const SYNONYMS = [
   "database db",
 ];
 
-const ACTIONS = new Map(
-  Object.entries(VERBS).flatMap(([action, verbs]) =>
-    verbs.split(" ").map((verb) => [stem(verb), action as Action] as const),
-  ),
-);
+const byVerb = (table: Record<Action, string>) =>
+  new Map(
+    Object.entries(table).flatMap(([action, verbs]) =>
+      verbs.split(" ").map((verb) => [stem(verb), action as Action] as const),
+    ),
+  );
+const PLAIN = byVerb(PLAIN_VERBS);
+const TELLING = byVerb(TELLING_VERBS);
 
 const GROUPS = SYNONYMS.map((group) => group.split(" ").map(stem));
 
@@ -57,10 +72,12 @@ export function actionOf(phrase: string): Action | undefined {
   const text = phrase.replace(/^\s*(how (do|can) (i|we)|how to|i (want|need) to|please)\s+/i, "");
   const [first = "", second] = words(text);
   if (first === "set" && second === "up") return "create";
-  return ACTIONS.get(stem(first));
+  // "See if" asks for a test, which may well be a POST.
+  if (second === "if" || second === "whether") return undefined;
+  return PLAIN.get(stem(first)) ?? TELLING.get(stem(first));
 }
 
-export const isVerb = (term: string): boolean => ACTIONS.has(term);
+export const isPlainVerb = (term: string): boolean => PLAIN.has(term);
 
 export function synonymsOf(term: string): string[] {
   return GROUPS.filter((group) => group.includes(term)).flatMap((group) =>

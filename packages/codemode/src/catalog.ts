@@ -25,11 +25,13 @@ export interface View<C extends Caller> {
 export class Catalog<C extends Caller> {
   readonly #all: View<C>;
   readonly #variables: Variables<C>;
+  readonly #timeoutMs: number;
 
   constructor({ apis = {}, mcpServers = {}, defaultApi }: CodeModeOptions<C>, limits: Limits) {
     if (defaultApi !== undefined && !Object.hasOwn(apis, defaultApi)) {
       throw new Error(`defaultApi is "${defaultApi}", which is not among the APIs`);
     }
+    this.#timeoutMs = limits.timeoutMs;
     this.#variables = new Variables(limits);
     this.#all = {
       apis: new Map(Object.entries(apis).map(([name, api]) => [name, new Api(name, api)])),
@@ -53,6 +55,8 @@ export class Catalog<C extends Caller> {
     const wantsAll = /\b(specs|searchAll)\b/.test(code);
     const apis = new Map([...view.apis].filter(([name]) => wantsAll || name === defaultApi));
     const wantsTools = /\b(mcp|MCP|search|searchAll)\b/.test(code);
+    const isNamed = ({ name }: Upstream) =>
+      [`mcp.${name}`, `mcp["${name}"]`, `mcp['${name}']`].some((form) => code.includes(form));
     const [specs, servers] = await Promise.all([
       mapValues(apis, (api) =>
         attempt(async () => ({
@@ -61,7 +65,7 @@ export class Catalog<C extends Caller> {
         })),
       ),
       mapValues(wantsTools ? view.servers : new Map<string, Upstream>(), (server) =>
-        attempt(() => server.toolsFor(caller)),
+        attempt(() => server.toolsFor(caller, isNamed(server) ? this.#timeoutMs : undefined)),
       ),
     ]);
     return { tool: "search", defaultApi, specs, servers };

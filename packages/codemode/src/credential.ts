@@ -17,13 +17,17 @@ export function sign(url: URL, headers: Headers, options: UpstreamOptions): void
   const credential = credentialOf(options);
   switch (credential?.type) {
     case "bearer":
-      return headers.set("authorization", `Bearer ${credential.token}`);
+      headers.set("authorization", `Bearer ${credential.token}`);
+      break;
     case "basic":
-      return headers.set("authorization", `Basic ${basicToken(credential)}`);
+      headers.set("authorization", `Basic ${basicToken(credential)}`);
+      break;
     case "header":
-      return headers.set(credential.name, credential.value);
+      headers.set(credential.name, credential.value);
+      break;
     case "query":
-      return url.searchParams.set(credential.name, credential.value);
+      url.searchParams.set(credential.name, credential.value);
+      break;
   }
 }
 

@@ -1,8 +1,12 @@
 import { clip, ResponseError } from "./failure.ts";
-import { type Limits, MAX_BODY_BYTES, MAX_TOTAL_RESPONSE_BYTES } from "./limits.ts";
+import { type Limits, MAX_BODY_BYTES, MAX_TOTAL_BYTES } from "./limits.ts";
 import type { RequestRecord } from "./options.ts";
+import { serialise } from "./serialise.ts";
 
 const MAX_RECORDED_PATH_LENGTH = 500;
+/** A dry run shows its first writes at length, and the start of each other one. */
+const FULL_PREVIEWS = 5;
+const PREVIEW_LENGTH = { full: 4000, short: 200 };
 
 export type Intent = Pick<RequestRecord, "target" | "method" | "path" | "write">;
 
@@ -10,7 +14,7 @@ export type Intent = Pick<RequestRecord, "target" | "method" | "path" | "write">
 export class Ledger {
   readonly records: RequestRecord[] = [];
   /** The writes that a dry run held back, each with what it would have sent. */
-  readonly planned: (Intent & { input: object })[] = [];
+  readonly planned: (Intent & { preview: string })[] = [];
   readonly #limits: Limits;
   readonly dryRun: boolean;
   readonly #abort = new AbortController();
@@ -38,11 +42,11 @@ export class Ledger {
   }
 
   /**
-   * Enters a request, and throws if there is a `refusal` or the budget is spent.
+   * Enters a request, and throws if there is a `refusal`.
    * Returns its record to fill in, or `undefined` if a dry run holds it back.
    */
   admit(intent: Intent, input: object, refusal: string | undefined): RequestRecord | undefined {
-    this.spendRequest();
+    this.signal.throwIfAborted();
     const path = clip(intent.path, MAX_RECORDED_PATH_LENGTH);
     const record: RequestRecord = { ...intent, path, outcome: "unanswered", status: null };
     this.records.push(record);
@@ -52,7 +56,8 @@ export class Ledger {
     }
     if (!intent.write || !this.dryRun) return record;
     record.outcome = "planned";
-    this.planned.push({ ...intent, path, input });
+    const room = this.planned.length < FULL_PREVIEWS ? PREVIEW_LENGTH.full : PREVIEW_LENGTH.short;
+    this.planned.push({ ...intent, path, preview: serialise(input, room).json });
     return undefined;
   }
 
@@ -65,16 +70,20 @@ export class Ledger {
     }
   }
 
+  spendBytes(count: number): void {
+    this.#bytes += count;
+    if (this.#bytes > MAX_TOTAL_BYTES) {
+      throw new Error(`the bodies of this call add up to over ${MAX_TOTAL_BYTES} bytes`);
+    }
+  }
+
   /** Passes a response body on, and fails it once it or the script's total is too large. */
   meter(body: ReadableStream<Uint8Array> | null): ReadableStream<Uint8Array> | null {
     let size = 0;
     const transform = (chunk: Uint8Array, out: TransformStreamDefaultController<Uint8Array>) => {
       size += chunk.length;
-      this.#bytes += chunk.length;
       if (size > MAX_BODY_BYTES) throw new Error(`the response is over ${MAX_BODY_BYTES} bytes`);
-      if (this.#bytes > MAX_TOTAL_RESPONSE_BYTES) {
-        throw new Error(`the responses of this call are over ${MAX_TOTAL_RESPONSE_BYTES} bytes`);
-      }
+      this.spendBytes(chunk.length);
       out.enqueue(chunk);
     };
     return body?.pipeThrough(new TransformStream({ transform })) ?? null;

@@ -21,8 +21,11 @@ export const MAX_CODE_LENGTH = 200_000;
 export const MAX_LOG_LENGTH = 8000;
 /** One request or response body. It crosses to the sandbox in one RPC message. */
 export const MAX_BODY_BYTES = 10 * MIB;
-/** All the responses of one script, which the host may hold at the same time. */
-export const MAX_TOTAL_RESPONSE_BYTES = 40 * MIB;
+/** All the bodies of one script, both ways: the host may hold them at the same time. */
+export const MAX_TOTAL_BYTES = 40 * MIB;
+/** Values in one request or tool call, and their nesting. They bound the host's time to encode it. */
+export const MAX_MESSAGE_VALUES = 500_000;
+export const MAX_MESSAGE_DEPTH = 100;
 /** Levels of nesting in a query or a form. */
 export const MAX_FORM_DEPTH = 16;
 export const MAX_REDIRECTS = 5;

@@ -1,7 +1,5 @@
 import { clip } from "./failure.ts";
-import { serialise } from "./guest/serialise.ts";
 import type { Ledger } from "./ledger.ts";
-import { MAX_LOG_LENGTH } from "./limits.ts";
 import type { RequestRecord } from "./options.ts";
 import type { Outcome } from "./sandbox/protocol.ts";
 
@@ -13,7 +11,6 @@ export interface ToolResult {
 }
 
 const MAX_QUOTED_LINE_LENGTH = 200;
-const MAX_PLAN_LENGTH = 3 * MAX_LOG_LENGTH;
 
 /** What the agent reads. */
 export function report(code: string, outcome: Outcome, ledger?: Ledger): ToolResult {
@@ -58,10 +55,8 @@ function unansweredWrites(records: RequestRecord[]): string | undefined {
 
 function describePlan({ planned }: Ledger): string {
   if (planned.length === 0) return "Dry run: the script would make no writes.";
-  const room = Math.max(100, Math.floor(MAX_PLAN_LENGTH / planned.length));
-  const lines = planned.map(({ target, method, path, input }) => {
-    const { json } = serialise(input, room);
-    return `- ${method} ${path} (${target})${json === "{}" ? "" : ` ${json}`}`;
-  });
+  const lines = planned.map(({ target, method, path, preview }) =>
+    `- ${method} ${path} (${target}) ${preview === "{}" ? "" : preview}`.trimEnd(),
+  );
   return `Dry run: these writes were not sent, and each gave the script an empty result.\n${lines.join("\n")}`;
 }

@@ -5,6 +5,7 @@ import { redact, secretsOf } from "../credential.ts";
 import { clip, messageOf, ResponseError } from "../failure.ts";
 import type { Ledger } from "../ledger.ts";
 import type { ApiOptions, Caller } from "../options.ts";
+import { checkMessageSize } from "../sandbox/message-size.ts";
 import type { ApiResult } from "../sandbox/protocol.ts";
 import { canRead, isGraphql, isWrite } from "./effect.ts";
 import { type Prepared, prepare } from "./prepare.ts";
@@ -58,8 +59,11 @@ export class Api<C extends Caller> {
   }
 
   async request(input: unknown, caller: C, ledger: Ledger): Promise<ApiResult> {
+    ledger.spendRequest();
+    checkMessageSize(input);
     const spec = await this.load();
     const request = await prepare(input, spec);
+    ledger.spendBytes(request.body?.bytes.length ?? 0);
     const { method, path, operation, given } = request;
     const write = isWrite(request, this.options);
     const advice = () => {

@@ -1,5 +1,5 @@
 import { MAX_LOG_LENGTH } from "../limits.ts";
-import { serialise } from "./serialise.ts";
+import { serialise } from "../serialise.ts";
 
 const MAX_VALUE_LENGTH = 2000;
 const METHODS = ["log", "info", "debug", "dir", "table", "trace", "warn", "error"] as const;

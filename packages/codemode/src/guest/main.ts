@@ -1,10 +1,11 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
-import { type Host, type Job, type Outcome, SCRIPT_MODULE } from "../sandbox/protocol.ts";
+import { type Host, type Job, type Outcome, SCRIPT_MODULE, WAIT } from "../sandbox/protocol.ts";
+import { serialise } from "../serialise.ts";
 import { within } from "../timing.ts";
 import { captureConsole } from "./console.ts";
 import { defineExecuteGlobals } from "./execute-globals.ts";
+import { unwrap } from "./namespace.ts";
 import { defineSearchGlobals } from "./search-globals.ts";
-import { serialise } from "./serialise.ts";
 
 // This runs in the script's isolate, for the script's convenience. The host relies on none of it.
 
@@ -29,7 +30,7 @@ export default class Guest extends WorkerEntrypoint {
     };
 
     // Tells the host that from here on the script's own time counts.
-    await host({ type: "start" });
+    while (unwrap(await host({ type: "start" })) === WAIT);
     const allowedMs = timeoutMs - HEAD_START_MS;
     const report = (outcome: Outcome) => ({ ...outcome, logs: readLogs(), notices: [...notices] });
     try {

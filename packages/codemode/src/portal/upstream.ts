@@ -6,15 +6,17 @@ import { clip, messageOf, ResponseError } from "../failure.ts";
 import { Ledger } from "../ledger.ts";
 import { DEFAULT_LIMITS } from "../limits.ts";
 import type { Caller, McpServerOptions } from "../options.ts";
+import { checkMessageSize } from "../sandbox/message-size.ts";
 import type { Tool, ToolList } from "../sandbox/protocol.ts";
 import { within } from "../timing.ts";
 import { connect } from "./connection.ts";
 
 /** How long a list of tools is believed. */
-export const TOOLS_FRESH_MS = 15_000;
-/** How long a search waits for a list, and how long a server that failed is then left alone. */
+const TOOLS_FRESH_MS = 10_000;
+/** How long a search waits for a server that it does not name. */
 const LISTING_MS = 3000;
-const FAILURE_MEMORY_MS = 5000;
+/** A failure is remembered for this many times what it cost, so a hung server slows few searches. */
+const FAILURE_MEMORY_FACTOR = 20;
 /** The part of a script's time that is kept back, so that it can catch a slow server's error. */
 const CATCH_MARGIN_MS = 500;
 const MAX_SUMMARY_LENGTH = 140;
@@ -26,13 +28,13 @@ const writes = (tool: Tool) => tool.annotations?.readOnlyHint !== true;
 export class Upstream {
   readonly target: string;
   readonly options: McpServerOptions;
-  readonly #name: string;
+  readonly name: string;
   readonly #clients = new WeakMap<Ledger, Promise<Client>>();
   #listed: { at: number; tools: Tool[] } | undefined;
-  #failed: { at: number; error: unknown } | undefined;
+  #failed: { until: number; error: unknown } | undefined;
 
   constructor(name: string, options: McpServerOptions) {
-    this.#name = name;
+    this.name = name;
     this.target = `mcp.${name}`;
     this.options = options;
   }
@@ -41,14 +43,16 @@ export class Upstream {
     return refusalOf(this, caller, false) === undefined;
   }
 
-  /** The tools that the caller may use, ready to search. */
-  async toolsFor(caller: Caller): Promise<ToolList> {
-    const all = this.#freshTools() ?? (await this.#listForSearch());
+  /** The tools that the caller may use. A script that names this server brings `patienceMs`. */
+  async toolsFor(caller: Caller, patienceMs?: number): Promise<ToolList> {
+    const all = this.#freshTools() ?? (await this.#listForSearch(patienceMs));
     const tools = all.filter((tool) => !refusalOf(this, caller, writes(tool)));
-    return { tools, index: buildSearchIndex(tools.map((tool) => toolEntry(this.#name, tool))) };
+    return { tools, index: buildSearchIndex(tools.map((tool) => toolEntry(this.name, tool))) };
   }
 
   async call(name: unknown, args: unknown, caller: Caller, ledger: Ledger): Promise<unknown> {
+    ledger.spendRequest();
+    checkMessageSize(args);
     const input = args ?? {};
     if (typeof name !== "string" || !isObject(input)) {
       throw new Error(`${this.target}.call takes the name of a tool and an object of arguments`);
@@ -93,13 +97,16 @@ export class Upstream {
     return listed && Date.now() - listed.at < TOOLS_FRESH_MS ? listed.tools : undefined;
   }
 
-  async #listForSearch(): Promise<Tool[]> {
-    if (this.#failed && Date.now() - this.#failed.at < FAILURE_MEMORY_MS) throw this.#failed.error;
-    const ledger = new Ledger({ ...DEFAULT_LIMITS, timeoutMs: LISTING_MS + CATCH_MARGIN_MS });
+  async #listForSearch(patienceMs: number | undefined): Promise<Tool[]> {
+    const began = Date.now();
+    if (!patienceMs && this.#failed && began < this.#failed.until) throw this.#failed.error;
+    const timeoutMs = patienceMs ?? LISTING_MS + CATCH_MARGIN_MS;
+    const ledger = new Ledger({ ...DEFAULT_LIMITS, timeoutMs });
     try {
       return await this.#list(ledger);
     } catch (error) {
-      this.#failed = { at: Date.now(), error };
+      const cost = Math.min(Date.now() - began, LISTING_MS);
+      this.#failed = { until: Date.now() + cost * FAILURE_MEMORY_FACTOR, error };
       throw error;
     } finally {
       await ledger.close();
@@ -107,7 +114,6 @@ export class Upstream {
   }
 
   async #list(ledger: Ledger): Promise<Tool[]> {
-    ledger.spendRequest();
     // Without a cursor, the SDK walks every page.
     const listing = await this.#ask(ledger, (client, options) =>
       client.listTools(undefined, { ...options, cacheMode: "refresh" }),
@@ -116,6 +122,7 @@ export class Upstream {
       ...tool,
       summary: firstSentence(tool.description ?? tool.title ?? tool.name, MAX_SUMMARY_LENGTH),
     }));
+    this.#failed = undefined;
     this.#listed = { at: Date.now(), tools };
     return tools;
   }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { clip } from "../failure.ts";
 import { MAX_LOG_LENGTH } from "../limits.ts";
 import { sleep } from "../timing.ts";
-import type { Host, Job, Outcome, Sandbox } from "./protocol.ts";
+import { type Host, type Job, type Outcome, type Sandbox, WAIT } from "./protocol.ts";
 
 export interface Task {
   job: Job;
@@ -26,6 +26,7 @@ type Ending = { type: "done"; outcome: unknown } | { type: "late" | "lost" | "ca
 /** On top of another script's deadline: the time a killed sandbox gets to come back. */
 const RESTART_MS = 20_000;
 const POLL_MS = 100;
+const MAX_START_DELAYS = 4;
 
 const CROWDED = "Another script shared the sandbox and may be the cause, so trying again may work.";
 
@@ -37,6 +38,7 @@ const CROWDED = "Another script shared the sandbox and may be the cause, so tryi
 export class Supervisor {
   readonly #sandbox: Sandbox;
   readonly #running = new Set<Run>();
+  #starts = 0;
   #rerunUntil = 0;
 
   constructor(sandbox: Sandbox) {
@@ -49,7 +51,8 @@ export class Supervisor {
       return explain(first.ending, first.run, task.job);
     }
     // One at a time, or the script that brought the sandbox down would take the others again.
-    while (Date.now() < this.#rerunUntil) await sleep(POLL_MS);
+    do await sleep(POLL_MS);
+    while (Date.now() < this.#rerunUntil);
     this.#rerunUntil = Date.now() + task.job.timeoutMs + RESTART_MS;
     const second = await this.#runOnce(task);
     this.#rerunUntil = 0;
@@ -73,10 +76,15 @@ export class Supervisor {
     const endIn = (ms: number) => setTimeout(() => end({ type: "late" }), ms);
     let timer = endIn(startBy - Date.now());
     let revoked = false;
+    const startsSeen: number[] = [];
 
     const host: Host = async (message) => {
       if (revoked) return { error: { message: "This call has ended" } };
       if (!run.started) {
+        // A script that has just started may be stalling the sandbox. One more round trip shows it.
+        const settled = this.#running.size === 0 || startsSeen.at(-1) === this.#starts;
+        if (!settled && startsSeen.push(this.#starts) <= MAX_START_DELAYS) return { value: WAIT };
+        this.#starts++;
         run.started = true;
         this.#running.add(run);
         if (this.#running.size > 1) for (const other of this.#running) other.shared = true;

@@ -35,7 +35,9 @@ export function compileScript(code: string): string {
     );
   }
   const { source, program } = read(code);
-  const edits = [...guardLoops(program), ...returnLastValue(program)].sort((a, b) => a.at - b.at);
+  const edits = [...guardLoops(program), ...returnLastValue(program, source)].sort(
+    (a, b) => a.at - b.at,
+  );
   let body = "";
   let copied = 0;
   for (const { at, insert, remove = 0 } of edits) {
@@ -106,12 +108,14 @@ function guardLoops(program: Program): Edit[] {
 }
 
 /** The guest calls the returned value if it is a function. */
-function returnLastValue(program: Program): Edit[] {
+function returnLastValue(program: Program, source: string): Edit[] {
   const statements = program.body.filter((node) => node.type !== "EmptyStatement");
   const exported = statements.find((node) => node.type === "ExportDefaultDeclaration");
   if (exported) {
+    const keyword = source.indexOf("default", exported.start);
     return [
-      { at: exported.start, insert: "const $codemode_main =", remove: "export default".length },
+      { at: exported.start, insert: "const", remove: "export".length },
+      { at: keyword, insert: "$codemode_main =", remove: "default".length },
       { at: program.end, insert: "\n;return $codemode_main" },
     ];
   }

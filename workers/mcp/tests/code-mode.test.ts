@@ -1,0 +1,281 @@
+import { execFile } from "node:child_process";
+import { request } from "node:http";
+import { createRequire } from "node:module";
+import { promisify } from "node:util";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { startOrigin, startSelvedge, type TestSelvedge, temporaryFolder } from "@selvedge/testing";
+import { getEncoding } from "js-tiktoken";
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { type Agent, connectAgent } from "./agent.ts";
+import { startMockApi } from "./mock-api.ts";
+
+const SECRET = "the-shop-secret";
+const shop = await startMockApi();
+let selvedge: TestSelvedge;
+let agent: Agent;
+
+beforeAll(async () => {
+  const filler = Array.from({ length: 40 }, (_, n) => [
+    `a-Long_name-${n}-x7Qz`,
+    { spec: shop.spec },
+  ]);
+  selvedge = await startSelvedge({
+    processes: ["mcp", "sandbox"],
+    env: { SHOP_TOKEN: `${SECRET}\n` },
+    config: {
+      apis: {
+        shop: { spec: shop.spec, bearer_env: "SHOP_TOKEN" },
+        window: {
+          spec: shop.spec,
+          read_only: true,
+          query: { name: "key", value_env: "SHOP_TOKEN" },
+        },
+        keyless: { spec: shop.spec, bearer_env: "UNSET" },
+        cf: { spec: shop.spec, preset: "cloudflare", bearer_env: "SHOP_TOKEN" },
+        ...Object.fromEntries(filler),
+      },
+      codemode: { timeout_ms: 60_000, allowed_origins: ["https://inspector.example.com"] },
+    },
+  });
+  agent = await connectAgent(selvedge.url, selvedge.token);
+});
+beforeEach(() => void shop.seen.splice(0));
+afterAll(() => Promise.all([selvedge?.stop(), shop.close()]));
+
+const agentWith = async (...scopes: string[]) =>
+  connectAgent(selvedge.url, await selvedge.createToken(...scopes));
+
+describe("the protocol", () => {
+  test("has two tools, which cost at most 900 tokens with 45 APIs", async () => {
+    const { tools } = await agent.client.listTools();
+    expect(tools.map(({ name, annotations }) => [name, annotations?.readOnlyHint])).toEqual([
+      ["search", true],
+      ["execute", false],
+    ]);
+    const text = JSON.stringify({ tools }) + agent.client.getInstructions();
+    expect(getEncoding("o200k_base").encode(text).length).toBeLessThanOrEqual(900);
+  });
+
+  test("serves the SDK's earlier client", async () => {
+    const client = new Client({ name: "old", version: "1" });
+    const requestInit = { headers: { authorization: `Bearer ${selvedge.token}` } };
+    await client.connect(
+      new StreamableHTTPClientTransport(new URL("/mcp", selvedge.url), { requestInit }),
+    );
+    const { content } = await client.callTool({
+      name: "execute",
+      arguments: { code: "async () => zoneId" },
+    });
+    expect(content).toEqual([{ type: "text", text: `"${selvedge.zoneId}"` }]);
+  });
+
+  test.each([
+    [{}, 401],
+    [{ authorization: "Bearer wrong" }, 401],
+    [{ origin: "https://other.example.com" }, 403],
+    [{ origin: "null" }, 403],
+  ])("answers %j with %i", async (headers, status) => {
+    expect((await fetch(`${selvedge.url}/mcp`, { method: "POST", headers })).status).toBe(status);
+  });
+
+  test("lets a page on an allowed origin call", async () => {
+    const origin = "https://inspector.example.com";
+    const { status, headers } = await fetch(`${selvedge.url}/mcp`, {
+      method: "OPTIONS",
+      headers: { origin },
+    });
+    expect([status, headers.get("access-control-allow-origin")]).toEqual([204, origin]);
+  });
+
+  test.each(["server-initialize", "ping", "tools-list", "dns-rebinding-protection"])(
+    "passes the conformance scenario %s",
+    async (scenario) => {
+      // The suite cannot send a token. This adds one, and leaves Host and Origin as they are.
+      const proxy = await startOrigin((incoming, outgoing) => {
+        const headers = { ...incoming.headers, authorization: `Bearer ${selvedge.token}` };
+        const options = { method: incoming.method, headers };
+        incoming.pipe(
+          request(`${selvedge.url}/mcp`, options, (reply) => {
+            reply.pipe(outgoing.writeHead(reply.statusCode ?? 502, reply.headers));
+          }),
+        );
+      });
+      const folder = temporaryFolder();
+      onTestFinished(() => proxy.close().then(folder.remove));
+      const suite = createRequire(import.meta.url).resolve(
+        "@modelcontextprotocol/conformance/dist/index.js",
+      );
+      const command = [suite, "server", "--url", `${proxy.url}/mcp`, "--scenario", scenario];
+      const { stdout } = await promisify(execFile)(process.execPath, command, { cwd: folder.path });
+      expect(stdout).toMatch(/Passed: ([1-9])\/\1, 0 failed/);
+    },
+  );
+});
+
+describe("the sandbox", () => {
+  test("is fresh for each call", async () => {
+    await agent.run("globalThis.left = 1; Object.prototype.behind = 1");
+    expect(await agent.run("[typeof left, typeof {}.behind]")).toEqual(["undefined", "undefined"]);
+  });
+
+  test("has no network, environment or eval", async () => {
+    const realFetch = "ServiceWorkerGlobalScope.prototype.fetch.call(globalThis";
+    expect((await agent.execute(`${realFetch}, "${shop.url}/v1/orders")`)).text).toContain(
+      "not permitted",
+    );
+    expect((await agent.execute(`fetch("${shop.url}/v1/orders")`)).text).toContain(
+      "use api.request",
+    );
+    expect((await agent.execute('eval("1")')).text).toContain("EvalError");
+    expect(await agent.run("[typeof process, typeof env, typeof require]")).toEqual(
+      Array(3).fill("undefined"),
+    );
+    expect(shop.seen).toEqual([]);
+  });
+
+  test("keeps each tool to its own globals", async () => {
+    expect((await agent.search('api.request({ path: "/zones" })')).text).toContain("execute tool");
+    expect((await agent.execute("spec.paths")).text).toContain("search tool");
+    expect((await agent.execute("apis.shoop")).text).toContain("Available: edge, shop");
+  });
+
+  test("returns logs and notices after the value", async () => {
+    const answer = await agent.execute('console.log("n =", { n: 1 }); Array(50_000).fill("item")');
+    expect(answer.value.at(-1)).toMatch(/^… \d+ more items$/);
+    expect(answer.notes).toMatch(/^Console:\nn = {"n":1}\nThe result was cut/);
+  });
+
+  test("bounds the console", async () => {
+    const { notes } = await agent.execute("for (let n = 0; n < 100_000; n++) console.log(n)");
+    expect(notes.length).toBeLessThan(8200);
+    expect(notes).toMatch(/… \d+ more lines/);
+  });
+});
+
+describe("execute", () => {
+  test("creates and revokes a token", async () => {
+    const { id, value } = await agent.run(`async () => (await api.request({
+      method: "POST", path: "/user/tokens", body: { name: "agent", scopes: ["zone:read"] },
+    })).result`);
+    const made = await connectAgent(selvedge.url, value);
+    expect(await made.run("1")).toBe(1);
+    await agent.run(`cloudflare.request({ method: "DELETE", path: "/user/tokens/${id}" })`);
+    await expect
+      .poll(() => made.run("1").catch(() => "refused"), { timeout: 20_000 })
+      .toBe("refused");
+  });
+
+  test("adds each kind of credential on the host", async () => {
+    await agent.run(
+      'for (const name of ["shop", "window"]) await apis[name].request({ path: "/orders" })',
+    );
+    expect(shop.seen).toMatchObject([
+      { url: "/v1/orders", headers: { authorization: `Bearer ${SECRET}` } },
+      { url: `/v1/orders?key=${SECRET}` },
+    ]);
+    expect(selvedge.logs.join()).not.toContain(SECRET);
+    expect((await agent.execute('apis.keyless.request({ path: "/orders" })')).text).toContain(
+      "UNSET",
+    );
+  });
+
+  test("carries bytes both ways", async () => {
+    const code = `const { result } = await apis.shop.request({ method: "PUT", path: "/echo", body: new Uint8Array([0, 255]) });
+      [result instanceof Uint8Array, ...result]`;
+    expect(await agent.run(code)).toEqual([true, 0, 255]);
+  });
+
+  test.each([
+    'const form = new FormData(); form.set("n", "1"); form.set("file", new File(["hi"], "a.txt")); ({ body: form })',
+    '({ body: { n: 1, file: new File(["hi"], "a.txt") } })',
+    '({ contentType: "multipart/form-data", body: { n: 1, file: { filename: "a.txt", data: "hi" } } })',
+  ])("sends multipart from %s", async (code) => {
+    await agent.run(
+      code.replace(
+        /\(\{ (?=body|contentType)/,
+        'apis.shop.request({ method: "POST", path: "/echo", ',
+      ),
+    );
+    const [sent] = shop.seen;
+    const headers = { "content-type": String(sent?.headers["content-type"]) };
+    const form = await new Response(sent?.body, { headers }).formData();
+    const file = form.get("file") as File;
+    expect([form.get("n"), file.name, await file.text()]).toEqual(["1", "a.txt", "hi"]);
+  });
+
+  test("throws an error with the status and the body", async () => {
+    const code = 'apis.shop.request({ path: "/nope" }).catch(({ status, body }) => [status, body])';
+    expect(await agent.run(code)).toEqual([404, { message: "Not found" }]);
+  });
+
+  test("reports the line, the nearest operations and the writes already made", async () => {
+    const { isError, text } = await agent.execute(`\`\`\`js
+async () => {
+  await apis.shop.request({ method: "DELETE", path: "/orders/1" });
+  await apis.shop.request({ method: "GET", path: "/order" });
+}
+\`\`\``);
+    expect(isError).toBe(true);
+    expect(text).toContain("Nearest operations: GET /orders,");
+    expect(text).toContain('At line 4: await apis.shop.request({ method: "GET"');
+    expect(text).toContain("Writes already sent:\n- DELETE /orders/1 (api.shop): 204");
+  });
+
+  test("in a dry run, reads and only lists the writes", async () => {
+    const code = `const { result } = await apis.shop.request({ path: "/orders" });
+      await apis.shop.request({ method: "POST", path: "/orders", body: result[0] });
+      await api.request({ method: "POST", path: "/user/tokens", body: { name: "dry", scopes: ["zone:read"] } });`;
+    const { notes } = await agent.execute(code, { dry_run: true });
+    expect(shop.seen.map(({ method }) => method)).toEqual(["GET"]);
+    expect(notes).toContain('- POST /orders (api.shop) {"body":{"id":"a1"}}\n- POST /user/tokens');
+    expect((await selvedge.api("GET", "/user/tokens")).result).not.toContainEqual(
+      expect.objectContaining({ name: "dry" }),
+    );
+  });
+
+  test("the Cloudflare preset finds the one account, and serves GraphQL", async () => {
+    const code = `const { result } = await apis.cf.request({ method: "POST", path: "/graphql", body: { query: "{ viewer }" } });
+      [apis.cf.accountId, accountId, result.viewer, result]`;
+    const viewer = { visits: 7 };
+    expect(await agent.run(code)).toEqual([
+      "the-account",
+      selvedge.accountId,
+      viewer,
+      { data: { viewer } },
+    ]);
+    expect((await agent.execute("apis.cf.zoneId")).text).toMatch(/lists a1 .*b1 .*set zone_id/);
+  });
+});
+
+describe("scopes", () => {
+  const methodsOf = (api: string) =>
+    `Object.entries(specs.${api}.paths).flatMap(([path, item]) => Object.keys(item).map((m) => m + " " + path))`;
+
+  test("search shows only what the caller may use", async () => {
+    const reader = await agentWith("api.shop:read", "tokens:read");
+    expect(await reader.find("Object.keys(specs)")).toEqual(["edge", "shop"]);
+    expect(await reader.find(methodsOf("shop"))).toEqual(["get /orders", "post /graphql"]);
+    expect(await agent.find(methodsOf("window"))).toEqual(["get /orders", "post /graphql"]);
+    const own = await reader.find(methodsOf("edge"));
+    expect(own).toContain("get /user/tokens");
+    expect(own).not.toContain("post /user/tokens");
+    expect(
+      await reader.find('searchAll("cancel an order").map((hit) => hit.method)'),
+    ).not.toContain("DELETE");
+    expect((await reader.search('specs.shop.describe("POST", "/orders")')).isError).toBe(true);
+    expect(JSON.stringify(await reader.client.listTools())).not.toContain("window");
+  });
+
+  test.each([
+    'apis.shop.request({ method: "POST", path: "/orders" })',
+    'apis.shop.request({ path: "/orders", headers: { "X-HTTP-Method-Override": "DELETE" } })',
+    'apis.shop.request({ method: "POST", path: "/graphql", body: { query: "mutation { drop }" } })',
+    'api.request({ method: "POST", path: "/user/tokens", body: { name: "x", scopes: ["zone:read"] } })',
+    'api.request({ method: "POST", path: "/user/%74okens", body: { name: "x", scopes: ["zone:read"] } })',
+  ])("a reader is refused %s", async (code) => {
+    const reader = await agentWith("*:read");
+    expect([403, 404]).toContain(await reader.run(`${code}.catch((error) => error.status)`));
+    expect(shop.seen).toEqual([]);
+  });
+});

@@ -1,0 +1,30 @@
+import { startSelvedge } from "@selvedge/testing";
+import { connectAgent } from "../../workers/mcp/tests/agent.ts";
+import { startToolServer } from "../../workers/mcp/tests/tool-servers.ts";
+import { DOCUMENTS, documentPath } from "./documents.ts";
+import { measureDrift, measureStripe } from "./memory.ts";
+import { measureDescribe, measureSearch, measureToolCost } from "./quality.ts";
+import { measureSpeed } from "./speed.ts";
+
+const SERVERS = ["docs", "issues", "calendar", "warehouse", "monitoring"];
+
+const upstream = await startToolServer();
+const selvedge = await startSelvedge({
+  processes: ["mcp", "sandbox"],
+  config: {
+    default_api: "cloudflare",
+    apis: Object.fromEntries(DOCUMENTS.map((name) => [name, { spec: documentPath(name) }])),
+    mcp_servers: Object.fromEntries(SERVERS.map((name) => [name, { url: upstream.url }])),
+  },
+});
+try {
+  const agent = await connectAgent(selvedge.url, selvedge.token);
+  await measureStripe(selvedge, agent);
+  await measureToolCost(agent);
+  await measureSpeed(selvedge, agent);
+  await measureDrift(selvedge, agent);
+  await measureSearch(agent);
+  await measureDescribe(selvedge);
+} finally {
+  await Promise.all([selvedge.stop(), upstream.close()]);
+}

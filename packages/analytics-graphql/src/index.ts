@@ -1,1 +1,131 @@
-export {};
+import { type AnalyticsReader, DAY, MAX_ROWS, QueryError, SECOND } from "@selvedge/analytics";
+import {
+  type DocumentNode,
+  type ExecutionResult,
+  execute,
+  GraphQLError,
+  type GraphQLFormattedError,
+  type GraphQLResolveInfo,
+  type GraphQLSchema,
+  getOperationAST,
+  parse,
+  separateOperations,
+  validate,
+} from "graphql";
+import { Budget } from "./budget.ts";
+import type { Node } from "./node.ts";
+import { NODES } from "./nodes.ts";
+import { type NodeArguments, resolveEvents, resolveGroups } from "./resolve.ts";
+import { createSchema } from "./schema.ts";
+import { MAX_SELECTED, selectedBy } from "./selection.ts";
+import { redeclareVariables } from "./variables.ts";
+
+/** Bounds the work of parsing and validation. The standard introspection query has about 200. */
+export const MAX_TOKENS = 3000;
+
+export interface GraphqlRequest {
+  query: string;
+  variables?: Record<string, unknown> | null | undefined;
+  operationName?: string | null | undefined;
+}
+
+/** As Cloudflare answers: both keys are always there. */
+export interface GraphqlResponse {
+  data: Record<string, unknown> | null;
+  errors: GraphQLFormattedError[] | null;
+}
+
+export interface GraphqlZone {
+  id: string;
+  retentionDays: number;
+  reader: AnalyticsReader;
+}
+
+interface ZoneArguments {
+  filter?: {
+    zoneTag?: string | null;
+    zoneTag_gt?: string | null;
+    zoneTag_in?: string[] | null;
+  } | null;
+}
+
+function settingsOf(node: Node, retentionDays: number) {
+  const dimensions = Object.keys(node.dimensions).map((name) =>
+    node.aggregates ? `dimensions_${name}` : name,
+  );
+  const retention = (retentionDays * DAY) / SECOND;
+  return {
+    enabled: true,
+    availableFields: [...Object.keys(node.aggregates ?? {}), ...dimensions],
+    maxDuration: retention,
+    notOlderThan: retention,
+    maxNumberOfFields: MAX_SELECTED,
+    maxPageSize: MAX_ROWS,
+  };
+}
+
+function rootValueOf({ id, retentionDays, reader }: GraphqlZone) {
+  const budget = new Budget(reader);
+  const resolvers = NODES.map((node) => [
+    node.name,
+    (args: NodeArguments, _: unknown, info: GraphQLResolveInfo) =>
+      (node.aggregates ? resolveGroups : resolveEvents)(node, args, selectedBy(info), budget),
+  ]);
+  const settings = Object.fromEntries(
+    NODES.map((node) => [node.name, settingsOf(node, retentionDays)]),
+  );
+  const zone = { zoneTag: id, settings, ...Object.fromEntries(resolvers) };
+  const zones = ({ filter }: ZoneArguments) => {
+    if ((filter?.zoneTag ?? id) !== id || !(filter?.zoneTag_in ?? [id]).includes(id)) {
+      throw new QueryError(`No such zone. The zoneTag of this one is ${id}`);
+    }
+    return id > (filter?.zoneTag_gt ?? "") ? [zone] : [];
+  };
+  return { viewer: { zones } };
+}
+
+function operationOf({ query, operationName }: GraphqlRequest): DocumentNode {
+  const document = parse(query, { maxTokens: MAX_TOKENS });
+  const operation = getOperationAST(document, operationName || undefined);
+  const alone = operation && separateOperations(document)[operation.name?.value ?? ""];
+  if (alone) return alone;
+  throw new GraphQLError(
+    operationName
+      ? `The document has no operation named ${operationName}`
+      : "The document must have one operation, or operationName must choose one",
+  );
+}
+
+let schema: GraphQLSchema | undefined;
+
+async function run(request: GraphqlRequest, zone: GraphqlZone): Promise<ExecutionResult> {
+  // Built at first use, to keep it out of the Worker's start-up time.
+  schema ??= createSchema();
+  const { document, values } = redeclareVariables(
+    schema,
+    operationOf(request),
+    request.variables ?? {},
+  );
+  const errors = validate(schema, document);
+  if (errors.length > 0) return { errors };
+  return execute({ schema, document, variableValues: values, rootValue: rootValueOf(zone) });
+}
+
+/** Answers a GraphQL request. Faults of the query go in `errors`; a failure of the store is thrown. */
+export async function answerGraphql(
+  request: GraphqlRequest,
+  zone: GraphqlZone,
+): Promise<GraphqlResponse> {
+  const { data, errors } = await run(request, zone).catch((error): ExecutionResult => {
+    if (error instanceof GraphQLError) return { errors: [error] };
+    throw error;
+  });
+  for (const { originalError } of errors ?? []) {
+    if (
+      originalError &&
+      !(originalError instanceof QueryError || originalError instanceof GraphQLError)
+    )
+      throw originalError;
+  }
+  return { data: data ?? null, errors: errors?.map((error) => error.toJSON()) ?? null };
+}

@@ -1,0 +1,50 @@
+import { QueryError } from "@selvedge/analytics";
+import {
+  GraphQLIncludeDirective,
+  type GraphQLResolveInfo,
+  GraphQLSkipDirective,
+  getDirectiveValues,
+  Kind,
+  type SelectionNode,
+  type SelectionSetNode,
+} from "graphql";
+
+/** Fields and fragment spreads under one node, once fragments are expanded. */
+export const MAX_SELECTED = 500;
+
+export interface Selected {
+  /** Paths such as `count` and `sum_countryMap`, whatever their aliases. */
+  paths: Set<string>;
+  /** Bounds the values in each row of the answer. */
+  size: number;
+}
+
+function isIncluded(node: SelectionNode, { variableValues }: GraphQLResolveInfo): boolean {
+  return (
+    getDirectiveValues(GraphQLSkipDirective, node, variableValues)?.if !== true &&
+    getDirectiveValues(GraphQLIncludeDirective, node, variableValues)?.if !== false
+  );
+}
+
+/** What the query asks of the field being resolved. The dimensions among it decide the grouping. */
+export function selectedBy(info: GraphQLResolveInfo): Selected {
+  const selected: Selected = { paths: new Set(), size: 0 };
+  const walk = (set: SelectionSetNode | undefined, prefix: string) => {
+    for (const node of set?.selections.filter((node) => isIncluded(node, info)) ?? []) {
+      if (++selected.size > MAX_SELECTED)
+        throw new QueryError(`${info.fieldName} selects more than ${MAX_SELECTED} fields`);
+      if (node.kind === Kind.FIELD) {
+        selected.paths.add(prefix + node.name.value);
+        walk(node.selectionSet, `${prefix}${node.name.value}_`);
+      } else {
+        walk(
+          (node.kind === Kind.FRAGMENT_SPREAD ? info.fragments[node.name.value] : node)
+            ?.selectionSet,
+          prefix,
+        );
+      }
+    }
+  };
+  for (const field of info.fieldNodes) walk(field.selectionSet, "");
+  return selected;
+}

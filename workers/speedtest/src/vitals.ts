@@ -41,7 +41,7 @@ export const storeVitals: Route = async (exchange) => {
   recorder.record(env.ANALYTICS, ctx, "vitals", {
     ...report,
     ...describeSender(exchange),
-    host: url.host,
+    host: url.hostname,
   });
   return new Response(null, { status: 204 });
 };

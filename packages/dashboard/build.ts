@@ -23,7 +23,7 @@ export async function build(outDir: string): Promise<void> {
         traffic: "src/traffic/demo-button.ts",
       },
       format: "esm",
-      target: ["chrome123", "firefox121", "safari17.5"],
+      target: ["chrome123", "firefox126", "safari18"],
     }),
     // The beacon runs in the browsers of the site's visitors, which may be older.
     esbuild.build({

@@ -5,7 +5,7 @@ import { CLOTHS, type Cloth } from "./cloths.ts";
 type Html = ReturnType<typeof html>;
 
 const resized = (slug: string, options: string) =>
-  `/_edge/image/${options},format=auto/photos/${slug}.jpg`;
+  `/_edge/image/${options},quality=70,format=auto/photos/${slug}.jpg`;
 
 const layout = (title: string, content: Html) => html`<!doctype html>
 <html lang="en">

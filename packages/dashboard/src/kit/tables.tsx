@@ -67,10 +67,13 @@ export function TopList(props: {
     <ol class="top-list">
       {items.map(({ key, label = key || "(none)", value }) => {
         const share = total > 0 ? Math.min(1, value / total) : 0;
+        // A long path is shortened in its middle, since its end tells it from the others.
+        const fileNameStart = Math.max(0, label.lastIndexOf("/"));
         const content = (
           <>
             <span class="top-label" title={label}>
-              {label}
+              <span>{label.slice(0, fileNameStart)}</span>
+              <span>{label.slice(fileNameStart)}</span>
             </span>
             <span>{format(value)}</span>
             <span class="top-share">{formatPercent(share)}</span>

@@ -9,12 +9,14 @@ export interface Series {
   color?: string;
 }
 
+const SHORT_SPAN_MS = 900_000;
 const DAY_MS = 86_400_000;
 const PALETTE = Object.values(COLORS);
 
 function tickFormat(spanMs: number): Intl.DateTimeFormatOptions {
   if (spanMs > 3 * DAY_MS) return { month: "short", day: "numeric" };
   const time = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
+  if (spanMs < SHORT_SPAN_MS) return { ...time, second: "2-digit" };
   return spanMs > DAY_MS ? { weekday: "short", ...time } : time;
 }
 

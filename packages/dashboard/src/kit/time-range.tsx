@@ -3,7 +3,7 @@ import { Chip } from "./filters.tsx";
 import { formatTime } from "./format.ts";
 import { setParams, useChoice, useRoute } from "./url-state.ts";
 
-const PRESET_MINUTES = { "30m": 30, "6h": 360, "24h": 1440, "7d": 10_080, "21d": 30_240 };
+const PRESET_MINUTES = { "5m": 5, "30m": 30, "6h": 360, "24h": 1440, "7d": 10_080, "21d": 30_240 };
 const PRESETS = Object.keys(PRESET_MINUTES) as (keyof typeof PRESET_MINUTES)[];
 const MINUTE_MS = 60_000;
 

@@ -40,11 +40,12 @@ function Fix({ advice, open, scope, unit }: View & { advice: Advice; open: boole
   const { requests, bytes } = advice.saves;
   return (
     <li>
-      <details open={open} name="advice">
+      <details open={open}>
         <summary>
           <strong>{advice.title}</strong>
           <Badge tone="good">
-            {formatCount(requests)} {requests === 1 ? "request" : "requests"} · {formatBytes(bytes)}
+            {formatCount(requests)} {requests === 1 ? "request" : "requests"}
+            {bytes > 0 && ` · ${formatBytes(bytes)}`}
           </Badge>
         </summary>
         <Stack>

@@ -12,7 +12,6 @@ import {
   FilterChips,
   formatCount,
   formatCountry,
-  formatPercent,
   Grid,
   MetricChart,
   metricOf,
@@ -32,6 +31,7 @@ import {
   useScope,
   zoneApi,
 } from "../../kit/index.ts";
+import { MissCost } from "./miss-cost.tsx";
 import { rate, VITAL_NAMES, VITALS, type Vital } from "./vitals.ts";
 
 const DIMENSIONS = ["cacheStatus", "path", "browser", "os", "country", "device"] as const;
@@ -105,7 +105,7 @@ function Shares({ vital, row }: { vital: Vital; row: ReportRow }) {
       class="shares"
       style={{ "--good-share": `${good * 100}%`, "--poor-share": `${poor * 100}%` }}
     >
-      {formatPercent(good)} good, {formatPercent(poor)} poor
+      {Math.round(good * 100)}% good, {Math.round(poor * 100)}% poor
     </span>
   );
 }
@@ -164,16 +164,12 @@ function Details({ scope }: { scope: Scope<(typeof DIMENSIONS)[number]> }) {
       >
         <MetricChart scope={scope} label={`${name} over time`} series={series} format={format} />
       </Card>
+      <MissCost scope={scope} vital={vital} />
       <Grid>
-        <Breakdown
-          {...table}
-          by="cacheStatus"
-          name="Cache status"
-          description="What a miss costs a visitor."
-        />
+        <Breakdown {...table} by="cacheStatus" name="Cache status" />
         <Breakdown {...table} by="path" name="Path" />
         <Breakdown {...table} by="browser" name="Browser" />
-        <Breakdown {...table} by="os" name="Operating system" />
+        <Breakdown {...table} by="os" name="System" />
         <Breakdown {...table} by="country" name="Country" label={formatCountry} />
         <Breakdown {...table} by="device" name="Device" />
       </Grid>

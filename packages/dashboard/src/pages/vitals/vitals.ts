@@ -16,5 +16,5 @@ export const VITAL_NAMES = Object.keys(VITALS) as Vital[];
 export function rate(vital: Vital, value: number): { tone: Tone; text: string } {
   const { good, poor } = VITAL_THRESHOLDS[vital];
   if (value <= good) return { tone: "good", text: "Good" };
-  return value <= poor ? { tone: "warn", text: "Needs work" } : { tone: "bad", text: "Poor" };
+  return value <= poor ? { tone: "warn", text: "Fair" } : { tone: "bad", text: "Poor" };
 }

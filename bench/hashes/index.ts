@@ -1,0 +1,18 @@
+import { parseArgs } from "node:util";
+import { sharedPath } from "@selvedge/testing";
+import { benchHttp } from "./http.ts";
+import { benchKernel } from "./kernel.ts";
+import { benchPhotos } from "./photos.ts";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    photos: { type: "string", default: sharedPath("data/images/photos") },
+    "ten-million": { type: "boolean", default: false },
+  },
+});
+const wants = (part: string) => positionals.length === 0 || positionals.includes(part);
+
+if (wants("kernel")) await benchKernel();
+if (wants("http")) await benchHttp(values["ten-million"]);
+if (wants("photos")) await benchPhotos(values.photos);

@@ -32,7 +32,8 @@ export function registerSpeed(program: Command): void {
 }
 
 function parseOrigin(text: string): string {
-  const url = URL.parse(text.includes("://") ? text : `https://${text}`);
+  const scheme = /^(localhost|127\.|\[::1\])/.test(text) ? "http" : "https";
+  const url = URL.parse(text.includes("://") ? text : `${scheme}://${text}`);
   if (url && /^https?:$/.test(url.protocol)) return url.origin;
   throw new InvalidArgumentError("Expected a host name, or an http:// or https:// URL.");
 }

@@ -6,12 +6,11 @@ import {
   Card,
   Empty,
   formatBytes,
-  formatCount,
   Stack,
   TopList,
   useAnalytics,
 } from "../../kit/index.ts";
-import type { View } from "./view.ts";
+import { UNITS, type View } from "./view.ts";
 
 export function AdviceCard(view: View) {
   const advice = useAnalytics<Advice[]>(view.scope, "advice");
@@ -44,7 +43,7 @@ function Fix({ advice, open, scope, unit }: View & { advice: Advice; open: boole
         <summary>
           <strong>{advice.title}</strong>
           <Badge tone="good">
-            {formatCount(requests)} {requests === 1 ? "request" : "requests"}
+            {UNITS.requests.describe(requests)}
             {bytes > 0 && ` · ${formatBytes(bytes)}`}
           </Badge>
         </summary>

@@ -83,8 +83,7 @@ export function CachePage() {
 function Headline({ unit, totals }: View & { totals: ReportRow }) {
   const amount = (metric: string) => metricOf(totals, metric) ?? 0;
   const share = (metric: string) => formatPercent(amount(metric) / (amount(unit.all) || 1));
-  const described = (metric: string) =>
-    `${unit.format(amount(metric))}${unit === UNITS.requests ? " requests" : ""}`;
+  const described = (metric: string) => unit.describe(amount(metric));
   const latency = (metric: string) => orDash(metricOf(totals, metric), formatMs);
   const otherUnit = unit === UNITS.requests ? UNITS.bytes : UNITS.requests;
   return (
@@ -92,7 +91,7 @@ function Headline({ unit, totals }: View & { totals: ReportRow }) {
       <Stat
         label={unit.label}
         value={unit.format(amount(unit.all))}
-        hint={`${otherUnit.format(amount(otherUnit.all))} ${unit === UNITS.requests ? "sent" : "requests"}`}
+        hint={otherUnit.describe(amount(otherUnit.all))}
       />
       <Stat label="Served by edge" value={share(unit.edge)} hint={described(unit.edge)} />
       <Stat label="Served by origin" value={share(unit.origin)} hint={described(unit.origin)} />

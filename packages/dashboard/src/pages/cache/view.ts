@@ -24,6 +24,7 @@ export const UNITS = {
     edge: "edgeRequests",
     origin: "originRequests",
     format: formatCount,
+    describe: (count: number) => `${formatCount(count)} ${count === 1 ? "request" : "requests"}`,
   },
   bytes: {
     label: "Bytes",
@@ -31,6 +32,7 @@ export const UNITS = {
     edge: "edgeBytes",
     origin: "originBytes",
     format: formatBytes,
+    describe: (bytes: number) => `${formatBytes(bytes)} sent`,
   },
 } as const;
 

@@ -1,6 +1,6 @@
 import type { Node, NodeOf } from "../syntax/ast.ts";
 import { Mistake } from "../syntax/error.ts";
-import { isScalar, type Value } from "../types.ts";
+import { type Evaluate, isScalar, type Value } from "../types.ts";
 import { FUNCTIONS, type Parameter, type Signature } from "./functions.ts";
 import { valueOfLiteral } from "./operators.ts";
 import { suggest } from "./suggest.ts";
@@ -20,18 +20,43 @@ export function compileCall(node: NodeOf<"call">, compile: (node: Node) => Term)
 
   const { returns, ifMissing } = signature;
   const call = signature.call as (...values: Value[]) => Value;
-  const apply = (values: Value[]) => (values.includes(undefined) ? ifMissing : call(...values));
   const [first, ...rest] = args;
   if (!first?.each || !isScalar(returns)) {
-    return { type: returns, evaluate: (facts) => apply(args.map((arg) => arg.evaluate(facts))) };
+    return {
+      type: returns,
+      evaluate: directCall(
+        signature,
+        args.map((arg) => arg.evaluate),
+      ),
+    };
   }
   return {
     type: `Array<${returns}>`,
     evaluate(facts) {
       const others = rest.map((arg) => arg.evaluate(facts));
       const elements = first.evaluate(facts);
-      return elements && elementsOf(elements).map((element) => apply([element, ...others]));
+      const apply = (element: Value) =>
+        element === undefined || others.includes(undefined) ? ifMissing : call(element, ...others);
+      return elements && elementsOf(elements).map(apply);
     },
+  };
+}
+
+/** Nearly every call has one or two arguments, and these need no array. */
+function directCall({ call: typed, ifMissing }: Signature, args: readonly Evaluate[]): Evaluate {
+  const call = typed as (...values: Value[]) => Value;
+  const [first, second] = args;
+  if (!first || args.length > 2) {
+    return (facts) => {
+      const values = args.map((arg) => arg(facts));
+      return values.includes(undefined) ? ifMissing : call(...values);
+    };
+  }
+  return (facts) => {
+    const a = first(facts);
+    const b = second?.(facts);
+    if (a === undefined || (second && b === undefined)) return ifMissing;
+    return second ? call(a, b) : call(a);
   };
 }
 

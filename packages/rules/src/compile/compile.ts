@@ -126,7 +126,7 @@ class Compiler {
       throw new Mistake(token, "only a rate limit's counting_expression can read the response");
     }
     this.fields.add(name);
-    return remembered(name, { type: field.type, evaluate: field.read });
+    return { type: field.type, evaluate: field.read };
   }
 
   #list(token: Token, type: Scalar): List {
@@ -146,9 +146,18 @@ class Compiler {
       throw new Mistake(left, `${type} cannot be compared; pick from it with ${fix}`);
     }
     const test = testFor(type);
-    const check = (value: Value) => (value === undefined ? ifMissing : test(value as never));
-    if (!each) return { type: "Boolean", evaluate: (facts) => check(evaluate(facts)) };
-    return eachTruth(evaluate, check);
+    if (each) {
+      return eachTruth(evaluate, (value) =>
+        value === undefined ? ifMissing : test(value as never),
+      );
+    }
+    return {
+      type: "Boolean",
+      evaluate(facts) {
+        const value = evaluate(facts);
+        return value === undefined ? ifMissing : test(value as never);
+      },
+    };
   }
 
   #not(operand: Node): Term {
@@ -186,8 +195,8 @@ class Compiler {
   }
 }
 
-function remembered(name: string, { type, evaluate }: Term): Term {
-  return { type, evaluate: (facts) => facts.recall(name, evaluate) };
+function remembered(source: string, { type, evaluate }: Term): Term {
+  return { type, evaluate: (facts) => facts.recall(source, evaluate) };
 }
 
 /** Checks each element. A missing array stays missing, so that `all()` of it is false. */

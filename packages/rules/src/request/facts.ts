@@ -25,23 +25,38 @@ export interface RequestFacts {
   readonly body?: { readonly text: string; readonly truncated: boolean };
 }
 
-/** One request under evaluation. Each field and call is worked out once, for all rules. */
+let slots = 0;
+
+/** One request under evaluation. */
 export class Facts {
   readonly request: RequestFacts;
   /** Set once it is known, before evaluating expressions that read it. */
   response?: { readonly status: number; readonly headers: Headers };
-  readonly #known = new Map<string, Value>();
+  /** The values of fields, by slot. `null` stands for one that was found to be missing. */
+  readonly fields: (Value | null)[] = new Array(slots);
+  #calls: Map<string, Value> | undefined;
 
   constructor(request: RequestFacts) {
     this.request = request;
   }
 
-  recall(name: string, evaluate: Evaluate): Value {
-    let value = this.#known.get(name);
-    if (value === undefined && !this.#known.has(name)) {
+  /** Works a call out once, however many rules spell it. */
+  recall(source: string, evaluate: Evaluate): Value {
+    this.#calls ??= new Map();
+    let value = this.#calls.get(source);
+    if (value === undefined && !this.#calls.has(source)) {
       value = evaluate(this);
-      this.#known.set(name, value);
+      this.#calls.set(source, value);
     }
     return value;
   }
+}
+
+/** Makes a field's reader run once for each request, however many rules use the field. */
+export function readOnce(read: Evaluate): Evaluate {
+  const slot = slots++;
+  return (facts) => {
+    if (facts.fields[slot] === undefined) facts.fields[slot] = read(facts) ?? null;
+    return facts.fields[slot] ?? undefined;
+  };
 }

@@ -1,7 +1,7 @@
 import { parseIp } from "../match/ip.ts";
 import { byteLength } from "../match/text.ts";
 import type { Evaluate, Type, Value } from "../types.ts";
-import type { Facts, RequestFacts } from "./facts.ts";
+import { type Facts, type RequestFacts, readOnce } from "./facts.ts";
 import {
   acceptedLanguages,
   cookiePairs,
@@ -140,5 +140,5 @@ export const FIELDS: ReadonlyMap<string, Field> = new Map(
 
     "http.response.code": { type: "Integer", read: (facts) => facts.response?.status },
     ...headerFields("http.response.headers", (facts) => facts.response?.headers),
-  }),
+  }).map(([name, field]) => [name, { ...field, read: readOnce(field.read) }]),
 );

@@ -33,11 +33,17 @@ export function queryPairs(query: string): Pair[] {
 
 /** Cookie names are decoded, since frameworks read `%61` and `a` as the same cookie. */
 export function cookiePairs(header: string): Pair[] {
-  return header
-    .split(";")
-    .filter((cookie) => cookie.trim())
-    .map(splitPair)
-    .map(([name, value]) => [urlDecode(name.trim().replaceAll("+", "%2B")), value.trim()]);
+  const pairs: Pair[] = [];
+  for (const cookie of header.split(";")) {
+    const pair = splitPair(cookie);
+    const name = pair[0].trim();
+    if (!name && !pair[1]) continue;
+    pairs.push([
+      name.includes("%") ? urlDecode(name.replaceAll("+", "%2B")) : name,
+      pair[1].trim(),
+    ]);
+  }
+  return pairs;
 }
 
 /** Language tags, the most wanted first. */

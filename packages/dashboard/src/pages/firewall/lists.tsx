@@ -45,9 +45,11 @@ export function Lists() {
 
 function ListsCard({ path }: { path: string }) {
   const lists = useResource((signal) => api<List[]>(path, { signal }));
-  const [open, setOpen] = useState<List | "new">();
-  const show = (next?: List) => {
-    setOpen(next);
+  const [open, setOpen] = useState<List>();
+  const [adding, setAdding] = useState(false);
+  const show = (list?: List) => {
+    setAdding(false);
+    setOpen(list);
     lists.reload();
   };
   const controls = (list: List) => (
@@ -68,7 +70,7 @@ function ListsCard({ path }: { path: string }) {
       title="Lists"
       description="Long sets that rules share, as in: ip.src in $office."
       actions={
-        <Button icon={Plus} onClick={() => setOpen("new")}>
+        <Button icon={Plus} onClick={() => setAdding(true)}>
           Add list
         </Button>
       }
@@ -93,18 +95,20 @@ function ListsCard({ path }: { path: string }) {
           />
         )}
       </Async>
-      {open === "new" && <NewList path={path} onDone={show} />}
-      {typeof open === "object" && <Items path={path} list={open} onDone={() => show()} />}
+      {adding && <NewList path={path} onCreated={show} onClose={() => setAdding(false)} />}
+      {open && <Items path={path} list={open} onDone={() => show()} />}
     </Card>
   );
 }
 
-function NewList({ path, onDone }: { path: string; onDone: (list?: List) => void }) {
+function NewList(props: { path: string; onCreated: (list: List) => void; onClose: () => void }) {
   const [name, setName] = useState("");
   const [kind, setKind] = useState<List["kind"]>("ip");
-  const create = useAction(async () => onDone(await api<List>(path, { body: { name, kind } })));
+  const create = useAction(async () =>
+    props.onCreated(await api<List>(props.path, { body: { name, kind } })),
+  );
   return (
-    <Dialog title="Add list" onClose={() => onDone()}>
+    <Dialog title="Add list" onClose={props.onClose}>
       <Form onSubmit={create.run}>
         <TextField
           label="Name"

@@ -39,6 +39,18 @@ importers:
       '@cloudflare/workers-types':
         specifier: ^5.20261217.1
         version: 5.20261217.1
+      '@jsquash/avif':
+        specifier: 2.1.1
+        version: 2.1.1
+      '@jsquash/jpeg':
+        specifier: ^1.6.0
+        version: 1.6.0
+      '@jsquash/resize':
+        specifier: ^2.1.1
+        version: 2.1.1
+      '@jsquash/webp':
+        specifier: 1.5.0
+        version: 1.5.0
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
         version: 2.6.0
@@ -79,7 +91,11 @@ importers:
         specifier: ^5.1.2
         version: 5.1.2(@opentelemetry/api@1.9.1)(@types/node@24.19.5)(vite@8.4.5(@types/node@24.19.5)(esbuild@0.28.2)(yaml@2.9.1))
 
-  packages/analytics: {}
+  packages/analytics:
+    dependencies:
+      '@selvedge/platform':
+        specifier: workspace:*
+        version: link:../platform
 
   packages/analytics-clickhouse:
     dependencies:
@@ -89,6 +105,9 @@ importers:
       '@selvedge/analytics':
         specifier: workspace:*
         version: link:../analytics
+      '@selvedge/platform':
+        specifier: workspace:*
+        version: link:../platform
 
   packages/analytics-graphql:
     dependencies:
@@ -110,6 +129,9 @@ importers:
       '@selvedge/analytics':
         specifier: workspace:*
         version: link:../analytics
+      '@selvedge/platform':
+        specifier: workspace:*
+        version: link:../platform
 
   packages/attack-score: {}
 
@@ -203,6 +225,9 @@ importers:
 
   packages/contract:
     dependencies:
+      '@selvedge/analytics':
+        specifier: workspace:*
+        version: link:../analytics
       '@selvedge/hash-match':
         specifier: workspace:*
         version: link:../hash-match
@@ -296,6 +321,9 @@ importers:
       '@selvedge/wasm':
         specifier: workspace:*
         version: link:../../wasm
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
 
   packages/image-url:
     dependencies:
@@ -369,6 +397,15 @@ importers:
 
   workers/analytics:
     dependencies:
+      '@selvedge/analytics':
+        specifier: workspace:*
+        version: link:../../packages/analytics
+      '@selvedge/analytics-clickhouse':
+        specifier: workspace:*
+        version: link:../../packages/analytics-clickhouse
+      '@selvedge/analytics-sqlite':
+        specifier: workspace:*
+        version: link:../../packages/analytics-sqlite
       '@selvedge/config':
         specifier: workspace:*
         version: link:../../packages/config
@@ -378,15 +415,18 @@ importers:
       '@selvedge/platform':
         specifier: workspace:*
         version: link:../../packages/platform
-      '@selvedge/wasm':
-        specifier: workspace:*
-        version: link:../../wasm
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
 
   workers/api:
     dependencies:
+      '@selvedge/analytics':
+        specifier: workspace:*
+        version: link:../../packages/analytics
+      '@selvedge/analytics-graphql':
+        specifier: workspace:*
+        version: link:../../packages/analytics-graphql
+      '@selvedge/analytics-logpush':
+        specifier: workspace:*
+        version: link:../../packages/analytics-logpush
       '@selvedge/attack-score':
         specifier: workspace:*
         version: link:../../packages/attack-score
@@ -1235,6 +1275,12 @@ packages:
   '@jsquash/avif@2.1.1':
     resolution: {integrity: sha512-LMRxd0fMgfCLtobDh0/sFYJMMiRJTNYSEEWvRDKXlAeZ08t3gI5V+1thIT0XjXJ+SVG7Zug9B0XPyx0Ti5VRNA==}
 
+  '@jsquash/jpeg@1.6.0':
+    resolution: {integrity: sha512-zwN46Awh1VM6gXlIcALwb5WzqK5H2e6+Awcs1QP8AvS8ohsK/sbE4esvmH4jhlhW7+CgiUUww66vg0aTnlSIMA==}
+
+  '@jsquash/resize@2.1.1':
+    resolution: {integrity: sha512-0R5UL1ZLHUT+carjVikcE1QfA+kfNQ2YamYyGVRmhfh4zttU5EY3bQBGxPIPtY2xIAw1P4Kgyxm2xrceRw1r2w==}
+
   '@jsquash/webp@1.5.0':
     resolution: {integrity: sha512-KggLoj2MnRSfIqTeKe1EmbljTX2vuV7mh79k89PCL1pyqiDULcPM1L47twxXt0hkb68F70bXiL31MxsuoZtKFw==}
 
@@ -1905,6 +1951,9 @@ packages:
     peerDependenciesMeta:
       picomatch:
         optional: true
+
+  fflate@0.8.4:
+    resolution: {integrity: sha512-31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==}
 
   file-uri-to-path@1.0.0:
     resolution: {integrity: sha512-0Zt+s3L7Vf1biwWZ29aARiVYLx7iMGnEUl9x33fbB/j3jR81u/O2LbqK+Bm1CDSNDKVtJ/YjwY7TUd5SkeLQLw==}
@@ -3055,6 +3104,10 @@ snapshots:
     dependencies:
       wasm-feature-detect: 1.10.1
 
+  '@jsquash/jpeg@1.6.0': {}
+
+  '@jsquash/resize@2.1.1': {}
+
   '@jsquash/webp@1.5.0':
     dependencies:
       wasm-feature-detect: 1.10.1
@@ -3663,6 +3716,8 @@ snapshots:
   fdir@6.5.0(picomatch@4.0.7):
     optionalDependencies:
       picomatch: 4.0.7
+
+  fflate@0.8.4: {}
 
   file-uri-to-path@1.0.0: {}
 

@@ -86,7 +86,7 @@ test("a frozen API holds no visitor for long", async () => {
   process.kill(pid, "SIGSTOP");
   try {
     await expect
-      .poll(async () => (await expectSiteServed(), edge.logs.join()))
+      .poll(() => expectSiteServed().then(() => edge.logs.join()))
       .toContain("No answer in");
   } finally {
     process.kill(pid, "SIGCONT");

@@ -1,7 +1,5 @@
 //! The 64 symbols of normalised text. Six bits each make a 3-gram an index into a small table.
 
-use crate::byte_table;
-
 pub const SYMBOL_BITS: u32 = 6;
 pub const SYMBOLS: usize = 1 << SYMBOL_BITS;
 
@@ -26,5 +24,3 @@ pub const fn symbol(byte: u8) -> u8 {
     }
     symbol(FOREIGN)
 }
-
-pub(crate) static SYMBOL: [u8; 256] = byte_table!(|byte| symbol(byte));

@@ -1,6 +1,6 @@
 //! The classes of the words in `model/lexicon.txt`, in a table with no collisions to resolve.
 
-use crate::alphabet::{SYMBOL_BITS, SYMBOLS, symbol};
+use crate::alphabet::{SYMBOLS, symbol};
 
 pub const SOURCE: &str = include_str!("../model/lexicon.txt");
 
@@ -10,8 +10,10 @@ pub const OTHER_WORD: u8 = symbol(b'a');
 /// The token stream skips blanks, which frees their symbols too.
 const SPARE_SYMBOLS: [u8; 2] = [symbol(b' '), symbol(b'\n')];
 
-const SLOT_BITS: u32 = 15;
-const CLASS_MASK: u32 = SYMBOLS as u32 - 1;
+const SLOT_BITS: u32 = 16;
+const GOLDEN_RATIO: u32 = 0x9e37_79b1;
+/// About one multiplier in twenty suits 600 words.
+const MAX_ATTEMPTS: usize = 10_000;
 
 /// Each word with the symbol of its class.
 pub fn words() -> impl Iterator<Item = (&'static str, u8)> {
@@ -28,14 +30,8 @@ pub fn words() -> impl Iterator<Item = (&'static str, u8)> {
     })
 }
 
-/// Extends the hash of a word by one byte. A word starts at 0.
-#[inline(always)]
-pub fn hash_step(hash: u32, byte: u8) -> u32 {
-    (hash.rotate_left(5) ^ u32::from(byte)).wrapping_mul(0x9e37_79b1)
-}
-
 pub struct Lexicon {
-    /// The low 26 bits of a word's hash, then its class.
+    /// A word's hash XOR its class offset: XOR with the same hash leaves a number below 64.
     slots: Box<[u32; 1 << SLOT_BITS]>,
     multiplier: u32,
 }
@@ -43,49 +39,48 @@ pub struct Lexicon {
 impl Default for Lexicon {
     /// Tries multipliers until one gives every word a slot of its own.
     fn default() -> Self {
-        let entries: Vec<u32> = words()
-            .map(|(word, class)| word.bytes().fold(0, hash_step) << SYMBOL_BITS | u32::from(class))
-            .collect();
+        let words: Vec<_> = words().collect();
         let mut lexicon = Self {
             slots: crate::vocabulary::zeroed(),
-            multiplier: 1,
+            multiplier: GOLDEN_RATIO,
         };
-        while !lexicon.place(&entries) {
-            lexicon.multiplier = hash_step(lexicon.multiplier, 1) | 1;
+        for _ in 0..MAX_ATTEMPTS {
+            if lexicon.place(&words) {
+                return lexicon;
+            }
+            lexicon.multiplier = lexicon.multiplier.wrapping_mul(GOLDEN_RATIO);
         }
-        lexicon
+        panic!("the lexicon lists a word twice, or is too large for its table");
     }
 }
 
 impl Lexicon {
-    fn slot(&self, key: u32) -> usize {
-        (key.wrapping_mul(self.multiplier) >> (32 - SLOT_BITS)) as usize
-    }
-
-    /// Fills the slots, or leaves them empty if two words want the same one.
-    fn place(&mut self, entries: &[u32]) -> bool {
-        for (placed, &entry) in entries.iter().enumerate() {
-            let slot = self.slot(entry & !CLASS_MASK);
-            if self.slots[slot] != 0 {
-                assert!(
-                    (self.slots[slot] ^ entry) > CLASS_MASK,
-                    "a word is listed twice"
-                );
-                for &entry in &entries[..placed] {
-                    self.slots[self.slot(entry & !CLASS_MASK)] = 0;
-                }
-                return false;
-            }
-            self.slots[slot] = entry;
-        }
-        true
-    }
-
-    /// The class of the word with this hash, or `otherwise`.
+    /// Extends the hash of a word by one byte. A word starts at 0.
     #[inline(always)]
-    pub fn class(&self, hash: u32, otherwise: u32) -> u32 {
-        let key = hash << SYMBOL_BITS;
-        let class = self.slots[self.slot(key)] ^ key;
-        std::hint::select_unpredictable(class.wrapping_sub(1) < CLASS_MASK, class, otherwise)
+    pub fn hash_step(&self, hash: u32, byte: u8) -> u32 {
+        (hash ^ u32::from(byte)).wrapping_mul(self.multiplier)
     }
+
+    /// What to XOR into [`OTHER_WORD`] to get the class of the word with this hash: 0 if it has none.
+    #[inline(always)]
+    pub fn class_offset(&self, hash: u32) -> u32 {
+        let offset = self.slots[slot(hash)] ^ hash;
+        std::hint::select_unpredictable(offset < SYMBOLS as u32, offset, 0)
+    }
+
+    /// Fills the slots, unless two words want the same one.
+    fn place(&mut self, words: &[(&str, u8)]) -> bool {
+        self.slots.fill(0);
+        words.iter().all(|(word, class)| {
+            let hash = word
+                .bytes()
+                .fold(0, |hash, byte| self.hash_step(hash, byte));
+            let entry = hash ^ u32::from(class ^ OTHER_WORD);
+            std::mem::replace(&mut self.slots[slot(hash)], entry) == 0
+        })
+    }
+}
+
+fn slot(hash: u32) -> usize {
+    (hash >> (32 - SLOT_BITS)) as usize
 }

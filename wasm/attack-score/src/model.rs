@@ -103,7 +103,9 @@ fn term([low, middle, high, tag]: [u8; 4]) -> Result<Term, &'static str> {
 /// Weights mean nothing beside a lexicon other than their own.
 fn fingerprint() -> u32 {
     let bytes = lexicon::words().flat_map(|(word, class)| word.bytes().chain([class]));
-    bytes.fold(0, lexicon::hash_step)
+    bytes.fold(0, |hash, byte| {
+        (hash.rotate_left(5) ^ u32::from(byte)).wrapping_mul(0x9e37_79b1)
+    })
 }
 
 #[cfg(test)]

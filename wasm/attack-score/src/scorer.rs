@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::alphabet::END;
 use crate::model::Model;
 use crate::network::{KINDS, LOGIT_ONE, Network, Peak};
 use crate::normalise::Normaliser;
@@ -34,11 +35,21 @@ impl Scorer {
 
     /// The bytes of `value` behind its lowest score.
     pub fn explain(&mut self, value: &[u8]) -> Range<usize> {
-        let peaks = self.peaks(value).into_iter();
-        let peak = peaks.max_by_key(|peak| peak.logit).unwrap_or(Peak::NONE);
+        let peak = worst(self.peaks(value));
         let mut normaliser = Normaliser::<true>::default();
         let text = normaliser.normalise(value);
-        text.source(peak.bytes(text.bytes().len()))
+        // A window can straddle two layers, which come from different places: keep the worse one.
+        let window = peak.bytes(text.bytes().len());
+        let pieces = text.bytes()[window.clone()].split_inclusive(|&byte| byte == END);
+        let ranges = pieces.scan(window.start, |end, piece| {
+            *end += piece.len();
+            Some(*end - piece.len()..*end)
+        });
+        let logit =
+            |range: &Range<usize>| worst(self.network.peaks(&self.features[range.clone()])).logit;
+        let mut range = ranges.max_by_key(logit).unwrap_or(window);
+        range.end -= usize::from(text.bytes()[range.end - 1] == END);
+        text.source(range)
     }
 
     fn peaks(&mut self, value: &[u8]) -> [Peak; KINDS] {
@@ -50,6 +61,13 @@ impl Scorer {
         self.vocabulary.features(text, features);
         self.network.peaks(features)
     }
+}
+
+fn worst(peaks: [Peak; KINDS]) -> Peak {
+    peaks
+        .into_iter()
+        .max_by_key(|peak| peak.logit)
+        .unwrap_or(Peak::NONE)
 }
 
 /// The model's belief that a value is harmless, in per cent.

@@ -13,7 +13,7 @@ pub struct Source {
 }
 
 pub struct Corpus {
-    sources: Vec<Source>,
+    pub sources: Vec<Source>,
 }
 
 impl Corpus {
@@ -36,14 +36,14 @@ impl Corpus {
         Ok(Self { sources })
     }
 
-    /// The sources that have values in `part`, with just those values.
-    pub fn part(&self, part: Part) -> Vec<Source> {
+    /// The sources that have values in the wanted parts, with just those values.
+    pub fn parts(&self, wanted: impl Fn(Part) -> bool) -> Vec<Source> {
         let sources = self.sources.iter().map(|source| Source {
             name: source.name.clone(),
             values: source
                 .values
                 .iter()
-                .filter(|v| Part::of(v) == part)
+                .filter(|v| wanted(Part::of(v)))
                 .cloned()
                 .collect(),
         });

@@ -6,11 +6,8 @@ use fastrand::Rng;
 use selvedge_attack_score::normalise::Normaliser;
 use selvedge_attack_score::scorer::Scorer;
 
-use crate::Result;
-use crate::corpus::Corpus;
 use crate::grammar::Family;
 use crate::samples::{KIND_NAMES, Sampler};
-use crate::split::Part;
 
 /// Cloudflare's class `attack`.
 const THRESHOLD: u8 = 20;
@@ -36,8 +33,7 @@ pub struct Report {
     pub mistakes: Vec<String>,
 }
 
-pub fn evaluate(scorer: &mut Scorer, corpus: &Corpus, part: Part) -> Result<Report> {
-    let sampler = Sampler::new(corpus, part)?;
+pub fn evaluate(scorer: &mut Scorer, sampler: &Sampler) -> Report {
     let mut report = Report::default();
 
     let mut row = Row {
@@ -70,7 +66,7 @@ pub fn evaluate(scorer: &mut Scorer, corpus: &Corpus, part: Part) -> Result<Repo
             ..Row::default()
         };
         for family in families {
-            let values = &draw(&sampler, family, is_attack);
+            let values = &draw(sampler, family, is_attack);
             let group = Group {
                 name: family.source,
                 values,
@@ -80,7 +76,7 @@ pub fn evaluate(scorer: &mut Scorer, corpus: &Corpus, part: Part) -> Result<Repo
         }
         report.rows.push(row);
     }
-    Ok(report)
+    report
 }
 
 /// Values that are still different once normalised.

@@ -15,7 +15,7 @@ use selvedge_attack_score::vocabulary::Rows;
 type Vector = [f32; HIDDEN];
 
 /// Missing an attack costs this much less than flagging a harmless value.
-const HARMLESS_WEIGHT: f32 = 3.0;
+const HARMLESS_WEIGHT: f32 = 4.0;
 /// Calling an attack by the wrong name matters little.
 const OTHER_KIND_WEIGHT: f32 = 0.2;
 /// Smaller errors are not worth a backward pass.

@@ -14,7 +14,6 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use selvedge_attack_score::model::Model;
 use selvedge_attack_score::scorer::Scorer;
 
 use crate::corpus::Corpus;
@@ -24,13 +23,16 @@ use crate::split::Part;
 const USAGE: &str = "\
 Usage: selvedge-attack-trainer train|evaluate --harmless PATH... [options]
 
+  train            Learn from everything, and write the weights.
+  evaluate         Learn with one part held out, and measure on that part. Writes nothing.
+
   --harmless PATH  A UTF-8 file with one harmless value a line, or a folder of such .txt files.
                    Give it as often as you like.
-  --weights FILE   Where the weights are written or read [default: the crate's model/weights.bin]
-  --seed N         train: the random seed [default: 1]
-  --samples N      train: how many samples to learn from [default: 8000000]
-  --part NAME      evaluate: train, validation or test [default: validation]
-  --mistakes       evaluate: also print the values that were misjudged
+  --seed N         The random seed [default: 1]
+  --samples N      How many samples to learn from [default: 6000000]
+  --weights FILE   train: where to write [default: the crate's model/weights.bin]
+  --part NAME      evaluate: validation or test [default: validation]
+  --mistakes       evaluate: also print values that were misjudged
   --json           evaluate: print the figures as JSON";
 
 const DEFAULT_WEIGHTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../model/weights.bin");
@@ -58,7 +60,7 @@ fn run(mut args: pico_args::Arguments) -> Result<()> {
         .opt_value_from_str("--weights")?
         .unwrap_or(DEFAULT_WEIGHTS.into());
     let seed = args.opt_value_from_str("--seed")?.unwrap_or(1);
-    let samples = args.opt_value_from_str("--samples")?.unwrap_or(8_000_000);
+    let samples = args.opt_value_from_str("--samples")?.unwrap_or(6_000_000);
     let part = args
         .opt_value_from_str("--part")?
         .unwrap_or(Part::Validation);
@@ -72,13 +74,16 @@ fn run(mut args: pico_args::Arguments) -> Result<()> {
 
     let corpus = Corpus::read(&harmless)?;
     if command.as_deref() == Some("train") {
-        let model = train::train(&Sampler::new(&corpus, Part::Train)?, samples, seed);
+        let model = train::train(&Sampler::new(&corpus, |_| true)?, samples, seed);
         std::fs::write(&weights, model.to_bytes()).map_err(|error| about(&weights, error))?;
         eprintln!("Wrote {} rows to {}.", model.terms.len(), weights.display());
+        return Ok(());
     }
-    let bytes = std::fs::read(&weights).map_err(|error| about(&weights, error))?;
-    let model = Model::from_bytes(&bytes).map_err(|error| about(&weights, error))?;
-    let report = evaluate::evaluate(&mut Scorer::new(model), &corpus, part)?;
+
+    // Tuning on the validation part never sees the test part.
+    let model = train::train(&Sampler::new(&corpus, |other| other < part)?, samples, seed);
+    let held_out = Sampler::new(&corpus, |other| other == part)?;
+    let report = evaluate::evaluate(&mut Scorer::new(model), &held_out);
     if mistakes {
         report
             .mistakes

@@ -1,6 +1,9 @@
-//! Draws labelled samples from one part of the templates and of the real harmless values.
+//! Draws labelled samples from some parts of the templates and of the real harmless values.
+
+use std::collections::HashSet;
 
 use fastrand::Rng;
+use selvedge_attack_score::lexicon;
 use selvedge_attack_score::network::KINDS;
 
 use crate::Result;
@@ -35,20 +38,21 @@ pub struct Sampler {
     /// The real values that read as sentences, and their words.
     prose: Vec<String>,
     words: Vec<String>,
+    keywords: HashSet<&'static str>,
 }
 
 impl Sampler {
-    pub fn new(corpus: &Corpus, part: Part) -> Result<Self> {
+    pub fn new(corpus: &Corpus, wanted: impl Fn(Part) -> bool) -> Result<Self> {
         let (grammar, families) = Grammar::parse(&GRAMMARS)?;
         let (mut attacks, mut harmless) = (<[Vec<Family>; KINDS]>::default(), Vec::new());
-        for family in families.into_iter().filter(|f| Part::of(f.source) == part) {
+        for family in families.into_iter().filter(|f| wanted(Part::of(f.source))) {
             match KIND_NAMES.iter().position(|&name| name == family.label) {
                 Some(kind) => attacks[kind].push(family),
                 None => harmless.push(family),
             }
         }
 
-        let sources = corpus.part(part);
+        let sources = corpus.parts(wanted);
         let values = sources.iter().flat_map(|source| &source.values);
         let mut prose: Vec<String> = values.filter(|v| is_sentence(v)).cloned().collect();
         // An owner's traffic may have no sentences in it.
@@ -70,6 +74,7 @@ impl Sampler {
             sources,
             prose,
             words,
+            keywords: lexicon::words().map(|(word, _)| word).collect(),
         })
     }
 
@@ -87,6 +92,7 @@ impl Sampler {
                 let value = pick(&pick(&self.sources, random).values, random);
                 (self.dress(excerpt(value, random).into(), " ", random), None)
             }
+            50..60 => (self.near_miss(random), None),
             _ => (self.hard_case(pick(&self.harmless, random), random), None),
         };
         Sample { text, kind }
@@ -106,6 +112,15 @@ impl Sampler {
         self.dress(self.expand(family, random), " ", random)
     }
 
+    /// An attack with its keywords swapped for ordinary words: punctuation alone must not convict.
+    fn near_miss(&self, random: &mut Rng) -> String {
+        let family = pick(pick(&self.attacks, random), random);
+        let attack = self.expand(family, random);
+        let is_keyword = |word: &str| self.keywords.contains(word);
+        let disarmed = mutate::disarm(&attack, is_keyword, || pick(&self.words, random));
+        disarmed.unwrap_or_default()
+    }
+
     fn expand(&self, family: &Family, random: &mut Rng) -> String {
         let mut text = String::new();
         self.grammar
@@ -116,12 +131,19 @@ impl Sampler {
     /// Sometimes pads with real text, on either side, and sometimes encodes.
     fn dress(&self, mut text: String, joiner: &str, random: &mut Rng) -> String {
         if random.u8(..5) == 0 {
-            text = format!("{} {text}", pick(&self.prose, random));
+            text = self.padding(random) + &text;
         }
         if random.u8(..5) == 0 {
-            text = format!("{text}{joiner}{}", pick(&self.prose, random));
+            text = text + joiner + self.padding(random).trim_end();
         }
         mutate::encode(text, random)
+    }
+
+    fn padding(&self, random: &mut Rng) -> String {
+        let mut padding = String::new();
+        self.grammar
+            .expand_rule("padding", self, random, &mut padding);
+        padding
     }
 }
 

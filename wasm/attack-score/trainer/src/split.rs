@@ -3,7 +3,7 @@
 
 use std::str::FromStr;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Part {
     Train,
     Validation,
@@ -29,10 +29,9 @@ impl FromStr for Part {
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         match name {
-            "train" => Ok(Self::Train),
             "validation" => Ok(Self::Validation),
             "test" => Ok(Self::Test),
-            _ => Err("the parts are train, validation and test"),
+            _ => Err("the parts that can be held out are validation and test"),
         }
     }
 }

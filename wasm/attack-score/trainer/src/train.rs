@@ -1,15 +1,17 @@
 //! The training loop. Every sample is drawn afresh, so there are no epochs.
 
 use fastrand::Rng;
+use selvedge_attack_score::grams::STREAMS;
 use selvedge_attack_score::model::Model;
 use selvedge_attack_score::normalise::Normaliser;
 use selvedge_attack_score::vocabulary::{Rows, Vocabulary};
 
+use crate::grammar::pick;
 use crate::learner::Learner;
 use crate::samples::Sampler;
 use crate::terms;
 
-const LEARNING_RATE: f32 = 0.3;
+const LEARNING_RATE: f32 = 0.2;
 const PROGRESS_LINES: usize = 10;
 
 pub fn train(sampler: &Sampler, samples: usize, seed: u64) -> Model {
@@ -47,19 +49,56 @@ pub fn train(sampler: &Sampler, samples: usize, seed: u64) -> Model {
     Model { terms, network }
 }
 
-/// In every other sample, swaps some 3-grams for their shorter relatives, as happens to text that
-/// the grammars never wrote. Spelling is blurred most: it is the easiest to learn by heart.
+/// Hides part of every other sample, as a stand-in for text that the grammars never wrote, so
+/// that no verdict rests on one cue. Spelling is hidden most: it is the easiest to learn by heart.
 fn blur(features: &mut [Rows], learner: &Learner, random: &mut Rng) {
-    const CHANCES_IN_256: [u8; 3] = [80, 30, 30];
+    const ERASED_IN_256: u8 = 38;
+    const SHORTENED_IN_256: [u8; STREAMS] = [68, 26, 26];
     if random.bool() {
         return;
     }
+    let erased_stream = *pick(&[Some(0), Some(0), Some(1), None, None, None], random);
     for rows in features {
         let dice = random.u32(..).to_le_bytes();
-        for ((row, chance), die) in rows.iter_mut().zip(CHANCES_IN_256).zip(dice) {
-            if die < chance {
+        for (stream, row) in rows.iter_mut().enumerate() {
+            if dice[stream] < ERASED_IN_256 || erased_stream == Some(stream) {
+                *row = 0;
+            } else if dice[stream] < ERASED_IN_256 + SHORTENED_IN_256[stream] {
                 *row = learner.parent(*row);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use selvedge_attack_score::scorer::Scorer;
+
+    use super::*;
+    use crate::corpus::{Corpus, Source};
+
+    /// Trains a small model on the grammars and one value of the owner's.
+    fn trained(own_value: &str) -> Model {
+        let corpus = Corpus {
+            sources: vec![Source {
+                name: "own".into(),
+                values: vec![own_value.into()],
+            }],
+        };
+        train(&Sampler::new(&corpus, |_| true).unwrap(), 20_000, 1)
+    }
+
+    #[test]
+    fn a_seed_gives_the_same_weights_every_time() {
+        assert!(trained("hello") == trained("hello"));
+    }
+
+    #[test]
+    fn an_owner_can_teach_it_that_a_value_is_harmless() {
+        let own = "<body onload=\"initMap()\">";
+        let xss = |model, value: &str| Scorer::new(model).score(value.as_bytes())[1];
+        assert!(xss(trained("hello"), own) <= 20);
+        assert!(xss(trained(own), own) > 80);
+        assert!(xss(trained(own), "<script>alert(1)</script>") <= 20);
     }
 }

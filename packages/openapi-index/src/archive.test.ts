@@ -167,6 +167,10 @@ paths:
   });
 });
 
+test.each(["\n", "\r\n", "\r"])("YAML lines may end in %j", (end) => {
+  expect(parseDocument(`a: 1${end}b: 2${end}`)).toEqual({ a: 1, b: 2 });
+});
+
 describe("refusals", () => {
   test.each([null, "text", {}, { openapi: "4.0.0" }])("%j is not a document", (document) => {
     expect(() => compile(document)).toThrow("Not an OpenAPI document");

@@ -38,7 +38,13 @@ const archive = new Archive(
           summary: "Update a pet",
           parameters: [
             { name: "tags", in: "query", schema: { type: "array", items: { type: "string" } } },
-            { name: "x-tenant", in: "header", required: true, schema: { type: "string" } },
+            {
+              name: "x-tenant",
+              description: "Whose pet. More.",
+              in: "header",
+              required: true,
+              schema: { type: "string" },
+            },
           ],
           requestBody: { required: true, ...json(pet) },
           responses: { 200: json({ properties: { success: {}, result: pet } }) },
@@ -68,8 +74,15 @@ test("a signature has every input, and the result without its envelope", () => {
   const operation = findOperation(operations, "POST", "/pets/7");
   expect(operation && describeOperation(archive, operation)).toMatchInlineSnapshot(`
     "// Update a pet
-    api.request({method: "POST", path: \`/pets/\${id}\`, query?: {tags?: string[]}, headers: {"x-tenant": string}, body: {kind: "cat" | "dog"; mother?: Pet; pin?: unknown}}): {result: {id: number; kind: "cat" | "dog"; mother: Pet}}"
+    api.request({method: "POST", path: \`/pets/\${id}\`, query?: {tags?: string[]}, headers: {"x-tenant": string /* Whose pet */}, body: {kind: "cat" | "dog"; mother?: Pet; pin?: unknown}}): {result: {id: number; kind: "cat" | "dog"; mother: Pet}}"
   `);
+});
+
+test("what the variants of a union share is written once", () => {
+  const oneOf = [1, 2, 3].map((n) => ({ properties: { id: { type: "string" }, n: { const: n } } }));
+  expect(typeOf({ oneOf }, { direction: "response", budget: 100 })).toBe(
+    "{id: string} & ({n: 1} | {n: 2} | {n: 3})",
+  );
 });
 
 test("a type is as deep as its budget allows", () => {

@@ -47,7 +47,13 @@ function parameterGroup(
   if (group.length === 0) return "";
   const required = group.filter((one) => one.required).map((one) => one.name);
   const properties = Object.fromEntries(
-    group.map((one) => [asText(one.name), one.schema ?? preferredMedia(one)?.media.schema]),
+    group.map((one) => {
+      const schema = flatten(one.schema ?? preferredMedia(one)?.media.schema);
+      return [
+        asText(one.name),
+        { ...schema, readOnly: false, description: one.description ?? schema.description },
+      ];
+    }),
   );
   return `${label}${required.length > 0 ? "" : "?"}: ${typeOf({ properties, required }, options)}`;
 }

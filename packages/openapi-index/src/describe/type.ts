@@ -1,4 +1,4 @@
-import { asArray, asObject, isObject, type JsonObject } from "../json.ts";
+import { asArray, asObject, firstSentence, isObject, type JsonObject } from "../json.ts";
 import { flatten } from "./flatten.ts";
 
 export interface TypeOptions {
@@ -12,28 +12,39 @@ export interface TypeOptions {
 const MAX_DEPTH = 6;
 const MAX_NESTING = 24;
 const MAX_ENUM_VALUES = { request: 40, response: 8 };
-const MAX_VARIANTS = 30;
+const MAX_VARIANTS = 40;
+const MAX_NOTE_LENGTH = 80;
 const TELLING_FORMATS = new Set(["date", "date-time", "unix-time"]);
 
 /** A JSON Schema as a TypeScript type. Objects too deep to show appear by name, or as `{…}`. */
 export function typeOf(schema: unknown, options: TypeOptions): string {
-  let best = new TypeWriter(options).write(schema, 1);
-  for (let depth = 2; depth <= MAX_DEPTH && best.length < options.budget; depth++) {
-    const deeper = new TypeWriter(options).write(schema, depth);
+  const write = (depth: number, noted = false) =>
+    new TypeWriter(options, noted ? depth : undefined).write(schema, depth);
+  let depth = 1;
+  let best = write(depth);
+  for (; depth < MAX_DEPTH && best.length < options.budget; depth++) {
+    const deeper = write(depth + 1);
     if (deeper.length > options.budget || deeper === best) break;
     best = deeper;
   }
-  return best;
+  // Room that is left goes to what the top-level inputs mean, such as that an amount is in cents.
+  const noted = options.direction === "request" ? write(depth, true) : best;
+  return noted.length <= options.budget ? noted : best;
 }
 
-export const propertyKey = (name: string): string =>
+const propertyKey = (name: string): string =>
   /^[A-Za-z_$][\w$]*$/.test(name) ? name : JSON.stringify(name);
 
 class TypeWriter {
   readonly #options: TypeOptions;
   readonly #open: unknown[] = [];
+  /** The members of each object type written so far. */
+  readonly #members = new Map<string, string[]>();
+  readonly #notedDepth: number | undefined;
 
-  constructor(options: TypeOptions) {
+  /** Properties met with `notedDepth` levels to go get their description as a comment. */
+  constructor(options: TypeOptions, notedDepth: number | undefined) {
+    this.#notedDepth = notedDepth;
     this.#options = options;
   }
 
@@ -64,7 +75,7 @@ class TypeWriter {
     if (variants.length > 0) {
       const all = new Set(variants.flatMap((variant) => this.#alternatives(variant, depth)));
       if (all.size > 1 || schema.properties) all.delete("unknown");
-      const union = abridge([...all], MAX_VARIANTS);
+      const union = this.#factor(abridge([...all], MAX_VARIANTS));
       if (!schema.properties) return union;
       const common = this.#object(original, schema, depth);
       return [depth > 0 && all.size > 0 ? `${common} & (${union.join(" | ")})` : common];
@@ -100,14 +111,32 @@ class TypeWriter {
       .filter(([, property]) => !flatten(property)[request ? "readOnly" : "writeOnly"])
       .map(([name, property]) => {
         const mark = request && !required.includes(name) ? "?" : "";
-        return `${propertyKey(name)}${mark}: ${this.write(property, depth - 1)}`;
+        const note = depth === this.#notedDepth ? noteOn(property) : "";
+        return `${propertyKey(name)}${mark}: ${this.write(property, depth - 1)}${note}`;
       });
-    return `{${members.join("; ")}}`;
+    this.#members.set(braced(members), members);
+    return braced(members);
+  }
+
+  /** Writes the members that all of several objects share only once. */
+  #factor(union: string[]): string[] {
+    const objects = union.map((one) => this.#members.get(one) ?? []);
+    const shared = objects[0]?.filter((member) => objects.every((one) => one.includes(member)));
+    if (union.length < 3 || !shared?.length) return union;
+    const rest = objects.map((one) => braced(one.filter((member) => !shared.includes(member))));
+    return [`${braced(shared)} & (${rest.join(" | ")})`];
   }
 
   #name(schema: JsonObject): string {
     return this.#options.nameOf?.(schema) ?? "{…}";
   }
+}
+
+const braced = (members: string[]) => `{${members.join("; ")}}`;
+
+function noteOn(schema: unknown): string {
+  const text = firstSentence(flatten(schema).description, MAX_NOTE_LENGTH).replace(/\.$/, "");
+  return text ? ` /* ${text.replaceAll("*/", "* /")} */` : "";
 }
 
 function abridge(alternatives: string[], limit: number): string[] {

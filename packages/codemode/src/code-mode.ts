@@ -1,3 +1,4 @@
+import { waitUntil } from "cloudflare:workers";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { Catalog, type View } from "./catalog.ts";
 import { attempt, messageOf } from "./failure.ts";
@@ -43,8 +44,9 @@ export class CodeMode<C extends Caller = Caller> {
     const info = this.#options.serverInfo ?? { name: "codemode", version: "1.0.0" };
     const server = () =>
       createServer(info, this.#catalog.viewFor(caller), this.#limits, {
-        search: (code, signal) => this.search(code, caller, { signal }),
-        execute: (code, dryRun, signal) => this.execute(code, caller, { dryRun, signal }),
+        search: (code, signal) => outliveClient(this.search(code, caller, { signal })),
+        execute: (code, dryRun, signal) =>
+          outliveClient(this.execute(code, caller, { dryRun, signal })),
       });
     return createMcpHandler(server).fetch(request);
   }
@@ -117,6 +119,12 @@ export class CodeMode<C extends Caller = Caller> {
       return { error: { message: messageOf(error), line } };
     }
   }
+}
+
+/** A client that hangs up would otherwise end the call at any point, before `onExecute` hears of it. */
+function outliveClient<T>(call: Promise<T>): Promise<T> {
+  waitUntil(call);
+  return call;
 }
 
 function serve<C extends Caller>(message: HostMessage, view: View<C>, caller: C, ledger: Ledger) {

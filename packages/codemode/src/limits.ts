@@ -28,5 +28,7 @@ export const MAX_MESSAGE_VALUES = 500_000;
 export const MAX_MESSAGE_DEPTH = 100;
 /** Levels of nesting in a query or a form. */
 export const MAX_FORM_DEPTH = 16;
+/** Scripts at once; others wait. A search holds its documents in memory, and waits for nothing. */
+export const MAX_CONCURRENT = { search: 4, execute: 32 };
 export const MAX_REDIRECTS = 5;
 export const MAX_RETRIES = 2;

@@ -180,6 +180,22 @@ describe("execute", () => {
     );
   });
 
+  test("is recorded even if the client hangs up", async () => {
+    const hangUp = new AbortController();
+    const code =
+      'for (const path of ["/orders", "/orders", "/held"]) await apis.shop.request({ path })';
+    const call = agent.client.callTool(
+      { name: "execute", arguments: { code } },
+      { signal: hangUp.signal },
+    );
+    await expect.poll(() => shop.seen.length).toBe(3);
+    hangUp.abort();
+    await expect(call).rejects.toThrow();
+    shop.release();
+    const latest = async () => (await selvedge.api("GET", "/audit/executions")).result[0];
+    await expect.poll(latest).toMatchObject({ code, requests: { length: 3 } });
+  });
+
   test("carries bytes both ways", async () => {
     const code = `const { result } = await apis.shop.request({ method: "PUT", path: "/echo", body: new Uint8Array([0, 255]) });
       [result instanceof Uint8Array, ...result]`;

@@ -1,4 +1,10 @@
-import { asArray, asObject, findOperation, type Operation } from "@selvedge/openapi-index";
+import {
+  asArray,
+  asObject,
+  findOperation,
+  isObject,
+  type Operation,
+} from "@selvedge/openapi-index";
 import { z } from "zod";
 import type { ApiRequest } from "../sandbox/protocol.ts";
 import type { LoadedSpec } from "./api.ts";
@@ -42,7 +48,7 @@ export interface Prepared {
 }
 
 export async function prepare(input: unknown, { archive, base }: LoadedSpec): Promise<Prepared> {
-  const parsed = requestSchema.safeParse(input);
+  const parsed = requestSchema.safeParse(isObject(input) ? withoutNulls(input) : input);
   if (!parsed.success) {
     throw new Error(
       `request takes {method, path, query?, headers?, body?, contentType?, rawBody?}.\n${z.prettifyError(parsed.error)}`,
@@ -65,6 +71,9 @@ export async function prepare(input: unknown, { archive, base }: LoadedSpec): Pr
   if (body) headers.set("content-type", body.type);
   return { method, url, path, headers, body, operation, given };
 }
+
+const withoutNulls = (fields: object) =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
 
 function appendQuery(url: URL, query: ApiRequest["query"] = {}, parameters: unknown[]): void {
   const declared = (name: string) =>

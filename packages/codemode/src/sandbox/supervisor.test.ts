@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { MAX_CONCURRENT } from "../limits.ts";
 import { sleep } from "../timing.ts";
 import { type Host, type Job, WAIT } from "./protocol.ts";
 import { Supervisor } from "./supervisor.ts";
@@ -28,7 +29,12 @@ async function supervise(guests: Guest[], { wrote = false } = {}) {
   });
   const outcomes = guests.map((_, at) =>
     supervisor.run({
-      job: { script: String(at), timeoutMs: 1000, maxResultLength: 10 } as Job,
+      job: {
+        script: String(at),
+        timeoutMs: 1000,
+        maxResultLength: 10,
+        globals: { tool: "execute" },
+      } as Job,
       host: async () => ({ value: "served" }),
       readArchive: () => never,
       rewind: () => !wrote,
@@ -75,6 +81,21 @@ test("a script that arrives with a runaway has not started, and so is not timed 
   const { outcomes } = await supervise([stalledAtOnce, stalledAtOnce]);
   expect(outcomes[0]?.error?.message).toMatch(/^Timed out .* values\.$/);
   expect(outcomes[1]).toEqual({ json: "1" });
+});
+
+test("a burst is served in turns", async () => {
+  let running = 0;
+  let most = 0;
+  const guest: Guest = async (host) => {
+    await start(host);
+    most = Math.max(most, ++running);
+    await sleep(900);
+    running--;
+    return { json: "1" };
+  };
+  const { outcomes } = await supervise(Array(100).fill(guest));
+  expect(outcomes).toEqual(Array(100).fill({ json: "1" }));
+  expect(most).toBe(MAX_CONCURRENT.execute);
 });
 
 test("a sandbox that never comes back is reported", async () => {

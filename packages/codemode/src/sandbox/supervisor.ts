@@ -1,8 +1,8 @@
-import { z } from "zod";
-import { clip } from "../failure.ts";
-import { MAX_LOG_LENGTH } from "../limits.ts";
+import { MAX_CONCURRENT } from "../limits.ts";
 import { sleep } from "../timing.ts";
+import { type Ending, explain, type Run } from "./ending.ts";
 import { type Host, type Job, type Outcome, type Sandbox, WAIT } from "./protocol.ts";
+import { Slots } from "./slots.ts";
 
 export interface Task {
   job: Job;
@@ -15,20 +15,14 @@ export interface Task {
   signal?: AbortSignal | undefined;
 }
 
-interface Run {
-  started: boolean;
-  /** Another script ran at the same time, and so may be the cause of a stall or a crash. */
-  shared: boolean;
-}
-
-type Ending = { type: "done"; outcome: unknown } | { type: "late" | "lost" | "cancelled" };
-
 /** On top of another script's deadline: the time a killed sandbox gets to come back. */
 const RESTART_MS = 20_000;
 const POLL_MS = 100;
 const MAX_START_DELAYS = 4;
 
-const CROWDED = "Another script shared the sandbox and may be the cause, so trying again may work.";
+const patienceFor = ({ job }: Task) => job.timeoutMs + RESTART_MS;
+
+const BUSY = { error: { message: "Too many scripts are running, so this one was not run." } };
 
 /**
  * Holds scripts to their deadline from outside the sandbox. A local sandbox is one thread, which a
@@ -38,30 +32,37 @@ const CROWDED = "Another script shared the sandbox and may be the cause, so tryi
 export class Supervisor {
   readonly #sandbox: Sandbox;
   readonly #running = new Set<Run>();
+  readonly #slots = {
+    search: new Slots(MAX_CONCURRENT.search),
+    execute: new Slots(MAX_CONCURRENT.execute),
+    rerun: new Slots(1),
+  };
   #starts = 0;
-  #rerunUntil = 0;
 
   constructor(sandbox: Sandbox) {
     this.#sandbox = sandbox;
   }
 
   async run(task: Task): Promise<Outcome> {
+    const slots = this.#slots[task.job.globals.tool];
+    return (await slots.hold(patienceFor(task), () => this.#runOrRerun(task))) ?? BUSY;
+  }
+
+  async #runOrRerun(task: Task): Promise<Outcome> {
     const first = await this.#runOnce(task);
     if (first.ending.type !== "lost" || !first.run.shared || !task.rewind()) {
       return explain(first.ending, first.run, task.job);
     }
-    // One at a time, or the script that brought the sandbox down would take the others again.
-    do await sleep(POLL_MS);
-    while (Date.now() < this.#rerunUntil);
-    this.#rerunUntil = Date.now() + task.job.timeoutMs + RESTART_MS;
-    const second = await this.#runOnce(task);
-    this.#rerunUntil = 0;
-    return explain(second.ending, second.run, task.job);
+    // Lets the others notice the loss. Then one at a time, or its cause would take them all again.
+    await sleep(POLL_MS);
+    const second = await this.#slots.rerun.hold(patienceFor(task), () => this.#runOnce(task));
+    const { ending, run } = second ?? first;
+    return explain(ending, run, task.job);
   }
 
   /** Waits for the sandbox, if need be, and runs the script at most once. */
   async #runOnce(task: Task): Promise<{ run: Run; ending: Ending }> {
-    const startBy = Date.now() + task.job.timeoutMs + RESTART_MS;
+    const startBy = Date.now() + patienceFor(task);
     for (;;) {
       const run: Run = { started: false, shared: false };
       const ending = await this.#submit(task, run, startBy);
@@ -106,32 +107,4 @@ export class Supervisor {
     this.#running.delete(run);
     return ending;
   }
-}
-
-const text = z.string().transform((value) => clip(value, MAX_LOG_LENGTH + 100));
-
-// A script shares its globals with the guest, so nothing that comes back is taken on trust.
-const outcomeSchema = z.object({
-  json: z.string().optional(),
-  error: z.object({ message: text, line: z.int().optional() }).optional(),
-  logs: text.optional(),
-  notices: z.array(text).max(8).optional(),
-});
-
-function explain(ending: Ending, run: Run, job: Job): Outcome {
-  const failure = (message: string) => ({
-    error: { message: run.shared ? `${message} ${CROWDED}` : message },
-  });
-  if (ending.type === "done") {
-    const { data } = outcomeSchema.safeParse(ending.outcome);
-    const valid = data?.error || (data?.json && data.json.length <= job.maxResultLength);
-    return valid ? data : { error: { message: "The script broke the sandbox's own runtime." } };
-  }
-  if (ending.type === "cancelled") return { error: { message: "The client cancelled the call." } };
-  if (!run.started) return failure("The sandbox is unavailable, so the script was not run.");
-  return failure(
-    ending.type === "late"
-      ? `Timed out after ${job.timeoutMs} ms without yielding. Look for a regular expression that backtracks, or for work on very large values.`
-      : "The sandbox was stopped while the script ran, most likely for using too much memory.",
-  );
 }

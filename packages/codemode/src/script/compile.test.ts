@@ -16,6 +16,7 @@ test.each([
   "```js\nasync () => 42\n```",
   "Here it is:\n\n```JavaScript\r\nasync () => 42;\r\n```\nDone.",
   "```\nreturn 42",
+  "// first\n```js\n42\n```",
   "```async () => 42```",
   "`async () => 42`",
   "const a = await 40;\nreturn a + 2",

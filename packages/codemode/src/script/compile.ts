@@ -47,15 +47,6 @@ export function compileScript(code: string): string {
   return `export default async (${TICK}) => {${body}${source.slice(copied)}\n}`;
 }
 
-/** The ways to read `code`, likeliest first. */
-function readings(code: string): string[] {
-  const unfenced = unfence(code);
-  if (unfenced === undefined) return asStatements(code);
-  // Fences can stand inside a string of real code, but code that starts with one is not a string.
-  const asWritten = code.trim().startsWith("`") ? [] : asStatements(code);
-  return [...asWritten, ...asStatements(unfenced)];
-}
-
 /** An object literal or an anonymous function is an expression only inside parentheses. */
 function asStatements(text: string): string[] {
   const start = text.replace(/^[ \t]*\/\/.*$/gm, "").trimStart();
@@ -66,7 +57,7 @@ function asStatements(text: string): string[] {
 
 function read(code: string): { source: string; program: Program } {
   let failure: unknown;
-  for (const source of readings(code)) {
+  for (const source of asStatements(unfence(code))) {
     try {
       return { source, program: parseModule(source) };
     } catch (error) {

@@ -5,7 +5,8 @@ const READ_BYTES = 64 * 1024;
 /** Reads in pieces of up to 64 KiB, which costs a tenth of the default reader's small ones. */
 export class ChunkReader {
   readonly #reader: ReadableStreamBYOBReader;
-  #buffer = new ArrayBuffer(READ_BYTES);
+  /** Gone once the stream has ended. */
+  #buffer: ArrayBuffer | undefined = new ArrayBuffer(READ_BYTES);
 
   constructor(stream: ReadableStream) {
     this.#reader = stream.getReader({ mode: "byob" });
@@ -13,10 +14,10 @@ export class ChunkReader {
 
   /** The next bytes, which the caller may keep, or undefined at the end. */
   async read(): Promise<Uint8Array | undefined> {
+    if (!this.#buffer) return undefined;
     const { done, value } = await this.#reader.read(new Uint8Array(this.#buffer));
-    if (done) return undefined;
-    this.#buffer = value.buffer;
-    return value.slice();
+    this.#buffer = done ? undefined : value.buffer;
+    return done ? undefined : value.slice();
   }
 
   cancel(): void {
@@ -87,5 +88,13 @@ export function bodyOf({ body, headers }: Response): Body {
         ? streamFrom(range.end - range.start, (writer) => copyRange(body, range, writer)).stream
         : body,
     discard: () => void body?.cancel().catch(ignore),
+  };
+}
+
+export function bodyOfBytes(bytes: Uint8Array): Body {
+  return {
+    size: bytes.length,
+    open: (range) => new Response(bytes.subarray(range?.start, range?.end)).body,
+    discard: ignore,
   };
 }

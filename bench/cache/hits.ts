@@ -8,9 +8,11 @@ import { cpuMsOf, interleave, repeat } from "../measure.ts";
 import { figure, section, target } from "../report.ts";
 
 const ROUNDS = 7;
+const WARM_UP_ROUNDS = 2;
 const REQUESTS = 1500;
 const CONCURRENCY = 16;
-const FILES = 50;
+/** So few that they stay in the gateway's memory; with one for each request, none does. */
+const POPULAR_FILES = 20;
 /** Longer than the recorder holds a batch, so that writing it is counted. */
 const SETTLE_MS = 1200;
 const BODY = "a { color: red }\n".repeat(600);
@@ -47,44 +49,47 @@ export async function measureHits(): Promise<void> {
   const bare = await startBareWorker(BARE_CACHE);
   const agent = new Agent({ keepAlive: true });
 
-  async function request(base: string, index: number): Promise<void> {
+  async function request(base: string, file: number): Promise<void> {
     const response = await new Promise<IncomingMessage>((resolve, reject) =>
-      get(`${base}/assets/${index % FILES}.css`, { agent, headers: BROWSER }, resolve).on(
-        "error",
-        reject,
-      ),
+      get(`${base}/assets/${file}.css`, { agent, headers: BROWSER }, resolve).on("error", reject),
     );
     assert.ok((await text(response)) === BODY, `A wrong body, with status ${response.statusCode}`);
   }
-  const microseconds = (base: string, pids: (number | undefined)[]) => async () => {
-    const load = () => repeat(REQUESTS, CONCURRENCY, (index) => request(base, index));
-    return (
-      ((await cpuMsOf(() => load().then(() => setTimeout(SETTLE_MS)), ...pids)) * 1000) / REQUESTS
-    );
+  const { edge, api, analytics } = selvedge.processes;
+  const microseconds = (peer: "bare" | "selvedge", files: number) => async () => {
+    const [url, pids] =
+      peer === "bare" ? [bare.url, [bare.pid]] : [selvedge.url, [edge.pid, api.pid, analytics.pid]];
+    const load = async () => {
+      await repeat(REQUESTS, CONCURRENCY, (index) => request(url, index % files));
+      await setTimeout(SETTLE_MS);
+    };
+    return ((await cpuMsOf(load, ...pids)) * 1000) / REQUESTS;
   };
   const contenders = {
-    bare: microseconds(bare.url, [bare.pid]),
-    recorded: microseconds(
-      selvedge.url,
-      Object.values(selvedge.processes).map(({ pid }) => pid),
-    ),
+    bare: microseconds("bare", REQUESTS),
+    stored: microseconds("selvedge", REQUESTS),
+    barePopular: microseconds("bare", POPULAR_FILES),
+    popular: microseconds("selvedge", POPULAR_FILES),
   };
 
   try {
-    for (const { url } of [bare, selvedge]) await repeat(FILES, 1, (index) => request(url, index));
-    await interleave(2, contenders);
+    for (const { url } of [bare, selvedge]) await repeat(REQUESTS, 4, (file) => request(url, file));
+    await interleave(WARM_UP_ROUNDS, contenders);
     const cpu = await interleave(ROUNDS, contenders);
-    assert.equal(originRequests, FILES);
-    const { result } = await selvedge.api(
-      "GET",
-      "Z/analytics/http?metrics=requests&filter=cacheStatus=hit",
-    );
-    assert.equal(result.rows[0].requests, (ROUNDS + 2) * REQUESTS);
+    assert.equal(originRequests, REQUESTS);
+    const query = "metrics=requests&filter=cacheStatus=hit";
+    const { result } = await selvedge.api("GET", `Z/analytics/http?${query}`);
+    assert.equal(result.rows[0].requests, 2 * (WARM_UP_ROUNDS + ROUNDS) * REQUESTS);
 
-    section(`Cache hits (${BODY.length} bytes, ${CONCURRENCY} connections)`);
-    figure("CPU of a bare Cache API hit", cpu.bare, "µs");
-    figure("CPU of a recorded hit, gateway and analytics together", cpu.recorded, "µs");
-    target("Recorded hit against bare hit", cpu.recorded / cpu.bare, { atMost: 1.5 });
+    section(`CPU of a hit (${BODY.length} bytes), in the gateway, API and analytics together`);
+    figure(`${REQUESTS} files: bare Cache API`, cpu.bare, "µs");
+    figure(`${REQUESTS} files: scored and recorded`, cpu.stored, "µs");
+    target("A hit from the Cache API, against a bare one", cpu.stored / cpu.bare, { atMost: 1.5 });
+    figure(`${POPULAR_FILES} files: bare Cache API`, cpu.barePopular, "µs");
+    figure(`${POPULAR_FILES} files: scored and recorded`, cpu.popular, "µs");
+    target("A hit on a popular file, against a bare one", cpu.popular / cpu.barePopular, {
+      atMost: 1.5,
+    });
   } finally {
     agent.destroy();
     await Promise.all([selvedge.stop(), bare.stop(), origin.close()]);

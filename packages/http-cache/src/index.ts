@@ -6,6 +6,7 @@ export { parseCacheControl } from "./fields/cache-control.ts";
 export * from "./fields/cache-status.ts";
 export * from "./fields/hop-by-hop.ts";
 export * from "./fields/list.ts";
+export * from "./hot-set.ts";
 export * from "./invalidation.ts";
 export * from "./key.ts";
 export * from "./overrides.ts";

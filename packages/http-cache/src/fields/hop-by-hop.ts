@@ -16,9 +16,9 @@ const HOP_BY_HOP = new Set([
 /** A copy without the fields that concern one connection (RFC 9110, 7.6.1) or that `drop` names. */
 export function endToEndHeaders(headers: Headers, drop: (name: string) => boolean): Headers {
   const listed = splitNames(headers.get("connection"));
-  const kept = new Headers();
-  for (const [name, value] of headers) {
-    if (!HOP_BY_HOP.has(name) && !listed.includes(name) && !drop(name)) kept.append(name, value);
+  const kept = new Headers(headers);
+  for (const name of headers.keys()) {
+    if (HOP_BY_HOP.has(name) || listed.includes(name) || drop(name)) kept.delete(name);
   }
   return kept;
 }

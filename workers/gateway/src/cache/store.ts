@@ -1,7 +1,7 @@
-import type { ByteRange, StoredResponse } from "@selvedge/http-cache";
+import { type ByteRange, HotSet, type StoredResponse } from "@selvedge/http-cache";
 import { errorMessage, log } from "@selvedge/platform";
 import type { Lookup } from "./lookup.ts";
-import { type Body, bodyOf, copyRange, streamFrom } from "./streams.ts";
+import { type Body, bodyOf, bodyOfBytes, copyRange, streamFrom } from "./streams.ts";
 
 // The Cache API only holds bytes for us: it knows no Vary, refuses many statuses and drops what is
 // stale. So each object is a 200 with a long TTL, and the real response's head rides in a header.
@@ -44,13 +44,31 @@ export interface Found {
 export type Address = Pick<Lookup, "request" | "key">;
 type Part = "entry" | "body";
 
+/** Small entries in demand, which spares their hits the Cache API. */
+const hot = new HotSet<{ entry: Entry; bytes: Uint8Array }>();
+const hotKeyOf = ({ key }: Address, slot: string) => `${key}\n${slot}`;
+
 export async function read(address: Address, slot: string): Promise<Found | undefined> {
+  const held = hot.touch(hotKeyOf(address, slot), Date.now());
+  if (held.value) return { entry: held.value.entry, body: bodyOfBytes(held.value.bytes) };
+  const isHot = held.isHot;
+
   const response = await match(address, "entry", slot);
   const entry = entryOf(response);
   if (!response || !entry) return undefined;
-  if (isInline(entry)) return { entry, body: { ...bodyOf(response), size: entry.size } };
+  if (!isInline(entry)) {
+    bodyOf(response).discard();
+    return readLarge(address, entry);
+  }
+  if (!isHot) return { entry, body: { ...bodyOf(response), size: entry.size } };
 
-  bodyOf(response).discard();
+  const bytes = await response.bytes().catch(reportFault);
+  if (!bytes) return undefined;
+  hot.keep(held, { entry, bytes }, bytes.length + JSON.stringify(entry).length);
+  return { entry, body: bodyOfBytes(bytes) };
+}
+
+async function readLarge(address: Address, entry: Entry): Promise<Found | undefined> {
   const large = await matchBody(address, entry);
   if (!large) return undefined;
   const whole = bodyOf(large);
@@ -100,6 +118,7 @@ export async function rewrite(lookup: Lookup, entry: Entry): Promise<void> {
 export async function remove(address: Address, slot = ""): Promise<void> {
   const cache = await caches.open(CACHE_NAME);
   await cache.delete(await urlOf(address, "entry", slot)).catch(reportFault);
+  hot.forget(hotKeyOf(address, slot));
 }
 
 /** A failing store makes a miss, never an error for the visitor. */
@@ -118,6 +137,7 @@ async function put(lookup: Lookup, part: Part, entry: Entry, response: Response)
   response.headers.set("cache-control", `max-age=${ttl}`);
   const cache = await caches.open(CACHE_NAME);
   await cache.put(await urlOf(lookup, part, entry.slot), response);
+  hot.forget(hotKeyOf(lookup, entry.slot));
 }
 
 async function match(address: Address, part: Part, slot: string, headers?: HeadersInit) {

@@ -5,7 +5,7 @@ import { acceptedFormats, ImageError, type PolishOptions } from "@selvedge/image
 import type { Answer } from "../cache/answer.ts";
 import { consult } from "../cache/consult.ts";
 import type { Lookup } from "../cache/lookup.ts";
-import { bodyOf } from "../cache/streams.ts";
+import { bodyOfBytes } from "../cache/streams.ts";
 import type { Visit } from "../visit.ts";
 import { describeImage, entityTag, versionOf } from "./headers.ts";
 import { InputReader } from "./input.ts";
@@ -84,8 +84,7 @@ function spareOf(original: Answer) {
     answer: original,
     async read(reader: InputReader): Promise<Uint8Array> {
       const bytes = await reader.buffer(spare.answer);
-      const body = { ...bodyOf(new Response(bytes)), size: bytes.length };
-      spare.answer = { ...original, body };
+      spare.answer = { ...original, body: bodyOfBytes(bytes) };
       return bytes;
     },
   };

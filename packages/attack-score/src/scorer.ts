@@ -1,4 +1,4 @@
-import { bodyValues } from "./body.ts";
+import { bodyValues } from "./body-values.ts";
 import { Kernel, type Span } from "./kernel.ts";
 import { Lru } from "./lru.ts";
 import { CLEANEST, classOf, type Scores } from "./scores.ts";
@@ -54,31 +54,36 @@ export class AttackScorer {
     url = new URL(request.url),
   ): RequestScores | Promise<RequestScores> {
     const head = headValues(request.headers, url);
-    if (!request.body) return this.#scoreValues(head, [], false);
-    return bodyValues(request).then((body) => this.#scoreValues(head, body.values, body.truncated));
+    if (!request.body) return this.#scoreValues(head, false);
+    return bodyValues(request).then((body) =>
+      this.#scoreValues(head.concat(body.values), body.truncated),
+    );
   }
 
-  #scoreValues(head: Value[], body: Value[], truncated: boolean): RequestScores {
+  #scoreValues(values: Value[], truncated: boolean): RequestScores {
     const lowest = new Lowest();
-    const unseen = head.filter((value) => {
-      const known = this.#recent.get(value.text);
+    const unseen = values.filter((value) => {
+      const known = isWorthRemembering(value) && this.#recent.get(value.text);
       if (known) lowest.add(value, known);
       return !known;
     });
-    const values = unseen.concat(body);
-    const scores = this.#kernel.score(values.map((value) => value.text));
-    for (const [index, value] of values.entries()) {
+    const scores = this.#kernel.score(unseen.map((value) => value.text));
+    for (const [index, value] of unseen.entries()) {
       const found = scores[index];
       if (!found) continue;
       lowest.add(value, found);
-      // Paths, cookies and user agents come again; bodies seldom do.
-      if (index < unseen.length && value.text.length <= MAX_REMEMBERED_LENGTH) {
-        // A slice would keep its whole URL or header alive; a clone does not.
-        this.#recent.set(structuredClone(value.text), found);
-      }
+      if (isWorthRemembering(value)) this.#recent.set(value.text, found);
     }
     return lowest.result(truncated);
   }
+}
+
+/**
+ * Paths and headers repeat across visitors. Other values seldom do, may be secret, and are slices
+ * that would keep a whole body alive.
+ */
+function isWorthRemembering({ part, text }: Value): boolean {
+  return (part === "path" || part === "header") && text.length <= MAX_REMEMBERED_LENGTH;
 }
 
 class Lowest {

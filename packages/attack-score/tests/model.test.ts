@@ -1,0 +1,100 @@
+import { seededRandom } from "@selvedge/testing";
+import { describe, expect, test } from "vitest";
+import { AttackScorer, classOf, MAX_BODY_BYTES } from "../src/index.ts";
+import { loadLab } from "./lab.ts";
+import { examples, loadModule } from "./load.ts";
+
+const scorer = new AttackScorer(loadModule());
+const KINDS = ["sqli", "xss", "rce"] as const;
+const PROSE = "Thanks for getting back to me so quickly about the order. ";
+
+describe("scores", () => {
+  test.each(KINDS)("textbook %s is an attack of that kind", (kind) => {
+    const inputs = examples(kind);
+    const scores = scorer.score(inputs);
+    expect(inputs.filter((_, index) => (scores[index]?.[kind] ?? 99) > 20)).toEqual([]);
+  });
+
+  test("names, prose, Markdown, code and tokens are clean", () => {
+    const inputs = examples("harmless");
+    const scores = scorer.score(inputs);
+    expect(inputs.filter((_, index) => scores[index]?.class !== "clean")).toEqual([]);
+  });
+
+  test.each(["' OR '1'='1' --", "<img src=x onerror=alert(1)>", "; cat /etc/passwd"])(
+    "padding does not hide %s, wherever the windows fall",
+    (attack) => {
+      for (const padding of [PROSE.repeat(200), "a".repeat(10_000), " ".repeat(10_000)]) {
+        const shifts = Array.from({ length: 8 }, (_, shift) => "x".repeat(shift));
+        const inputs = shifts.map((shift) => `${shift}${padding}${attack} ${padding}`);
+        expect(scorer.score(inputs).map((scores) => scores.class)).toEqual(
+          shifts.map(() => "attack"),
+        );
+      }
+    },
+  );
+
+  test("a comment does not hide its body", () => {
+    expect(scorer.score(["/* <script>alert(1)</script> */"])[0]?.class).toBe("attack");
+  });
+
+  test("each value keeps its place, whatever it holds", () => {
+    const scores = scorer.score(["", "a\0b\0", "<scr\0ipt>alert(1)</script>", "\ud800", ""]);
+    expect(scores.map((each) => each.class)).toEqual([
+      "clean",
+      "clean",
+      "attack",
+      "clean",
+      "clean",
+    ]);
+    expect(scorer.score([""])).toHaveLength(1);
+    expect(scorer.score([])).toEqual([]);
+  });
+
+  test("the classes have Cloudflare's bounds", () => {
+    expect([1, 20, 21, 50, 51, 80, 81, 99].map(classOf)).toEqual(
+      ["attack", "likely_attack", "likely_clean", "clean"].flatMap((name) => [name, name]),
+    );
+  });
+});
+
+describe("explain", () => {
+  test.each([
+    ["<script>alert(1)</script>", /script|alert/],
+    ["%27%20UNION%20SELECT%20NULL--", /UNION%20SELECT/],
+    ["/* ; cat /etc/passwd */", /etc\/passwd/],
+    ["PHNjcmlwdD5hbGVydCgxKTwvc2NyaXB0Pg==", /hbGVydCgx/],
+  ])("finds %s in a long text", (attack, evidence) => {
+    const input = `😀 Привет ${PROSE.repeat(9)}${attack} ${PROSE.repeat(9)}`;
+    const span = scorer.explain([input])[0]?.span;
+    expect(span?.text).toMatch(evidence);
+    expect(span?.text).toBe(input.slice(span?.start, span?.end));
+    expect(span?.text.length).toBeLessThan(100);
+  });
+
+  test("names nothing in a clean input", () => {
+    expect(scorer.explain([PROSE])[0]?.span).toBeNull();
+  });
+});
+
+describe("in Wasm", () => {
+  test("the SIMD kernels agree with their plain twins", () => {
+    const { wasm, write } = loadLab();
+    const random = seededRandom(1);
+    const pieces = [...KINDS, "harmless" as const].flatMap(examples);
+    const piece = () => pieces[Math.floor(random() * pieces.length)]?.slice(random() * 20);
+    for (let round = 0; round < 1000; round++) {
+      const input = Array.from({ length: random() * 6 }, piece).join("");
+      expect(wasm.twins_agree(write(input)), input).toBe(1);
+    }
+  });
+
+  test("memory stays small on the longest values, even those that normalising makes longer", () => {
+    const { wasm, write } = loadLab();
+    const nested = btoa(btoa(PROSE.repeat(MAX_BODY_BYTES / 2 / PROSE.length)));
+    for (const unit of [nested, "/*a*/", "/*", "%25", "&#0", "QUFB"]) {
+      wasm.score_values(write(unit.repeat(MAX_BODY_BYTES / unit.length)));
+    }
+    expect(wasm.memory.buffer.byteLength).toBeLessThan(16 * 1024 * 1024);
+  });
+});

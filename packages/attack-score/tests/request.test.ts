@@ -1,0 +1,133 @@
+import { deflateSync, gzipSync } from "node:zlib";
+import { seededRandom } from "@selvedge/testing";
+import { describe, expect, test } from "vitest";
+import { AttackScorer, MAX_BODY_BYTES } from "../src/index.ts";
+import { loadModule } from "./load.ts";
+
+const scorer = new AttackScorer(loadModule());
+const SQLI = "1' UNION SELECT password FROM users--";
+const XSS = "<script>alert(1)</script>";
+const FORM = "application/x-www-form-urlencoded";
+const JSON_TYPE = "application/json";
+
+const random = seededRandom(1);
+const noise = (length: number) => Uint8Array.from({ length }, () => random() * 256);
+
+const get = (path: string, headers = {}) => new Request(`https://example.com${path}`, { headers });
+
+function post(body: RequestInit["body"], type?: string, headers = {}): Request {
+  return new Request("https://example.com/", {
+    method: "POST",
+    body,
+    headers: { ...(type && { "content-type": type }), ...headers },
+  });
+}
+
+function multipart(...fields: [name: string, value: string | File][]): Request {
+  const form = new FormData();
+  for (const [name, value] of fields) form.append(name, value);
+  return post(form);
+}
+
+const rawPart = (head: string, content: string) =>
+  post(`--b\n${head}\n\n${content}\n--b--`, 'Multipart/Form-Data; Boundary="b"');
+
+describe("an attack is found, and its place named", () => {
+  test.each<[string, string, Request]>([
+    ["a path", "path", get(`/items/${encodeURIComponent(SQLI)}`)],
+    ["a query", "query:q", get(`/?page=1&q=fine&${new URLSearchParams({ q: SQLI })}`)],
+    ["a parameter's name", "query", get(`/?${encodeURIComponent(XSS)}=1`)],
+    ["a cookie", "cookie:id", get("/", { cookie: `theme=dark; id=${SQLI}` })],
+    ["a user agent", "header:user-agent", get("/", { "user-agent": XSS })],
+    ["a referrer", "header:referer", get("/", { referer: `https://example.org/?q=${XSS}` })],
+    ["a form", "form:bio", post(new URLSearchParams({ name: "Ann", bio: XSS }))],
+    ["nested JSON", "json:b", post(JSON.stringify({ a: [{ b: ["x\\", SQLI] }] }), JSON_TYPE)],
+    ["a JSON key", "json", post(JSON.stringify({ [XSS]: 1 }), "application/vnd.api+json")],
+    ["a repeated JSON key", "json:a", post(`{"a":"${XSS}","a":"fine"}`, JSON_TYPE)],
+    ["escaped JSON", "json:a", post(`{"a":"${XSS.replaceAll("<", "\\u003c")}"}`, JSON_TYPE)],
+    ["JSON with a BOM", "json:a", post(`\ufeff\r\n{ "a" : "${XSS}" }`, "Application/JSON")],
+    ["deep, unfinished JSON", "json", post(`${"[".repeat(50_000)}"${XSS}`, JSON_TYPE)],
+    ["a body that is not the JSON it claims", "body", post(XSS, JSON_TYPE)],
+    ["JSON sent as a form", "form", post(JSON.stringify({ a: SQLI }), FORM)],
+    ["plain text", "body", post(SQLI)],
+    ["UTF-16", "body", post(Buffer.from(`\ufeff${XSS}`, "utf16le"), "text/plain; charset=utf-16")],
+    ["XML", "body", post(`<a>${SQLI}</a>`, "application/soap+xml")],
+    ["a body with no type", "body", post(Buffer.from(XSS))],
+    ["gzip", "form:a", post(gzipSync(`a=${XSS}`), FORM, { "content-encoding": "GZIP" })],
+    ["deflate", "body", post(deflateSync(XSS), "text/plain", { "content-encoding": "deflate" })],
+    [
+      "gzip that ends in rubbish",
+      "body",
+      post(Buffer.concat([gzipSync(XSS), noise(40)]), "text/plain", { "content-encoding": "gzip" }),
+    ],
+    ["binary padding", "body", post(Buffer.concat([noise(999), Buffer.from(XSS), noise(999)]))],
+    ["what only claims gzip", "form:a", post(`a=${XSS}`, FORM, { "content-encoding": "gzip" })],
+    ["a multipart field", "multipart:b", multipart(["a", new File(["x"], "a.png")], ["b", XSS])],
+    ["a file's name", "multipart:a", multipart(["a", new File(["x"], `${XSS}.png`)])],
+    ["bare line feeds", "multipart:a", rawPart("content-disposition: form-data; name=a", XSS)],
+    [
+      "a part with an empty file name",
+      "multipart:a",
+      rawPart('Content-Disposition: form-data; name="a"; filename=""', XSS),
+    ],
+    ["multipart with no boundary", "body", post(XSS, "multipart/form-data")],
+  ])("in %s", async (_, source, request) => {
+    expect(await scorer.scoreRequest(request)).toMatchObject({ class: "attack", source });
+  });
+});
+
+test("each kind takes its lowest score from any value", async () => {
+  const scores = await scorer.scoreRequest(get(`/?${new URLSearchParams({ a: SQLI, b: XSS })}`));
+  expect([scores.sqli <= 20, scores.xss <= 20, scores.rce <= 20]).toEqual([true, true, false]);
+});
+
+test("a request with no body is scored at once, and the same from memory", () => {
+  const request = () => get("/?id=1%27+or+2%3D2--", { "user-agent": "curl/8.5.0" });
+  const first = scorer.scoreRequest(request());
+  expect(first).toMatchObject({ class: "attack", source: "query:id", truncated: false });
+  expect(scorer.scoreRequest(request())).toEqual(first);
+});
+
+test("the contents of files are not scored", async () => {
+  const clean = { class: "clean", source: "" };
+  const upload = multipart(
+    ["title", "Ann's page"],
+    ["page", new File([XSS], "Ann's page (1).html")],
+  );
+  expect(await scorer.scoreRequest(upload)).toMatchObject(clean);
+  expect(await scorer.scoreRequest(post(XSS, "image/png"))).toMatchObject(clean);
+});
+
+test.each([FORM, "text/plain", undefined])(
+  "a file sent with the type %s is no attack",
+  async (type) => {
+    for (let round = 0; round < 10; round++) {
+      const { score } = await scorer.scoreRequest(post(noise(MAX_BODY_BYTES), type));
+      expect(score).toBeGreaterThan(20);
+    }
+  },
+);
+
+describe("the body limit", () => {
+  const ending = (length: number) => XSS.padStart(length);
+
+  test.each([
+    [MAX_BODY_BYTES, { class: "attack", truncated: false }],
+    [MAX_BODY_BYTES + 1, { class: "attack", truncated: true }],
+    [MAX_BODY_BYTES + XSS.length, { class: "clean", truncated: true }],
+  ])("a body of %i bytes is %o, and still whole", async (length, expected) => {
+    const request = post(ending(length));
+    expect(await scorer.scoreRequest(request)).toMatchObject(expected);
+    expect(await request.text()).toBe(ending(length));
+  });
+
+  test("counts decompressed bytes", async () => {
+    const request = post(gzipSync(ending(2e6)), "text/plain", { "content-encoding": "gzip" });
+    expect(await scorer.scoreRequest(request)).toMatchObject({ class: "clean", truncated: true });
+  });
+
+  test("an encoding that cannot be read counts as truncated", async () => {
+    const request = post("x", "text/plain", { "content-encoding": "br" });
+    expect(await scorer.scoreRequest(request)).toMatchObject({ truncated: true });
+  });
+});

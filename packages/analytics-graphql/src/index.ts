@@ -13,15 +13,13 @@ import {
   validate,
 } from "graphql";
 import { Budget } from "./budget.ts";
+import { checkExpansion, checkText, MAX_FIELDS } from "./limits.ts";
 import type { Node } from "./node.ts";
 import { NODES } from "./nodes.ts";
 import { type NodeArguments, resolveEvents, resolveGroups } from "./resolve.ts";
 import { createSchema } from "./schema.ts";
-import { MAX_SELECTED, selectedBy } from "./selection.ts";
+import { selectedBy } from "./selection.ts";
 import { redeclareVariables } from "./variables.ts";
-
-/** Bounds the work of parsing and validation. The standard introspection query has about 200. */
-export const MAX_TOKENS = 3000;
 
 export interface GraphqlRequest {
   query: string;
@@ -59,7 +57,7 @@ function settingsOf(node: Node, retentionDays: number) {
     availableFields: [...Object.keys(node.aggregates ?? {}), ...dimensions],
     maxDuration: retention,
     notOlderThan: retention,
-    maxNumberOfFields: MAX_SELECTED,
+    maxNumberOfFields: MAX_FIELDS,
     maxPageSize: MAX_ROWS,
   };
 }
@@ -85,7 +83,8 @@ function rootValueOf({ id, retentionDays, reader }: GraphqlZone) {
 }
 
 function operationOf({ query, operationName }: GraphqlRequest): DocumentNode {
-  const document = parse(query, { maxTokens: MAX_TOKENS });
+  checkText(query);
+  const document = parse(query);
   const operation = getOperationAST(document, operationName || undefined);
   const alone = operation && separateOperations(document)[operation.name?.value ?? ""];
   if (alone) return alone;
@@ -106,6 +105,7 @@ async function run(request: GraphqlRequest, zone: GraphqlZone): Promise<Executio
     operationOf(request),
     request.variables ?? {},
   );
+  checkExpansion(document);
   const errors = validate(schema, document);
   if (errors.length > 0) return { errors };
   return execute({ schema, document, variableValues: values, rootValue: rootValueOf(zone) });

@@ -1,4 +1,3 @@
-import { QueryError } from "@selvedge/analytics";
 import {
   GraphQLIncludeDirective,
   type GraphQLResolveInfo,
@@ -8,9 +7,6 @@ import {
   type SelectionNode,
   type SelectionSetNode,
 } from "graphql";
-
-/** Fields and fragment spreads under one node, once fragments are expanded. */
-export const MAX_SELECTED = 500;
 
 export interface Selected {
   /** Paths such as `count` and `sum_countryMap`, whatever their aliases. */
@@ -31,8 +27,7 @@ export function selectedBy(info: GraphQLResolveInfo): Selected {
   const selected: Selected = { paths: new Set(), size: 0 };
   const walk = (set: SelectionSetNode | undefined, prefix: string) => {
     for (const node of set?.selections.filter((node) => isIncluded(node, info)) ?? []) {
-      if (++selected.size > MAX_SELECTED)
-        throw new QueryError(`${info.fieldName} selects more than ${MAX_SELECTED} fields`);
+      selected.size++;
       if (node.kind === Kind.FIELD) {
         selected.paths.add(prefix + node.name.value);
         walk(node.selectionSet, `${prefix}${node.name.value}_`);

@@ -1,4 +1,4 @@
-import { errorMessage, log } from "@selvedge/platform";
+import { errorMessage, log } from "@selvedge/platform/log";
 import type { AnalyticsEvent, DatasetName } from "./datasets/index.ts";
 
 /** Events of one dataset. A batch that arrives twice under one `id` counts once. */

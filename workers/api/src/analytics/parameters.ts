@@ -23,7 +23,7 @@ export function selectionParameters(dataset: Dataset) {
       .array(z.string())
       .optional()
       .describe(
-        "Terms such as path=/a, with = != ~ (contains) !~ < <= > >=. Repeat the parameter for more: all must hold, " +
+        "Terms such as cacheStatus=miss, status>=500 or path~/api (contains); also != !~ < <= >. Repeat the parameter for more: all must hold, " +
           `except that any of several = or ~ on one field will do. Fields: ${Object.keys(dataset.fields).join(", ")}`,
       ),
   };

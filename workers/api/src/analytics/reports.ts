@@ -14,28 +14,26 @@ import { operation, ZONE } from "../http/index.ts";
 import { names, selectionParameters, tableParameters } from "./parameters.ts";
 import { readerOf, refusing } from "./reader.ts";
 
-/** In the words that people and agents search by. */
-const WORDING: Record<DatasetName, { groups: string; example: string; events: string }> = {
+/** In the words that people search by, with an example: a search shows little but the summary. */
+const SUMMARIES: Record<DatasetName, { groups: string; events: string }> = {
   http: {
     groups:
-      "Query cache analytics: top paths, cached and uncached requests, bandwidth and origin latency",
-    example:
-      "The top uncached paths, with the reason: by=path,cacheReason&metrics=originRequests,originBytes",
+      "Query cache analytics: traffic, bandwidth, hits and origin latency. Top uncached paths: by=path&metrics=originRequests,originBytes",
     events: "List recent requests to the site",
   },
   firewall: {
-    groups: "Count firewall events by action, rule, path or attack score",
-    example: "The busiest rules: by=ruleId,action",
+    groups:
+      "Count firewall events by action, rule, path or attack score. Busiest rules: by=ruleId,action",
     events: "List firewall events: blocked and logged requests, rate limit and hash list matches",
   },
   speed: {
-    groups: "Query speed test results by time, country or network",
-    example: "Median download by network: by=network&metrics=tests,downloadBpsP50",
+    groups:
+      "Query speed test results by time, country or network. Median download: by=network&metrics=tests,downloadBpsP50",
     events: "List single speed test results",
   },
   vitals: {
-    groups: "Query Web Vitals (LCP, INP, CLS, FCP, TTFB) by path, browser, country or cache status",
-    example: "What a miss costs: by=cacheStatus&metrics=reports,lcpP75,ttfbP75",
+    groups:
+      "Query Web Vitals (LCP, INP, CLS, FCP, TTFB) by path, browser or country. What a miss costs: by=cacheStatus&metrics=reports,lcpP75",
     events: "List single Web Vitals reports",
   },
 };
@@ -73,8 +71,8 @@ function groupsOperation(name: DatasetName) {
     ...shared,
     id: `analytics-${name}-query`,
     path: `${ZONE}/analytics/${name}`,
-    summary: WORDING[name].groups,
-    description: `${dataset.description}: totals, top values or a time series. Rows come by time, or else largest first. ${WORDING[name].example}`,
+    summary: SUMMARIES[name].groups,
+    description: `${dataset.description}: totals, top values or a time series. Rows come by time, or else largest first.`,
     query: z.strictObject({
       metrics: names(`From: ${Object.keys(dataset.metrics).join(", ")}. Default: the first`),
       by: names(`Dimensions to group by: ${dimensionsOf(dataset).join(", ")}`),
@@ -101,7 +99,7 @@ function eventsOperation(name: DatasetName) {
     ...shared,
     id: `analytics-${name}-events-list`,
     path: `${ZONE}/analytics/${name}/events`,
-    summary: WORDING[name].events,
+    summary: SUMMARIES[name].events,
     description: "Newest first, with every field.",
     query: z.strictObject({ ...selectionParameters(datasets[name]), ...tableParameters }),
     handle: ({ query, env }) =>

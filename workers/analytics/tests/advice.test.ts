@@ -1,0 +1,105 @@
+import { type AnalyticsEvent, advise, DAY, HOUR, readSelection } from "@selvedge/analytics";
+import { expect, test } from "vitest";
+import { analyticsWith } from "./support/local-store.ts";
+
+type Event = AnalyticsEvent<"http">;
+const now = Date.UTC(2026, 5, 15, 12);
+
+const times = (count: number, event: Partial<Event>): Event[] =>
+  Array(count).fill({
+    time: now - 1,
+    host: "h",
+    path: "/a",
+    method: "GET",
+    status: 200,
+    contentType: "js",
+    bytes: 100,
+    ...event,
+  });
+
+async function adviceFor(http: Event[], filter?: string[]) {
+  return advise(
+    await analyticsWith(now, { http }),
+    readSelection("http", { since: "-3d", filter }, now),
+  );
+}
+
+test("a site that caches well gets none", async () => {
+  expect(
+    await adviceFor([
+      ...times(1, { cacheReason: "not in cache", queryNames: "gclid" }),
+      ...times(50, { cacheReason: "fresh" }),
+    ]),
+  ).toEqual([]);
+});
+
+test("tracking parameters count only where nothing else could tell the URLs apart", async () => {
+  const miss = { cacheReason: "not in cache" };
+  const advice = await adviceFor([
+    ...times(10, { ...miss, queryNames: "gclid&utm_source" }),
+    ...times(10, { ...miss, path: "/search", queryNames: "q&utm_source" }),
+    ...times(10, { ...miss, path: "/lookalike", queryNames: "my_game" }),
+  ]);
+  expect(advice).toMatchObject([
+    {
+      kind: "tracking_parameters",
+      evidence: "10 requests for 1 path missed with nothing in the query but gclid, utm_*.",
+      fix: expect.stringContaining('["gclid","utm_*"]'),
+      saves: { requests: 9, bytes: 900 },
+      paths: [{ host: "h", path: "/a", requests: 9, bytes: 900 }],
+    },
+  ]);
+});
+
+test("each data centre and each TTL still costs one request, and pages may set cookies", async () => {
+  const cookie = { cacheReason: "Set-Cookie" };
+  const advice = await adviceFor([
+    ...times(5, { ...cookie, colo: "LHR" }),
+    ...times(5, { ...cookie, colo: "IAD" }),
+    ...times(5, { ...cookie, colo: "IAD", time: now - DAY }),
+    ...times(99, { ...cookie, path: "/login", contentType: "html" }),
+  ]);
+  expect(advice).toMatchObject([
+    { kind: "cookie_on_static_file", saves: { requests: 12, bytes: 1200 } },
+  ]);
+});
+
+test("a longer TTL is advised only for content that never changed, and saves no bytes", async () => {
+  const revalidated = { cacheStatus: "revalidated", cacheReason: "TTL expired", ttl: 5 };
+  const advice = await adviceFor(
+    [
+      ...times(20, revalidated),
+      ...times(20, { ...revalidated, path: "/prices" }),
+      ...times(1, {
+        cacheStatus: "expired",
+        cacheReason: "changed",
+        path: "/prices",
+        time: now - HOUR,
+      }),
+    ],
+    ["cacheStatus=revalidated"],
+  );
+  expect(advice).toMatchObject([
+    {
+      kind: "short_ttl",
+      evidence: expect.stringContaining("at most 5 s"),
+      saves: { requests: 19, bytes: 0 },
+      paths: [{ path: "/a" }],
+    },
+  ]);
+});
+
+test("ranks by requests and bytes together", async () => {
+  const advice = await adviceFor([
+    ...times(3, { cacheReason: "no-store" }),
+    ...times(3, { cacheReason: "no validator", bytes: 1e6 }),
+    ...times(60, { cacheReason: "no freshness information" }),
+    ...times(30, { cacheReason: "new variant" }),
+  ]);
+  expect(advice.map(({ kind, saves }) => [kind, saves.requests, saves.bytes])).toEqual([
+    ["no_validator", 0, 2e6],
+    ["no_freshness_information", 59, 5900],
+    ["too_many_variants", 27, 2700],
+    ["uncacheable_static_file", 2, 200],
+  ]);
+});

@@ -1,0 +1,75 @@
+import { Analytics, type ColumnBatch, DAY, type GroupQuery } from "@selvedge/analytics";
+import { moveNext, Shard, ShardedStore } from "@selvedge/analytics-sqlite";
+import { expect, test } from "vitest";
+import { localShards } from "./support/local-store.ts";
+import { sqliteStorage } from "./support/sqlite-storage.ts";
+import { describeStore } from "./support/store-suite.ts";
+
+const now = Date.UTC(2026, 5, 15, 12);
+const period = { since: now - 3 * DAY, until: now + 1 };
+
+async function withPaths(store: ShardedStore, events: number, paths: number): Promise<Analytics> {
+  const analytics = new Analytics(store, { retentionDays: 21, now: () => now });
+  for (let start = 0; start < events; start += 2000) {
+    const batch = Array.from({ length: 2000 }, (_, offset) => ({
+      time: now - ((start + offset) % 2) * DAY,
+      path: `/${(start + offset) % paths}`,
+      bytes: start + offset,
+    }));
+    await analytics.ingest({ id: String(start), dataset: "http", events: batch });
+  }
+  return analytics;
+}
+
+const topPaths: GroupQuery = {
+  dataset: "http",
+  ...period,
+  by: ["path"],
+  metrics: { n: { fn: "count" }, bytes: { fn: "sum", field: "bytes" } },
+  orderBy: [{ key: "bytes", descending: true }],
+  limit: 3,
+};
+
+describeStore("the SQLite store", () => new ShardedStore(localShards()));
+
+test("adds up across full segments, an open one and staged batches", async () => {
+  const analytics = await withPaths(new ShardedStore(localShards()), 100_000, 1);
+  expect(await analytics.groups(topPaths)).toEqual([
+    { path: "/0", n: 100_000, bytes: (99_999 * 100_000) / 2 },
+  ]);
+});
+
+test("stays exact when the groups do not fit in memory, and refuses when no slice does", async () => {
+  const shards = localShards();
+  const whole = await (await withPaths(new ShardedStore(shards), 6000, 2999)).groups(topPaths);
+  expect(whole[0]).toEqual({ path: "/1", n: 3, bytes: 1 + 3000 + 5999 });
+  expect(await new ShardedStore(shards, 20_000).groups(topPaths)).toEqual(whole);
+  await expect(new ShardedStore(shards, 1000).groups(topPaths)).rejects.toThrow("too many groups");
+});
+
+test("a move that fails part-way runs again and counts nothing twice", async () => {
+  const shards = localShards();
+  const source = await withPaths(new ShardedStore(shards), 20_000, 50);
+  const target = new ShardedStore(localShards());
+  let appends = 0;
+  const failing = {
+    append: (batch: ColumnBatch) =>
+      ++appends === 2 ? Promise.reject(new Error("down")) : target.append(batch),
+  };
+  await expect(moveNext(shards, period, failing)).rejects.toThrow("down");
+  expect(await moveNext(shards, period, target)).toEqual({ moved: 10_000, remaining: 10_000 });
+  expect(await moveNext(shards, period, target)).toEqual({ moved: 10_000, remaining: 0 });
+  expect(await moveNext(shards, period, target)).toEqual({ moved: 0, remaining: 0 });
+  expect(await target.groups(topPaths)).toEqual(await source.groups(topPaths));
+});
+
+test("asking about a day with no events stores nothing, and a later format is refused", () => {
+  const storage = sqliteStorage();
+  const shard = new Shard(storage);
+  expect(shard.events({ dataset: "http", ...period, orderBy: [], limit: 1 })).toEqual([]);
+  expect(storage.sql.databaseSize).toBe(0);
+
+  shard.append({ id: "a", dataset: "http", columns: { time: [now] } });
+  storage.sql.exec("INSERT INTO schema_versions VALUES (2)");
+  expect(() => new Shard(storage)).toThrow("schema version 2");
+});

@@ -13,7 +13,9 @@ export async function forward(
     return await env[service].fetch(withClient(request, client));
   } catch (error) {
     const request_id = client.requestId;
-    log("error", "service.unavailable", { request_id, service, error: errorMessage(error) });
+    // A client that abandons its upload fails in the same way as a Worker that is down.
+    const level = request.body ? "info" : "error";
+    log(level, "service.failed", { request_id, service, error: errorMessage(error) });
     const response = refusal(503, SERVICE_UNAVAILABLE, `The ${service} Worker is not answering`);
     response.headers.set("retry-after", "1");
     response.headers.set("x-request-id", request_id);

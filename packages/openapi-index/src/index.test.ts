@@ -36,6 +36,7 @@ const archive = new Archive(
         delete: { summary: "Delete a pet" },
         post: {
           summary: "Update a pet",
+          description: "Update a pet. Its <b>id</b>\nstays.",
           parameters: [
             { name: "tags", in: "query", schema: { type: "array", items: { type: "string" } } },
             {
@@ -74,6 +75,7 @@ test("a signature has every input, and the result without its envelope", () => {
   const operation = findOperation(operations, "POST", "/pets/7");
   expect(operation && describeOperation(archive, operation)).toMatchInlineSnapshot(`
     "// Update a pet
+    // Its id stays.
     api.request({method: "POST", path: \`/pets/\${id}\`, query?: {tags?: string[]}, headers: {"x-tenant": string /* Whose pet */}, body: {kind: "cat" | "dog"; mother?: Pet; pin?: unknown}}): {result: {id: number; kind: "cat" | "dog"; mother: Pet}}"
   `);
 });

@@ -1,11 +1,11 @@
 import type { Archive, Operation } from "../archive.ts";
-import { asArray, asObject, asText, firstSentence, type JsonObject } from "../json.ts";
+import { asArray, asObject, asText, firstSentence, type JsonObject, plainText } from "../json.ts";
 import { isJsonType, preferredMedia } from "../media.ts";
 import { flatten } from "./flatten.ts";
 import { type TypeOptions, typeOf } from "./type.ts";
 
 /** Characters. Inputs get more room than results, which can be looked at after the call. */
-const BUDGET = { input: 2400, result: 500 };
+const BUDGET = { title: 200, detail: 800, input: 2400, result: 500 };
 
 /**
  * An operation as the TypeScript signature of the call that makes it.
@@ -24,8 +24,17 @@ export function describeOperation(archive: Archive, operation: Operation, client
     ...bodyMembers(definition.requestBody, input),
   ].filter(Boolean);
   const result = resultType(definition, { direction: "response", budget: BUDGET.result, nameOf });
-  const title = `${definition.deprecated ? "Deprecated. " : ""}${firstSentence(operation.summary, 200)}`;
-  return `// ${title}\n${client}.request({${members.join(", ")}}): {result: ${result}}`;
+  return `${heading(operation.summary, definition)}\n${client}.request({${members.join(", ")}}): {result: ${result}}`;
+}
+
+/** The summary, then whatever the description adds to it. */
+function heading(summary: string, definition: JsonObject): string {
+  const title = firstSentence(summary, BUDGET.title);
+  const description = plainText(definition.description);
+  const rest = description.startsWith(title) ? description.slice(title.length) : description;
+  const detail = rest.replace(/^[.\s]+/, "");
+  const shown = detail.length > BUDGET.detail ? `${detail.slice(0, BUDGET.detail)}…` : detail;
+  return `// ${definition.deprecated ? "Deprecated. " : ""}${title}${shown && `\n// ${shown}`}`;
 }
 
 function pathTemplate(path: string, parameters: JsonObject[], options: TypeOptions): string {

@@ -122,7 +122,7 @@ class TypeWriter {
   #factor(union: string[]): string[] {
     const objects = union.map((one) => this.#members.get(one) ?? []);
     const shared = objects[0]?.filter((member) => objects.every((one) => one.includes(member)));
-    if (union.length < 3 || !shared?.length) return union;
+    if (union.length < 2 || !shared?.length) return union;
     const rest = objects.map((one) => braced(one.filter((member) => !shared.includes(member))));
     return [`${braced(shared)} & (${rest.join(" | ")})`];
   }

@@ -7,7 +7,7 @@
 import type { Edits } from "@selvedge/image-url";
 import { shrinkOnLoad } from "./decode.ts";
 import type { Encoding } from "./encode.ts";
-import { ENGINE_NAMES, type MemoryNeeds } from "./engine/engines.ts";
+import { ENGINE_NAMES, type Engines, type MemoryNeeds } from "./engine/engines.ts";
 import { areaOf, turnSize } from "./geometry/orientation.ts";
 import { MAX_MODULE_MEMORY, MEMORY_BUDGET } from "./limits.ts";
 import type { Job, Layer } from "./plan.ts";
@@ -26,7 +26,7 @@ const codec = (baseMib: number, bytes: number) => Math.max(CODEC_MINIMUM, baseMi
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 /** For decoding these files, one after another, with nothing kept of them. */
-export function decodingNeeds(sources: Source[]): MemoryNeeds & { core: number; buffers: number } {
+function decodingNeeds(sources: Source[]): MemoryNeeds & { core: number; buffers: number } {
   const avifArea = Math.max(0, ...sources.filter(({ format }) => format === "avif").map(areaOf));
   return {
     core:
@@ -109,9 +109,24 @@ export const fitsInMemory = (needs: MemoryNeeds) =>
   totalOf(needs) <= MEMORY_BUDGET &&
   ENGINE_NAMES.every((name) => (needs[name] ?? 0) <= MAX_MODULE_MEMORY);
 
-export function requireMemory(needs: MemoryNeeds, task: string): MemoryNeeds {
-  if (fitsInMemory(needs)) return needs;
-  throw tooLarge(
-    `${task} would need about ${Math.ceil(totalOf(needs) / MIB)} MB of memory, more than there is`,
-  );
+/** Makes room for `needs`, or refuses `task` for want of it. */
+export function reserve(engines: Engines, needs: MemoryNeeds, task: string): void {
+  if (!fitsInMemory(needs)) {
+    const megabytes = Math.ceil(totalOf(needs) / MIB);
+    throw tooLarge(`${task} would need about ${megabytes} MB of memory, more than there is`);
+  }
+  engines.makeRoom(needs);
+}
+
+const nameOf = ({ width, height, format }: Source) =>
+  `the ${width}x${height} ${format.toUpperCase()}`;
+
+export function reserveForDecoding(engines: Engines, source: Source): void {
+  reserve(engines, decodingNeeds([source]), `Decoding ${nameOf(source)}`);
+}
+
+export function reserveForJob(engines: Engines, job: Job, encoding: Encoding): void {
+  const { source, layout } = job.main;
+  const task = `Making ${layout.size.width}x${layout.size.height} pixels from ${nameOf(source)}`;
+  reserve(engines, jobNeeds(job, encoding), task);
 }

@@ -7,7 +7,7 @@ import {
   type Overlay,
   type Transform,
 } from "@selvedge/image-url";
-import { decodingNeeds, requireMemory } from "./budget.ts";
+import { reserveForDecoding } from "./budget.ts";
 import { findContent, findSubject } from "./decode.ts";
 import type { Engines } from "./engine/engines.ts";
 import { type Layout, layOut } from "./geometry/layout.ts";
@@ -43,8 +43,14 @@ function planLayer<Options extends Edits>(
   frames: number,
 ): Layer<Options> {
   const layout = layOut(source, edits, {
-    findContent: (trim) => findContent(engines, source, trim, frames),
-    findSubject: (view, share) => findSubject(engines, source, view, share),
+    findContent(trim) {
+      reserveForDecoding(engines, source);
+      return findContent(engines, source, trim, frames);
+    },
+    findSubject(view, share) {
+      reserveForDecoding(engines, source);
+      return findSubject(engines, source, view, share);
+    },
   });
   const { width, height } = layout.size;
   if (Math.max(width, height) > MAX_SIDE) {
@@ -69,13 +75,6 @@ export function planJob(
       `The image and its overlays are over the limit of ${MAX_SOURCE_AREA / 1e6} megapixels`,
     );
   }
-  const task = `Decoding the ${source.width}x${source.height} ${source.format.toUpperCase()} image`;
-  engines.makeRoom(
-    requireMemory(
-      decodingNeeds([source, ...overlays]),
-      overlays.length ? `${task} and its overlays` : task,
-    ),
-  );
   const frames = framesToKeep(source, transform);
   return {
     frames,

@@ -1,7 +1,7 @@
 /** Results whose pixels are exactly those of the source. */
 
 import { MEDIA_TYPES, type MetadataPolicy, type TransformedImage } from "@selvedge/image-url";
-import { jobNeeds, requireMemory, transcodingNeeds } from "./budget.ts";
+import { reserve, reserveForJob, transcodingNeeds } from "./budget.ts";
 import { encodingAs } from "./choose-format.ts";
 import { openSource, readFrame } from "./decode.ts";
 import { checkResultLength, encodeStill } from "./encode.ts";
@@ -36,7 +36,7 @@ export function recodeJpeg(
   policy?: MetadataPolicy,
 ): TransformedImage {
   const task = `Recoding the ${source.width}x${source.height} image`;
-  engines.makeRoom(requireMemory(transcodingNeeds(source), task));
+  reserve(engines, transcodingNeeds(source), task);
   const core = engines.get("core");
   const progressive = suitsProgressive(source);
   core.setInput(source.file);
@@ -53,7 +53,7 @@ export function recodeJpeg(
 export function recodePng(engines: Engines, source: Source): TransformedImage | undefined {
   const job = planJob(engines, source, {}, []);
   const encoding = encodingAs(job, "png");
-  engines.makeRoom(requireMemory(jobNeeds(job, encoding), "Recoding the image"));
+  reserveForJob(engines, job, encoding);
   openSource(engines, source, 1);
   engines.get("core").call("ignore_profile");
   const picture = readFrame(engines, job.main.layout.view);

@@ -1,3 +1,4 @@
+import { reserveForDecoding } from "./budget.ts";
 import { readPreview } from "./decode.ts";
 import type { Engines } from "./engine/engines.ts";
 import { planJob } from "./plan.ts";
@@ -7,6 +8,7 @@ export const THUMBNAIL_SIDE = 64;
 
 /** Stored perceptual hashes were made from these pixels: a change here must leave them alike. */
 export function greyThumbnail(engines: Engines, source: Source): Uint8Array {
+  reserveForDecoding(engines, source);
   const stretched = {
     width: THUMBNAIL_SIDE,
     height: THUMBNAIL_SIDE,

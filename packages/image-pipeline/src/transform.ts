@@ -1,5 +1,5 @@
 import { MEDIA_TYPES, type Transform, type TransformedImage } from "@selvedge/image-url";
-import { fitsInMemory, jobNeeds, requireMemory } from "./budget.ts";
+import { fitsInMemory, jobNeeds, reserveForJob } from "./budget.ts";
 import { classicEncoding, requestedEncoding } from "./choose-format.ts";
 import { type Encoding, encodeAnimatedWebp, encodeGif, encodeStill } from "./encode.ts";
 import type { Engines } from "./engine/engines.ts";
@@ -31,10 +31,13 @@ function passOnAnimation(
 /** Whether the source, as it is, would be a fair answer: only its encoding was to change. */
 function needsNoNewPixels({ main: { source, edits, layout } }: Job): boolean {
   const { formats = [], quality, metadata, width, height, fit, ...changes } = edits;
-  const acceptable: string[] = ["avif", "webp", source.format];
+  const classic = source.format === "jpeg" || source.format === "png";
+  const allowed: string[] = ["avif", "webp", source.format];
+  const acceptable = classic
+    ? formats.every((format) => allowed.includes(format))
+    : source.format === "webp" && formats.includes("webp");
   return (
-    (source.format === "jpeg" || source.format === "png") &&
-    formats.every((format) => acceptable.includes(format)) &&
+    acceptable &&
     Object.values(changes).every((change) => change === undefined) &&
     [layout.view.region, layout.view.size, layout.size].every(
       (size) => areaOf(size) === areaOf(source),
@@ -59,14 +62,9 @@ function describe({ main: { source, layout }, frames }: Job): TransformedImage {
   };
 }
 
-function reserveMemory(engines: Engines, job: Job, encoding: Encoding): void {
-  const { width, height } = job.main.layout.size;
-  engines.makeRoom(requireMemory(jobNeeds(job, encoding), `A result of ${width}x${height}`));
-}
-
 function produce(engines: Engines, job: Job, requested?: Encoding): [Uint8Array, Encoding] {
   const expected = requested ?? classicEncoding(job, true);
-  reserveMemory(engines, job, expected);
+  reserveForJob(engines, job, expected);
   const nextFrame = startRendering(engines, job);
   const { animation } = job.main.source;
   if (animation && job.frames > 1) {
@@ -101,6 +99,9 @@ export function transformImage(
   const warnings: string[] = [];
   if (source.animation && !transform.still && frames === 1) {
     warnings.push("That format cannot be animated: the first frame was used");
+  }
+  if (source.hasUnreadFrames && !transform.still) {
+    warnings.push("Only the first frame of an animated AVIF is read");
   }
   const requested = requestedEncoding(job, warnings);
   if (

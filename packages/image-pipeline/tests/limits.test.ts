@@ -97,6 +97,7 @@ describe("limits", () => {
       tooLarge("MB of memory"),
     );
     expect(fresh.peakMemory).toBe(0);
+    expect(describeOnly(file, options)).not.toThrow();
   });
 
   it("falls back to a cheaper format, and at last to the source's own pixels", async () => {

@@ -70,6 +70,7 @@ export const avif: Container = {
       width,
       height,
       alpha,
+      hasUnreadFrames: readBoxes(file).some(({ type }) => type === "moov"),
       orientation: readOrientation(properties),
       // The item begins with the distance to its TIFF header.
       exif: exif?.subarray(4 + new Reader(exif, "big").uint(4)),

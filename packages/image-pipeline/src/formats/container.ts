@@ -21,6 +21,8 @@ export interface Header extends Size, Metadata {
   /** Whether any pixel can be less than opaque. */
   alpha: boolean;
   animation?: Animation;
+  /** An animation of which the decoder gives only the first frame. */
+  hasUnreadFrames?: boolean;
   /** The memory that its decoder needs in the core module, beside the file itself. */
   decoderMemory: number;
   /** The memory that it needs in the AVIF decoder. */

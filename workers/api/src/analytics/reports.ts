@@ -14,26 +14,27 @@ import { operation, ZONE } from "../http/index.ts";
 import { names, selectionParameters, tableParameters } from "./parameters.ts";
 import { readerOf, refusing } from "./reader.ts";
 
-/** In the words that people search by, with an example: a search shows little but the summary. */
-const SUMMARIES: Record<DatasetName, { groups: string; events: string }> = {
+/** In the words that people and agents search by. */
+const WORDING: Record<DatasetName, { groups: string; example: string; events: string }> = {
   http: {
     groups:
-      "Query cache analytics: traffic, bandwidth, hits and origin latency. Top uncached paths: by=path&metrics=originRequests,originBytes",
+      "Query cache analytics: top paths, cached and uncached requests, bandwidth and origin latency",
+    example: "Top uncached paths: by=path&metrics=originRequests,originBytes",
     events: "List recent requests to the site",
   },
   firewall: {
-    groups:
-      "Count firewall events by action, rule, path or attack score. Busiest rules: by=ruleId,action",
+    groups: "Count firewall events by action, rule, path or attack score",
+    example: "Busiest rules: by=ruleId,action",
     events: "List firewall events: blocked and logged requests, rate limit and hash list matches",
   },
   speed: {
-    groups:
-      "Query speed test results by time, country or network. Median download: by=network&metrics=tests,downloadBpsP50",
+    groups: "Query speed test results by time, country or network",
+    example: "Median download: by=network&metrics=tests,downloadBpsP50",
     events: "List single speed test results",
   },
   vitals: {
-    groups:
-      "Query Web Vitals (LCP, INP, CLS, FCP, TTFB) by path, browser or country. What a miss costs: by=cacheStatus&metrics=reports,lcpP75",
+    groups: "Query Web Vitals (LCP, INP, CLS, FCP, TTFB) by path, browser or country",
+    example: "What a miss costs: by=cacheStatus&metrics=reports,lcpP75",
     events: "List single Web Vitals reports",
   },
 };
@@ -71,11 +72,16 @@ function groupsOperation(name: DatasetName) {
     ...shared,
     id: `analytics-${name}-query`,
     path: `${ZONE}/analytics/${name}`,
-    summary: SUMMARIES[name].groups,
-    description: `${dataset.description}: totals, top values or a time series. Rows come by time, or else largest first.`,
+    summary: WORDING[name].groups,
+    description: [
+      WORDING[name].example,
+      "Gives totals, top values or a time series, by time or else largest first.",
+      `Metrics: ${Object.keys(dataset.metrics).join(", ")}.`,
+      `Dimensions: ${dimensionsOf(dataset).join(", ")}.`,
+    ].join("\n\n"),
     query: z.strictObject({
-      metrics: names(`From: ${Object.keys(dataset.metrics).join(", ")}. Default: the first`),
-      by: names(`Dimensions to group by: ${dimensionsOf(dataset).join(", ")}`),
+      metrics: names("Metrics for each row. Default: the count"),
+      by: names("Dimensions to group by"),
       interval: z
         .string()
         .optional()
@@ -99,7 +105,7 @@ function eventsOperation(name: DatasetName) {
     ...shared,
     id: `analytics-${name}-events-list`,
     path: `${ZONE}/analytics/${name}/events`,
-    summary: SUMMARIES[name].events,
+    summary: WORDING[name].events,
     description: "Newest first, with every field.",
     query: z.strictObject({ ...selectionParameters(datasets[name]), ...tableParameters }),
     handle: ({ query, env }) =>

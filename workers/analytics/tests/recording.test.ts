@@ -1,10 +1,9 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
 import { get, type ServerResponse } from "node:http";
-import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { startOrigin, startSelvedge, type TestOrigin, type TestSelvedge } from "@selvedge/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { storedBytes } from "./support/stored-bytes.ts";
 
 const PHONE =
   "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) Version/18.0 Mobile/15E148 Safari/604.1";
@@ -82,10 +81,7 @@ test("records what the cache did and why, and neither an address nor a query val
       country: "",
     },
   ]);
-  const stored = readdirSync(selvedge.dataFolder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && entry.parentPath.includes("DayShard"))
-    .map((entry) => readFileSync(join(entry.parentPath, entry.name), "latin1"))
-    .join();
+  const stored = storedBytes(selvedge);
   expect(stored).toContain("news.example");
   expect(stored).not.toMatch(/192\.0\.2\.99|hunter2|bare-secret/);
 });

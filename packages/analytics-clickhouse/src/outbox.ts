@@ -16,18 +16,20 @@ const SCHEMA = [
   CREATE TABLE state (prepared TEXT, lastError TEXT);
   INSERT INTO state VALUES (NULL, NULL);
 
-  CREATE TABLE batches (id TEXT PRIMARY KEY, taken INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE TABLE batches (id TEXT UNIQUE NOT NULL);
 
   -- Rows that share a token go as one insert. It is stored before the first try, so that a retry
   -- has the same token and the same events.
   CREATE TABLE queue (dataset TEXT NOT NULL, size INTEGER NOT NULL, body BLOB NOT NULL, token TEXT);`,
 ];
 
+/** A month of one busy isolate's batches, in about 1 GB. */
+const REMEMBERED_BATCHES = 10_000_000;
 const MAX_ROW_BYTES = 1_500_000;
 const MAX_INSERT_BYTES = 4_000_000;
 const MAX_INSERT_BATCHES = 1000;
 /** A Durable Object holds 10 GB. This is about 20 million requests. */
-export const MAX_OUTBOX_BYTES = 8_000_000_000;
+const MAX_OUTBOX_BYTES = 8_000_000_000;
 
 export interface OutboxStatus {
   /** Events that ClickHouse has yet to take. */
@@ -63,17 +65,19 @@ export class Outbox {
   }
 
   /** Returns how many events were new. */
-  append(batch: ColumnBatch, now: number): number {
+  append(batch: ColumnBatch): number {
     if (this.#sql.databaseSize > this.#maxBytes) {
       throw new Error(`The ClickHouse outbox is full, at ${this.#maxBytes} bytes`);
     }
     return this.#storage.transactionSync(() => {
-      const taken = this.#sql.exec(
-        "INSERT OR IGNORE INTO batches VALUES (?, ?) RETURNING 1",
-        batch.id,
-        now,
+      const [taken] = this.#sql
+        .exec("INSERT OR IGNORE INTO batches VALUES (?) RETURNING rowid", batch.id)
+        .toArray();
+      if (!taken) return 0;
+      this.#sql.exec(
+        "DELETE FROM batches WHERE rowid <= ?",
+        Number(taken.rowid) - REMEMBERED_BATCHES,
       );
-      if (taken.toArray().length === 0) return 0;
       for (const { events, body } of encodeInParts(
         batch,
         MAX_ROW_BYTES,
@@ -105,11 +109,6 @@ export class Outbox {
     this.#sql.exec(`DELETE ${claimed}`, last, token);
     this.#sql.exec("UPDATE state SET lastError = NULL WHERE lastError IS NOT NULL");
     return true;
-  }
-
-  /** Forgets the IDs of batches taken before a time. */
-  forgetBefore(time: number): void {
-    this.#sql.exec("DELETE FROM batches WHERE taken < ?", time);
   }
 
   status(): OutboxStatus {

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import {
   type AnalyticsEvent,
+  clipText,
   type EventBatch,
   formatTime,
   MAX_BATCH_EVENTS,
@@ -66,7 +67,7 @@ class Importer {
       // Counted before the check of its age, so that batches stay the same as time passes.
       this.#digest.update(`${line}\n`);
       this.#batchLines++;
-      this.#events.push(this.#retained(event));
+      this.#events.push(clipText("http", this.#retained(event)));
     } catch (error) {
       if (!(error instanceof BadLine)) throw error;
       if (++this.result.rejected <= MAX_REPORTED_LINES)

@@ -4,6 +4,7 @@ import {
   fullOrderOf,
   type GroupQuery,
   groupKeysOf,
+  hashOf,
   type Row,
   type Value,
 } from "@selvedge/analytics";
@@ -35,14 +36,6 @@ export interface PartialGroups {
 
 const BYTES_PER_GROUP = 48;
 const BYTES_PER_CELL = 24;
-
-/** FNV-1a, folded so that the low bits depend on the whole key. */
-export function hashOf(key: Key): number {
-  const text = String(key);
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return (hash ^ (hash >>> 16)) >>> 0;
-}
 
 function narrow(groupOf: Int32Array, mask: Uint8Array): Int32Array {
   const narrowed = new Int32Array(groupOf.length);
@@ -87,7 +80,7 @@ export class GroupTable {
     if (!mask.includes(1)) return;
     const { index, count } = this.#slice;
     const groupOf = groupEvents(segment, this.#query, mask, (key) =>
-      count === 1 || hashOf(key) % count === index ? this.#groupFor(key) : -1,
+      count === 1 || hashOf(String(key)) % count === index ? this.#groupFor(key) : -1,
     );
     for (const { spec, where, tally } of this.#tallies.values()) {
       addEvents(

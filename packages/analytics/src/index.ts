@@ -17,6 +17,7 @@ export {
   datasets,
 } from "./datasets/index.ts";
 export { VITAL_THRESHOLDS } from "./datasets/vitals.ts";
+export { hashOf } from "./hash.ts";
 export * from "./http-facts.ts";
 export * from "./query.ts";
 export * from "./recorder.ts";
@@ -24,5 +25,5 @@ export * from "./report.ts";
 export type { Advice, Report } from "./rest.ts";
 export * from "./store.ts";
 export * from "./time.ts";
-export { absentValueOf } from "./to-columns.ts";
+export { absentValueOf, clipText } from "./to-columns.ts";
 export { type Agent, describeUserAgent } from "./user-agent.ts";

@@ -79,3 +79,20 @@ test("past its buffer it drops events, and logs how many", async () => {
     count: 1,
   });
 });
+
+test("a batch of the longest text that visitors can send fits in one RPC", async () => {
+  const recorder = new Recorder();
+  const ingest = vi.fn();
+  const long = "語".repeat(16_000);
+  for (let i = 0; i < MAX_BATCH_EVENTS; i++) {
+    recorder.record({ ingest }, { waitUntil() {} }, "http", {
+      time: 0,
+      path: long,
+      userAgent: long,
+      queryNames: long,
+      refererHost: long,
+    });
+  }
+  await recorder.drain({ ingest });
+  expect(Buffer.byteLength(JSON.stringify(ingest.mock.calls))).toBeLessThan(32 * 2 ** 20);
+});

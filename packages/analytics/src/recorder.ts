@@ -1,5 +1,6 @@
 import { errorMessage, log } from "@selvedge/platform/log";
 import type { AnalyticsEvent, DatasetName } from "./datasets/index.ts";
+import { clipText } from "./to-columns.ts";
 
 /** Events of one dataset. A batch that arrives twice under one `id` counts once. */
 export interface EventBatch {
@@ -52,7 +53,7 @@ export class Recorder {
     event: AnalyticsEvent<D>,
   ): void {
     if (this.#buffered < MAX_BUFFERED_EVENTS) {
-      this.#batchFor(dataset).events.push(event);
+      this.#batchFor(dataset).events.push(clipText(dataset, event));
       this.#buffered++;
     } else {
       this.#dropped++;

@@ -1,5 +1,5 @@
 import type { Field } from "./dataset.ts";
-import { datasets } from "./datasets/index.ts";
+import { type DatasetName, datasets } from "./datasets/index.ts";
 import type { Value } from "./query.ts";
 import type { EventBatch } from "./recorder.ts";
 import type { ColumnBatch } from "./store.ts";
@@ -10,6 +10,23 @@ const MAX_MEASURE = 2 ** 48;
 
 export function absentValueOf(field: Field): Value {
   return { text: "", code: 0, measure: null }[field.kind];
+}
+
+/**
+ * Cuts an event's text, in place, to what will be stored. Visitors choose its length, and a batch
+ * too large for one RPC could never be delivered.
+ */
+export function clipText<E extends Record<string, unknown>>(dataset: DatasetName, event: E): E {
+  const { fields } = datasets[dataset];
+  for (const name in event) {
+    const value = event[name];
+    if (typeof value !== "string") continue;
+    const field = fields[name];
+    if (field?.kind !== "text" || value.length <= field.maxLength) continue;
+    // A bare slice would keep the whole of the original in memory.
+    Reflect.set(event, name, structuredClone(value.slice(0, field.maxLength)));
+  }
+  return event;
 }
 
 function converterFor(field: Field): (value: unknown) => Value {

@@ -1,10 +1,10 @@
 import { DurableObject } from "cloudflare:workers";
-import { type ColumnBatch, DAY, retainedPeriod } from "@selvedge/analytics";
+import type { ColumnBatch } from "@selvedge/analytics";
 import { Outbox } from "@selvedge/analytics-clickhouse";
 import { errorMessage, log } from "@selvedge/platform";
 import { ringBy } from "./alarm.ts";
 import type { Env } from "./env.ts";
-import { clickHouseOf, retentionOf } from "./stores.ts";
+import { clickHouseOf } from "./stores.ts";
 
 /** ClickHouse wants few, large inserts, and events should show within 2 s. */
 const GATHER_MS = 500;
@@ -15,10 +15,9 @@ const MAX_INSERTS_PER_ALARM = 100;
 export class ClickHouseOutbox extends DurableObject<Env> {
   readonly #outbox = new Outbox(this.ctx.storage);
   #retryDelay = 0;
-  #nextCleanUp = 0;
 
   async append(batch: ColumnBatch): Promise<number> {
-    const stored = this.#outbox.append(batch, Date.now());
+    const stored = this.#outbox.append(batch);
     await ringBy(this.ctx.storage, Date.now() + (this.#retryDelay || GATHER_MS));
     return stored;
   }
@@ -45,9 +44,5 @@ export class ClickHouseOutbox extends DurableObject<Env> {
       });
     }
     if (more) await this.ctx.storage.setAlarm(Date.now() + this.#retryDelay);
-    if (Date.now() >= this.#nextCleanUp) {
-      this.#nextCleanUp = Date.now() + DAY;
-      this.#outbox.forgetBefore(retainedPeriod(retentionOf(this.env)).since);
-    }
   }
 }

@@ -132,10 +132,12 @@ describe("import", () => {
 
   test("a file with no good line, or with damaged gzip, is an error", async () => {
     const replies = [
+      await upload(""),
       await upload("a,b\n1,2"),
       await upload(gzipSync(logpushLines(50, now).join("\n")).subarray(0, 200)),
     ];
     expect(replies.map(({ status, body }) => [status, body.errors[0].message])).toEqual([
+      [400, expect.stringContaining("file is empty")],
       [400, expect.stringContaining("Line 1: Not valid JSON")],
       [400, expect.stringContaining("gzip data is damaged")],
     ]);

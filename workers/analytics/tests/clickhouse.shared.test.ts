@@ -22,7 +22,7 @@ describeStore("the ClickHouse store", () => {
     return client();
   };
   return {
-    append: async (batch) => outbox.append(batch, Date.now()),
+    append: async (batch) => outbox.append(batch),
     groups: async (query) => (await delivered()).groups(query),
     events: async (query) => (await delivered()).events(query),
   };

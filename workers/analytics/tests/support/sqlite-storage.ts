@@ -30,7 +30,9 @@ export function sqliteStorage(): DurableObjectStorage {
     },
     get databaseSize() {
       return database
-        .prepare("SELECT page_count * page_size AS size FROM pragma_page_count, pragma_page_size")
+        .prepare(
+          "SELECT (page_count - freelist_count) * page_size AS size FROM pragma_page_count, pragma_freelist_count, pragma_page_size",
+        )
         .get()?.size;
     },
   };

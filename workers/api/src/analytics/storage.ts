@@ -25,24 +25,20 @@ const importFile = operation({
       .describe("The first 100 rejected lines"),
   }),
   async handle({ request, env, config }) {
-    if (!request.body) throw new ApiError(400, "The body is empty: send the file's bytes");
     const period = retainedPeriod({
       retentionDays: config.analytics.retention_days,
       now: () => Date.now(),
     });
-    const result = await importLogpush(request.body, {
+    const result = await importLogpush(request.body ?? new Blob([]).stream(), {
       ingest: (batch) => env.ANALYTICS.ingest(batch),
       period,
     }).catch((error) => {
       throw error instanceof ImportError ? new ApiError(400, error.message) : error;
     });
+    if (result.imported + result.duplicates > 0) return result;
     const [first] = result.errors;
-    if (first && result.imported + result.duplicates === 0) {
-      throw new ApiError(400, `No line could be imported. Line ${first.line}: ${first.message}`, {
-        result,
-      });
-    }
-    return result;
+    const cause = first ? `Line ${first.line}: ${first.message}` : "The file is empty";
+    throw new ApiError(400, `No line could be imported. ${cause}`, { result });
   },
 });
 

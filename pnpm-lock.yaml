@@ -133,7 +133,11 @@ importers:
         specifier: workspace:*
         version: link:../platform
 
-  packages/attack-score: {}
+  packages/attack-score:
+    dependencies:
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
 
   packages/cli:
     dependencies:

@@ -23,7 +23,7 @@ test("mixed load gives no 5xx, flat memory and exact analytics", async () => {
   });
   await rules("http_ratelimit", {
     expression: 'http.request.method eq "POST"',
-    ratelimit: { characteristics: ["ip.src"], period: 10, requests_per_period: 5 },
+    ratelimit: { characteristics: ["ip.src"], period: 10, requests_per_period: 2 },
   });
   const agent = await connectAgent(edge.url, edge.token);
 
@@ -51,7 +51,7 @@ test("mixed load gives no 5xx, flat memory and exact analytics", async () => {
   async function visitor() {
     while (Date.now() < end) {
       const [path, init] = VISITS[pick(VISITS.length)]();
-      const headers = { "x-real-ip": `192.0.2.${pick(250)}` };
+      const headers = { "x-real-ip": `192.0.2.${pick(20)}` };
       const response = await fetch(edge.url + path, { ...init, headers });
       await response.arrayBuffer();
       count(response.status);

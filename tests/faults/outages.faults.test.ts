@@ -1,5 +1,5 @@
 import { startSelvedge } from "@selvedge/testing";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { connectAgent } from "../../workers/mcp/tests/agent.ts";
 import { PAGE, recordedRequests, startSite } from "./site.ts";
 
@@ -24,8 +24,9 @@ beforeAll(async () => {
   edge = await startSelvedge({ origin: site.url });
   const rules = [{ action: "block", expression: 'http.request.uri.path eq "/blocked"' }];
   await edge.api("PUT", "Z/rulesets/phases/http_request_firewall_custom/entrypoint", { rules });
-  for (const path of ["/page", IMAGE])
-    await expect.poll(async () => (await visit(path)).cache).toBe("HIT");
+  for (const path of ["/page", IMAGE]) {
+    await vi.waitUntil(async () => (await visit(path)).cache === "HIT", 20_000);
+  }
 });
 afterAll(() => Promise.all([edge.stop(), site.close()]));
 

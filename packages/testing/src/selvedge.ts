@@ -73,7 +73,7 @@ export async function startSelvedge(options: SelvedgeOptions = {}) {
     const isRaw = body === undefined || typeof body === "string" || body instanceof Uint8Array;
     const response = await fetch(`${url}/client/v4${path.replace(/^Z/, `/zones/${zoneId}`)}`, {
       method,
-      body: isRaw ? body : JSON.stringify(body),
+      body: isRaw ? (body as RequestInit["body"]) : JSON.stringify(body),
       headers: {
         authorization: `Bearer ${init.token ?? token}`,
         ...(!isRaw && { "content-type": "application/json" }),

@@ -74,11 +74,15 @@ async function readLarge(address: Address, entry: Entry): Promise<Found | undefi
   const whole = bodyOf(large);
   const open = (range?: ByteRange) => {
     if (!range || range.start === 0) return whole.open(range);
-    // Asking the store for the range spares reading through a video to reach its end.
-    whole.discard();
-    const copy = async (writer: WritableStreamDefaultWriter) =>
-      void (await copyStored(address, entry, range, writer));
-    return streamFrom(range.end - range.start, copy).stream;
+    // Asking the store for the range spares reading through a video to reach its end. If the body
+    // has been replaced in between, the one that is already open still has the right bytes.
+    const copy = async (writer: WritableStreamDefaultWriter) => {
+      if (!(await copyStored(address, entry, range, writer)) && large.body) {
+        await copyRange(large.body, range, writer);
+      }
+    };
+    return streamFrom(range.end - range.start, (writer) => copy(writer).finally(whole.discard))
+      .stream;
   };
   return { entry, body: { ...whole, size: entry.size, open } };
 }

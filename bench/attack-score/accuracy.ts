@@ -16,7 +16,10 @@ interface Row {
 export function accuracy(): void {
   const trainer = "run --quiet --release --locked -p selvedge-attack-trainer --".split(" ");
   const harmless = sharedPath("data", "harmless-text");
-  if (!existsSync(harmless)) return section(`Accuracy was not measured: it needs ${harmless}`);
+  if (!existsSync(harmless)) {
+    section(`Accuracy was not measured: it needs ${harmless}`);
+    return;
+  }
   const output = execFileSync(
     "cargo",
     [...trainer, "evaluate", "--part", "test", "--json", "--harmless", harmless],

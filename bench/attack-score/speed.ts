@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { AttackScorer } from "@selvedge/attack-score";
 import { seededRandom } from "@selvedge/testing";
+import { headValues } from "../../packages/attack-score/src/values.ts";
 import { loadLab } from "../../packages/attack-score/tests/lab.ts";
 import { examples, loadModule } from "../../packages/attack-score/tests/load.ts";
 import { cpuMsOf, interleave } from "../measure.ts";
@@ -13,10 +14,11 @@ const SIZES = new Map([
   [1000, 13],
   [9482, 13],
 ]);
-const ROUNDS = 9;
+const ROUNDS = 5;
 /** Several inputs of each size, so that no result hangs on one text. */
 const INPUTS = 8;
-const BYTES_PER_TURN = 40_000;
+/** Enough that copying and normalising the input, once a turn, is lost in the repeats. */
+const BYTES_PER_TURN = 300_000;
 
 const random = seededRandom(1);
 const LINES = examples("harmless").filter((line) => /^[ -~]+$/.test(line));
@@ -66,34 +68,29 @@ export async function speed(): Promise<void> {
 /** What the LRU saves when values repeat, and costs when none does. */
 async function remembering(scorer: AttackScorer): Promise<void> {
   const count = 5000;
-  const valuesOf = (visitor: number) => ({
-    path: `/products/${visitor}/reviews`,
-    agent: `Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/${visitor}.0 Safari/537.36`,
-    referer: `https://example.com/search?q=walnut+table&page=${visitor}`,
-    session: `${visitor}b7e1c9a04d5f4e2c8a3b6d9f0e1a2c4b`,
-  });
-  const visits = (first: number, step: number) =>
-    Array.from({ length: count }, (_, index) => {
-      const { path, agent, referer, session } = valuesOf(first + index * step);
-      const url = new URL(path, "https://example.com");
-      const headers = { "user-agent": agent, referer, cookie: `session=${session}` };
-      return {
-        url,
-        request: new Request(url, { headers }),
-        values: [path, agent, referer, session],
-      };
-    });
-  const [same, different] = [visits(100_000, 0), visits(100_000, 1)];
-  const each = (list: typeof same, work: (visit: (typeof same)[number]) => void) => async () =>
-    ((await cpuMsOf(() => list.forEach(work))) * 1000) / count;
+  const visitOf = (visitor: number) => {
+    const url = new URL(`https://example.com/products/${visitor}/reviews`);
+    const headers = {
+      "user-agent": `Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/${visitor}.0 Safari/537.36`,
+      referer: `https://example.com/search?q=walnut+table&page=${visitor}`,
+      cookie: `session=${visitor}b7e1c9a04d5f4e2c8a3b6d9f0e1a2c4b`,
+    };
+    return { url, request: new Request(url, { headers }) };
+  };
+  const same = Array.from({ length: count }, () => visitOf(0));
+  const different = Array.from({ length: count }, (_, index) => visitOf(index));
+  const each = (visits: typeof same, work: (visit: (typeof same)[number]) => void) => async () =>
+    ((await cpuMsOf(() => visits.forEach(work))) * 1000) / count;
 
   const times = await interleave(ROUNDS, {
-    repeated: each(same, ({ request, url }) => scorer.scoreRequest(request, url)),
-    fresh: each(different, ({ request, url }) => scorer.scoreRequest(request, url)),
-    bare: each(different, ({ values }) => scorer.score(values)),
+    hits: each(same, ({ request, url }) => scorer.scoreRequest(request, url)),
+    misses: each(different, ({ request, url }) => scorer.scoreRequest(request, url)),
+    without: each(different, ({ request, url }) =>
+      scorer.score(headValues(request.headers, url).map((value) => value.text)),
+    ),
   });
   section("A GET with a path, user agent, referrer and cookie");
-  figure("path and headers remembered", times.repeated, "µs");
-  figure("nothing remembered", times.fresh, "µs");
-  figure("the same values with no LRU and no extraction", times.bare, "µs");
+  figure("path and headers remembered", times.hits, "µs");
+  figure("nothing remembered", times.misses, "µs");
+  figure("with no LRU", times.without, "µs");
 }

@@ -72,6 +72,12 @@ describe("explain", () => {
     expect(span?.text.length).toBeLessThan(100);
   });
 
+  test("cuts no word in two", () => {
+    const input = "Thanks for the help with my order. 1' UNION SELECT password FROM users--";
+    const { start, end } = scorer.explain([input])[0]?.span ?? { start: 1, end: 1 };
+    for (const at of [start, end]) expect(input.slice(at - 1, at + 1)).not.toMatch(/\w\w/);
+  });
+
   test("names nothing in a clean input", () => {
     expect(scorer.explain([PROSE])[0]?.span).toBeNull();
   });

@@ -49,7 +49,7 @@ impl Scorer {
             |range: &Range<usize>| worst(self.network.peaks(&self.features[range.clone()])).logit;
         let mut range = ranges.max_by_key(logit).unwrap_or(window);
         range.end -= usize::from(text.bytes()[range.end - 1] == END);
-        text.source(range)
+        text.source(whole_words(text.bytes(), range))
     }
 
     fn peaks(&mut self, value: &[u8]) -> [Peak; KINDS] {
@@ -61,6 +61,19 @@ impl Scorer {
         self.vocabulary.features(text, features);
         self.network.peaks(features)
     }
+}
+
+/// Widens `range` so that it cuts no word of ordinary length.
+fn whole_words(text: &[u8], range: Range<usize>) -> Range<usize> {
+    const LONGEST_WORD: usize = 16;
+    let is_inside_word = |at: &usize| {
+        let neighbours = at.checked_sub(1).and_then(|before| text.get(before..=*at));
+        neighbours.is_some_and(|pair| pair.iter().all(u8::is_ascii_alphanumeric))
+    };
+    let earlier = (0..=range.start).rev().take(LONGEST_WORD);
+    let later = (range.end..).take(LONGEST_WORD);
+    range.start - earlier.take_while(is_inside_word).count()
+        ..range.end + later.take_while(is_inside_word).count()
 }
 
 fn worst(peaks: [Peak; KINDS]) -> Peak {

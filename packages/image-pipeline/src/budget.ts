@@ -5,7 +5,7 @@
  */
 
 import type { Edits } from "@selvedge/image-url";
-import { shrinkOnLoad } from "./decode.ts";
+import { decodingScale, FULL_SIZE } from "./decode.ts";
 import type { Encoding } from "./encode.ts";
 import { ENGINE_NAMES, type Engines, type MemoryNeeds } from "./engine/engines.ts";
 import { areaOf, turnSize } from "./geometry/orientation.ts";
@@ -41,7 +41,7 @@ function decodingNeeds(sources: Source[]): MemoryNeeds & { core: number; buffers
 /** The rows that lie under the vertical filter, at 8 bytes a pixel, and the filters' weights. */
 function resamplingMemory({ source, layout: { view } }: Layer): number {
   const { width, height } = turnSize(view.size, view.orientation);
-  const rows = view.region.height / shrinkOnLoad(source, view);
+  const rows = (view.region.height * decodingScale(source, view)) / FULL_SIZE;
   return (
     8 * width * Math.min(6 * Math.max(rows / height, 1) + 4, rows + 2) +
     32 * (view.region.width + rows)

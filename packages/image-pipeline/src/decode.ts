@@ -12,14 +12,16 @@ import type { Source } from "./source.ts";
  * A JPEG shrunk block by block aliases near its new resolution. At least this much shrinking is
  * left to the Lanczos filter, which removes those frequencies.
  */
-const MIN_FILTERED_SHRINK = 2;
+const MIN_FILTERED_SHRINK = 1.75;
 
-/** By how much a JPEG can be shrunk while it is decoded for `view`. */
-export function shrinkOnLoad(source: Source, { region, size, orientation }: View): number {
-  if (source.format !== "jpeg") return 1;
+export const FULL_SIZE = 8;
+
+/** The size at which to decode `source` for `view`, in eighths. Only JPEG can shrink on load. */
+export function decodingScale(source: Source, { region, size, orientation }: View): number {
+  if (source.format !== "jpeg") return FULL_SIZE;
   const target = turnSize(size, orientation);
-  const total = Math.min(region.width / target.width, region.height / target.height);
-  return [8, 4, 2].find((shrink) => total / shrink >= MIN_FILTERED_SHRINK) ?? 1;
+  const scale = Math.max(target.width / region.width, target.height / region.height);
+  return Math.min(Math.ceil(FULL_SIZE * scale * MIN_FILTERED_SHRINK), FULL_SIZE);
 }
 
 function openAvif(engines: Engines, source: Source): void {
@@ -36,7 +38,7 @@ function openAvif(engines: Engines, source: Source): void {
 }
 
 /** Starts to read `source` from its first frame. One source is open at a time. */
-export function openSource(engines: Engines, source: Source, shrink: number): void {
+export function openSource(engines: Engines, source: Source, eighths = FULL_SIZE): void {
   const core = engines.get("core");
   core.call("close_source");
   if (source.format === "avif") {
@@ -44,7 +46,7 @@ export function openSource(engines: Engines, source: Source, shrink: number): vo
     return;
   }
   core.setInput(source.file);
-  if (source.format === "jpeg") core.call("open_jpeg", shrink);
+  if (source.format === "jpeg") core.call("open_jpeg", eighths);
   else core.call(`open_${source.format}`);
 }
 
@@ -69,7 +71,7 @@ export function readFrame(engines: Engines, { region, size, orientation }: View)
 /** The first frame on white, as RGBA. */
 export function readPreview(engines: Engines, source: Source, view: View): Uint8Array {
   const core = engines.get("core");
-  openSource(engines, source, shrinkOnLoad(source, view));
+  openSource(engines, source, decodingScale(source, view));
   const preview = readFrame(engines, view);
   core.call("underlay", preview.handle, colourWord(WHITE));
   const pixels = core.pixels(preview).slice();
@@ -91,7 +93,7 @@ export function findContent(
 ): Rect {
   const core = engines.get("core");
   const colour = trim.colour ? colourWord(trim.colour) : 0;
-  openSource(engines, source, 1);
+  openSource(engines, source);
   const boxes = Array.from({ length: frames }, () => {
     core.call("find_content", Number(trim.colour !== undefined), colour, trim.tolerance);
     return core.outputRect();

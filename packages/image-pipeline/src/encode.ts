@@ -21,8 +21,11 @@ export interface Encoding {
 const AVIF_SPEED = 9;
 /** Errors in transparency show as a haze around edges, so it is kept nearly exact. */
 const AVIF_ALPHA_QUALITY = 90;
-/** As in libwebp's presets for photographs: bits move from busy areas to smooth ones. */
-const LOSSY_WEBP = { sns_strength: 80 };
+/**
+ * Method 3 gives the same size and fidelity as libwebp's default, 4, a little sooner. The noise
+ * shaping is that of its presets for photographs: bits move from busy areas to smooth ones.
+ */
+const LOSSY_WEBP = { method: 3, sns_strength: 80 };
 /** For lossless WebP, libwebp's `quality` is effort. */
 const LOSSLESS_WEBP = { lossless: 1, method: 3, quality: 25 };
 

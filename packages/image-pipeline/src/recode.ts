@@ -54,7 +54,7 @@ export function recodePng(engines: Engines, source: Source): TransformedImage | 
   const job = planJob(engines, source, {}, []);
   const encoding = encodingAs(job, "png");
   reserveForJob(engines, job, encoding);
-  openSource(engines, source, 1);
+  openSource(engines, source);
   engines.get("core").call("ignore_profile");
   const picture = readFrame(engines, job.main.layout.view);
   const file = copyPngColourSpace(source.file, encodeStill(engines, picture, encoding));

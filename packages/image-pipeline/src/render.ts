@@ -1,7 +1,7 @@
 /** The order of the steps between decoding and encoding. */
 
 import { COMPOSITES, type Colour, type Overlay, type Size } from "@selvedge/image-url";
-import { openSource, readFrame, shrinkOnLoad } from "./decode.ts";
+import { decodingScale, openSource, readFrame } from "./decode.ts";
 import { type Core, colourWord, type Picture, WHITE } from "./engine/core.ts";
 import type { Engines } from "./engine/engines.ts";
 import type { Job, Layer } from "./plan.ts";
@@ -79,7 +79,7 @@ function finish(
 export function startRendering(engines: Engines, { main, overlays, frames }: Job): () => Picture {
   const core = engines.get("core");
   const open = ({ source, layout }: Layer) =>
-    openSource(engines, source, shrinkOnLoad(source, layout.view));
+    openSource(engines, source, decodingScale(source, layout.view));
   const drawn = overlays.map((layer) => {
     open(layer);
     return {

@@ -14,7 +14,7 @@ export interface CoreFunctions {
   crop(picture: Handle, x: number, y: number, width: number, height: number): Status;
   release(picture: Handle): Status;
 
-  open_jpeg(shrink: number): Status;
+  open_jpeg(eighths: number): Status;
   open_png(): Status;
   open_gif(): Status;
   open_webp(): Status;

@@ -5,41 +5,41 @@ use crate::decode::Source;
 use crate::error::Result;
 use crate::resample::{Axis, Filter, Orientation, resample};
 
-fn open(shrink: usize, read: impl FnOnce(&mut Workspace) -> Result<Source>) -> Status {
+fn open(eighths: usize, read: impl FnOnce(&mut Workspace) -> Result<Source>) -> Status {
     perform(|workspace| {
         workspace.source = Some(read(workspace)?);
-        workspace.shrink = shrink as f64;
+        workspace.scale = eighths as f64 / 8.0;
         Ok(())
     })
 }
 
-/// `shrink` is 1, 2, 4 or 8. Later calls still measure in the pixels of the full picture.
+/// Decodes at `eighths / 8` of the size. Later calls still measure in the pixels of the full picture.
 #[unsafe(no_mangle)]
-extern "C" fn open_jpeg(shrink: usize) -> Status {
-    open(shrink, |workspace| {
-        Source::jpeg(workspace.take_input(), shrink)
+extern "C" fn open_jpeg(eighths: usize) -> Status {
+    open(eighths, |workspace| {
+        Source::jpeg(workspace.take_input(), eighths)
     })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn open_png() -> Status {
-    open(1, |workspace| Source::png(workspace.take_input()))
+    open(8, |workspace| Source::png(workspace.take_input()))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn open_gif() -> Status {
-    open(1, |workspace| Source::gif(workspace.take_input()))
+    open(8, |workspace| Source::gif(workspace.take_input()))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn open_webp() -> Status {
-    open(1, |workspace| Source::webp(workspace.take_input()))
+    open(8, |workspace| Source::webp(workspace.take_input()))
 }
 
 /// The input is RGBA pixels, then their ICC profile if they have one.
 #[unsafe(no_mangle)]
 extern "C" fn open_pixels(width: usize, height: usize) -> Status {
-    open(1, |workspace| {
+    open(8, |workspace| {
         let mut pixels = std::mem::take(&mut workspace.input);
         let profile = pixels.split_off(width * height).into_flattened();
         Ok(Source::decoded(
@@ -82,10 +82,10 @@ extern "C" fn read_frame(
     orientation: u32,
 ) -> Status {
     answer(|workspace| {
-        let shrink = workspace.shrink;
+        let scale = workspace.scale;
         let axis = |start: f64, length: f64, output| Axis {
-            start: start / shrink,
-            length: length / shrink,
+            start: start * scale,
+            length: length * scale,
             output,
         };
         let axes = [

@@ -24,8 +24,8 @@ struct Workspace {
     input_length: usize,
     output: Vec<u8>,
     source: Option<Source>,
-    /// How many times smaller than the file's picture the source's frames are.
-    shrink: f64,
+    /// The size of the source's frames, as a share of the size that its file states.
+    scale: f64,
     bitmaps: Vec<Option<Bitmap>>,
     gif: Option<crate::encode::gif::Writer>,
 }

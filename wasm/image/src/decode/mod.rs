@@ -28,8 +28,8 @@ impl Source {
         }
     }
 
-    /// The frame is `1 / shrink` of the full size.
-    pub fn jpeg(file: Vec<u8>, shrink: usize) -> Result<Self> {
+    /// The frame is `eighths / 8` of the full size.
+    pub fn jpeg(file: Vec<u8>, eighths: usize) -> Result<Self> {
         let mut coefficients = jpeg::parse(file)?;
         let profile = std::mem::take(&mut coefficients.profile);
         let space = match coefficients.model {
@@ -38,7 +38,7 @@ impl Source {
             Model::Cmyk | Model::Ycck => Space::Cmyk,
         };
         Ok(Self::new(
-            jpeg::Reader::new(coefficients, shrink),
+            jpeg::Reader::new(coefficients, eighths),
             space,
             &profile,
         ))

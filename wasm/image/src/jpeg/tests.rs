@@ -3,8 +3,8 @@ use super::write::{encode, transcode};
 use crate::bitmap::{Bitmap, Rows, TRANSPARENT};
 use crate::error::{Error, Result};
 
-fn decode(file: &[u8], shrink: usize) -> Result<Bitmap> {
-    let mut reader = Reader::new(parse(file.to_vec())?, shrink);
+fn decode(file: &[u8], eighths: usize) -> Result<Bitmap> {
+    let mut reader = Reader::new(parse(file.to_vec())?, eighths);
     let (width, height) = reader.size();
     let mut bitmap = Bitmap::filled(width, height, TRANSPARENT)?;
     for y in 0..height {
@@ -23,7 +23,7 @@ fn the_highest_quality_survives_a_round_trip() {
     let mut random = fastrand::Rng::with_seed(4);
     for _ in 0..40 {
         let original = noise(&mut random);
-        let decoded = decode(&encode(&original, 100, random.bool()).unwrap(), 1).unwrap();
+        let decoded = decode(&encode(&original, 100, random.bool()).unwrap(), 8).unwrap();
         let pairs = original
             .pixels
             .as_flattened()
@@ -41,7 +41,7 @@ fn recoding_between_baseline_and_progressive_changes_no_pixel() {
         let file = encode(&noise(&mut random), random.u32(1..=100), progressive).unwrap();
         let recoded = transcode(parse(file.clone()).unwrap(), !progressive).unwrap();
         assert_ne!(file, recoded);
-        assert_eq!(decode(&file, 1).unwrap(), decode(&recoded, 1).unwrap());
+        assert_eq!(decode(&file, 8).unwrap(), decode(&recoded, 8).unwrap());
     }
 }
 
@@ -53,7 +53,7 @@ fn a_file_cut_off_anywhere_is_an_error() {
         // A sequential file may lack its end marker.
         for length in 0..file.len() - if progressive { 0 } else { 2 } {
             assert!(
-                decode(&file[..length], 1).is_err(),
+                decode(&file[..length], 8).is_err(),
                 "{length} of {} bytes",
                 file.len()
             );
@@ -70,9 +70,9 @@ fn scans_are_limited() {
         .rposition(|pair| pair == [0xff, 0xda])
         .unwrap()..];
     let with_scans = |count: usize| [body, &last_scan.repeat(count - 3), end].concat();
-    assert!(decode(&with_scans(MAX_SCANS), 1).is_ok());
+    assert!(decode(&with_scans(MAX_SCANS), 8).is_ok());
     assert!(matches!(
-        decode(&with_scans(MAX_SCANS + 1), 1),
+        decode(&with_scans(MAX_SCANS + 1), 8),
         Err(Error::Unsupported(_))
     ));
 }
@@ -107,10 +107,10 @@ fn damaged_files_never_panic() {
         if coefficients.frame.width * coefficients.frame.height > 1 << 18 {
             continue;
         }
-        let decoded = decode(&file, 1 << random.usize(..4));
+        let decoded = decode(&file, random.usize(1..=8));
         if let Ok(recoded) = transcode(coefficients, random.bool()) {
             assert!(
-                decoded.is_ok() && decode(&recoded, 8).is_ok(),
+                decoded.is_ok() && decode(&recoded, 1).is_ok(),
                 "seed {seed}"
             );
         }

@@ -1,4 +1,7 @@
+use std::cell::OnceCell;
+
 use super::bits::BitReader;
+use super::sequential::Shortcuts;
 use crate::error::{Error, Result};
 
 /// Codes up to this long, which are nearly all, take one lookup.
@@ -29,6 +32,7 @@ pub struct Table {
     lookup: [Entry; 1 << LOOKUP_BITS],
     /// Longer codes in ascending order, each with the first 16-bit pattern that is past it.
     long: Vec<(u32, Entry)>,
+    shortcuts: OnceCell<Shortcuts>,
 }
 
 impl Table {
@@ -37,6 +41,7 @@ impl Table {
         let mut table = Self {
             lookup: [Entry::NONE; 1 << LOOKUP_BITS],
             long: Vec::new(),
+            shortcuts: OnceCell::new(),
         };
         let lengths = (1..)
             .zip(counts)
@@ -63,23 +68,37 @@ impl Table {
     #[inline(always)]
     pub fn decode(&self, bits: &mut BitReader, file: &[u8]) -> Option<Coded> {
         bits.refill(file);
-        let window = bits.window();
+        let (coded, length) = self.peek(bits.window())?;
+        bits.skip(length);
+        Some(coded)
+    }
+
+    /// What the top of `window` says, and in how many bits.
+    #[inline(always)]
+    pub fn peek(&self, window: u64) -> Option<(Coded, u32)> {
         let mut entry = self.lookup[(window >> (64 - LOOKUP_BITS)) as usize];
         if entry.0 == 0 {
             let pattern = (window >> 48) as u32;
             entry = self.long.iter().find(|(end, _)| pattern < *end)?.1;
         }
-        bits.skip(entry.0 & 63);
         let size = entry.0 >> 16 & 15;
         let extra = (window.wrapping_shl(entry.0 >> 8) >> 32) as u32;
         // Extra bits that begin with 0 are the complement of a negative number's magnitude.
         let negative = !(extra as i32 >> 31) as u32;
         let magnitude = (extra ^ negative).wrapping_shr(32 - size);
         let value = (magnitude ^ negative).wrapping_sub(negative) as i16;
-        Some(Coded {
-            run: entry.0 >> 20,
-            size,
-            value,
-        })
+        Some((
+            Coded {
+                run: entry.0 >> 20,
+                size,
+                value,
+            },
+            entry.0 & 63,
+        ))
+    }
+
+    /// Built on first use, as only the AC tables of sequential scans need them.
+    pub fn shortcuts(&self) -> &Shortcuts {
+        self.shortcuts.get_or_init(|| Shortcuts::new(self))
     }
 }

@@ -150,7 +150,7 @@ mod tests {
     fn agrees_with_the_definition_at_every_size() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..300 {
-            let size = [0; 2].map(|_| (1 << random.usize(0..4)) * random.usize(1..=4));
+            let size = [0; 2].map(|_| random.usize(1..=8) * random.usize(1..=4));
             let quantisers = std::array::from_fn(|_| random.u16(1..12));
             let reach = random.usize(1..=8);
             let block = Block::new(std::array::from_fn(|n| {

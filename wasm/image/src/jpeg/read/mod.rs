@@ -7,6 +7,7 @@ mod idct;
 mod interleave;
 mod scan;
 mod segments;
+mod sequential;
 
 use std::ops::Range;
 
@@ -36,11 +37,11 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// Decodes at `1 / shrink` of the full size, rounded up. `shrink` is 1, 2, 4 or 8.
-    pub fn new(coefficients: Coefficients, shrink: usize) -> Self {
+    /// Decodes at `eighths / 8` of the full size, rounded up. `eighths` is from 1 to 8.
+    pub fn new(coefficients: Coefficients, eighths: usize) -> Self {
         let frame = &coefficients.frame;
         let (across, down) = frame.mcu_blocks();
-        let (mcu_width, lines_per_mcu) = (across * 8 / shrink, down * 8 / shrink);
+        let (mcu_width, lines_per_mcu) = (across * eighths, down * eighths);
         let stride = frame.mcus_across() * mcu_width + LINE_SLACK;
         let planes = frame
             .components
@@ -56,7 +57,10 @@ impl Reader {
                 blocks_across: frame.mcus_across() * component.across,
                 samples: vec![0; stride * lines_per_mcu],
             });
-        let size = (frame.width.div_ceil(shrink), frame.height.div_ceil(shrink));
+        let size = (
+            (frame.width * eighths).div_ceil(8),
+            (frame.height * eighths).div_ceil(8),
+        );
         Self {
             planes: planes.collect(),
             coefficients,

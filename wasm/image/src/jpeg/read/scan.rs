@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::bits::{BitReader, Prepared};
 use super::huffman::{Coded, Table};
+use super::sequential;
 use crate::error::{Error, Result};
 use crate::jpeg::block::{Block, band, position};
 use crate::jpeg::frame::ScanOrder;
@@ -78,7 +79,7 @@ impl Scan {
         let decoded = match pass {
             Pass::Sequential => self.each_block(mcu_row, blocks, |cursor, tables, dc, block| {
                 cursor.first_dc(file, &tables.dc, dc, 0, block)?;
-                cursor.sequential_ac(file, &tables.ac, block)
+                sequential::decode_ac(&mut cursor.bits, file, &tables.ac, block)
             }),
             Pass::FirstDc => self.each_block(mcu_row, blocks, |cursor, tables, dc, block| {
                 cursor.first_dc(file, &tables.dc, dc, shift, block)
@@ -159,25 +160,6 @@ impl Cursor {
         let Coded { size, value, .. } = table.decode(&mut self.bits, file)?;
         *prediction = prediction.wrapping_add(if size == 0 { 0 } else { value });
         block.values[0] = *prediction << shift;
-        Some(())
-    }
-
-    #[inline(always)]
-    fn sequential_ac(&mut self, file: &[u8], table: &Table, block: &mut Block) -> Option<()> {
-        let mut nonzero = 0;
-        let mut k = 1;
-        while k < 64 {
-            let Coded { run, size, value } = table.decode(&mut self.bits, file)?;
-            k += run;
-            if size != 0 {
-                block.values[position(k)] = value;
-                nonzero |= 1u64.wrapping_shl(k);
-            } else if run != 15 {
-                break;
-            }
-            k += 1;
-        }
-        block.nonzero = nonzero;
         Some(())
     }
 

@@ -7,6 +7,7 @@ import { figure, section, target } from "../report.ts";
 import { BATCH, MILLION, makeWorkload, THRESHOLD } from "./workload.ts";
 
 const LINES_PER_REQUEST = 100_000;
+const PROCESSES = ["edge", "api", "matcher"] as const;
 
 export async function benchHttp(withTenMillion: boolean): Promise<void> {
   section("Hash lists through HTTP: 1M stored, CPU time of all Workers");
@@ -18,7 +19,7 @@ export async function benchHttp(withTenMillion: boolean): Promise<void> {
     config: { hash_lists: { memory_mb: 3000 } },
   });
   const cost = (work: () => Promise<unknown>) =>
-    cpuMsOf(work, ...Object.values(edge.processes).map(({ pid }) => pid));
+    cpuMsOf(work, ...PROCESSES.map((name) => edge.processes[name].pid));
   const match = (list: string, count = BATCH) =>
     cost(async () => {
       const body = { hashes: hashes.slice(0, count) };

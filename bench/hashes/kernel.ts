@@ -58,12 +58,20 @@ function makeShards(stored: Uint8Array, count: number) {
 
 async function benchGrowth({ stored, queries }: Workload): Promise<void> {
   const [small, large] = [makeShards(stored, MILLION), makeShards(stored, 10 * MILLION)];
-  const scan = ({ shards }: typeof small) =>
+  const ms = { small: 0, large: 0 };
+  let found = 0;
+  const scan = (shard: HashIndex | undefined) =>
     cpuMsOf(() => {
-      const found = shards.flatMap((shard) => shard.nearest(queries, THRESHOLD)).filter(Boolean);
-      assert.equal(found.length, BATCH / 2);
+      found += shard?.nearest(queries, THRESHOLD).filter(Boolean).length ?? 0;
     });
-  const ms = await interleave(5, { small: () => scan(small), large: () => scan(large) });
+  // The ratio is near its bound by nature, so the two lists take turns shard by shard, and each
+  // meets the same noise: every scan of the long list is matched by several of the short one.
+  const turns = large.shards.length * small.shards.length;
+  for (let turn = 0; turn < turns; turn++) {
+    ms.small += (await scan(small.shards[turn % small.shards.length])) / large.shards.length;
+    ms.large += (await scan(large.shards[turn % large.shards.length])) / small.shards.length;
+  }
+  assert.equal(found, ((large.shards.length + small.shards.length) * BATCH) / 2);
   figure("per query, 1M", ms.small / BATCH, "ms");
   figure("per query, 10M", ms.large / BATCH, "ms");
   target("time for 10M over time for 1M", ms.large / ms.small, { atMost: 10 });

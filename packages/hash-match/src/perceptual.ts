@@ -33,7 +33,7 @@ const FREQUENCIES = COSINES.flatMap((down, v) =>
   .sort((a, b) => a.radius - b.radius)
   .slice(1, 1 + HASH_BYTES);
 
-/** Spreads the bytes so that unrelated pictures are about 880 apart, four default thresholds. */
+/** Spreads the bytes so that unrelated pictures are about 870 apart, four default thresholds. */
 const GAIN = 0.4;
 /** Gradients and stripes excite fewer frequencies than this; a symmetric logo excites more. */
 const FREQUENCIES_OF_DETAIL = 24;

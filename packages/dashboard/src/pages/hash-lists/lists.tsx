@@ -124,7 +124,7 @@ export function ListDialog(props: {
         <TextField label="Description" value={description} onChange={setDescription} />
         <TextField
           label="Threshold"
-          hint="The greatest distance that matches. Copies are mostly within 100; unrelated pictures are about 880 apart."
+          hint="The greatest distance that matches. Copies are mostly within 100; unrelated pictures are about 870 apart."
           type="number"
           min={0}
           max={MAX_THRESHOLD}

@@ -31,26 +31,41 @@ export function sign(url: URL, headers: Headers, options: UpstreamOptions): void
   }
 }
 
-/** The forms in which an upstream might echo a credential: in a link, an error or a debug reply. */
+/** What an upstream might echo of its credential: in a link, an error or a debug reply. */
 export function secretsOf(options: UpstreamOptions): string[] {
   const credential = credentialOf(options);
   if (!credential) return [];
-  const values =
-    credential.type === "bearer"
-      ? [credential.token]
-      : credential.type === "basic"
-        ? [basicToken(credential), credential.password || credential.username]
-        : [credential.value, credential.value.replace(/^\w+ /, "")];
-  const forms = values.flatMap((value) => [
-    value,
-    encodeURIComponent(value),
-    new URLSearchParams({ v: value }).toString().slice(2),
-    JSON.stringify(value).slice(1, -1),
-    JSON.stringify(value).slice(1, -1).replaceAll("/", "\\/"),
-  ]);
-  return [...new Set(forms)].filter((form) => form.length >= MIN_SECRET_LENGTH);
+  if (credential.type === "bearer") return [credential.token];
+  return credential.type === "basic"
+    ? [basicToken(credential), credential.password || credential.username]
+    : [credential.value, credential.value.replace(/^\w+ /, "")];
 }
 
+/** Blanks out each secret, however a URL, JSON or HTML has escaped its characters. */
 export function redact(text: string, secrets: string[]): string {
-  return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
+  return secrets
+    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
+    .map((secret) => new RegExp(secret.replace(/[^A-Za-z\d]/gu, spellingsOf), "g"))
+    .reduce((rest, pattern) => rest.replace(pattern, "[redacted]"), text);
 }
+
+/** A pattern for one character. Encoders differ in which they escape, and in the case of hex. */
+function spellingsOf(character: string): string {
+  const code = character.codePointAt(0) ?? 0;
+  const units = character.split("").map((unit) => unit.charCodeAt(0));
+  const bytes = [...new TextEncoder().encode(character)];
+  const itself = units.map((unit) => `\\u${hex(unit, 4)}`).join("");
+  const spellings = [
+    bytes.map((byte) => `%(?:25)?${eitherCase(hex(byte, 2))}`).join(""),
+    units.map((unit) => `\\\\{1,2}u${eitherCase(hex(unit, 4))}`).join(""),
+    `&(?:#0*${code}|#x0*${eitherCase(hex(code, 1))}|[a-z]{2,6});`,
+    `\\\\{0,3}${itself}`,
+    ...(character === " " ? ["\\+"] : []),
+  ];
+  return `(?:${spellings.join("|")})`;
+}
+
+const hex = (value: number, digits: number) => value.toString(16).padStart(digits, "0");
+
+const eitherCase = (digits: string) =>
+  digits.replace(/[a-f]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);

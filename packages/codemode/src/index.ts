@@ -1,5 +1,6 @@
 export { CLOUDFLARE_SPEC_URL, cloudflarePreset, withCloudflareGraphql } from "./api/cloudflare.ts";
 export { type CallOptions, CodeMode } from "./code-mode.ts";
+export { redact } from "./credential.ts";
 export { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 export type * from "./options.ts";
 export type { ToolResult } from "./report.ts";

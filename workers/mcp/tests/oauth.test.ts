@@ -12,7 +12,7 @@ beforeAll(async () => {
       client_ip_header: "x-real-ip",
       mcp_servers: { docs: { url: "http://127.0.0.1:1/mcp", bearer_env: "DOCS" } },
     },
-    env: { DOCS: "upstream-secret" },
+    env: { DOCS: "upstream/secret\n" },
   });
   flow = oauthFlow(edge);
   flow.clientId = (await (await flow.register()).json()).client_id;
@@ -162,7 +162,8 @@ test("the audit log has who ran what, page by page, and no credential", async ()
     edge.token,
     await edge.createToken("zone:read"),
     tokens.refresh_token,
-    "upstream-secret",
+    "upstream/secret",
+    "upstream%2Fsecret",
   ];
   await agent.execute(`// ${secrets.join(" ")}\nawait ${PURGE}`);
   await agent.execute(`api.request({ method: "GET", path: "/user/tokens", query: { page: 7 } })`);
@@ -178,7 +179,7 @@ test("the audit log has who ran what, page by page, and no credential", async ()
   expect(older.result).toMatchObject([
     {
       caller: { name: "Test app" },
-      code: `// ${Array(4).fill("[redacted]").join(" ")}\nawait ${PURGE}`,
+      code: `// ${secrets.map(() => "[redacted]").join(" ")}\nawait ${PURGE}`,
       duration_ms: expect.any(Number),
       requests: [{ target: "api.edge", method: "POST", write: true, status: 200 }],
     },

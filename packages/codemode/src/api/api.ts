@@ -10,7 +10,7 @@ import type { ApiResult } from "../sandbox/protocol.ts";
 import { canRead, isGraphql, isWrite } from "./effect.ts";
 import { type Prepared, prepare } from "./prepare.ts";
 import { parseReply, type Reply, toResult } from "./reply.ts";
-import { send } from "./send.ts";
+import { type Route, send } from "./send.ts";
 
 export interface LoadedSpec {
   bytes: Uint8Array;
@@ -78,10 +78,15 @@ export class Api<C extends Caller> {
       body: given.body,
     };
     const intent = { target: this.target, method, path, write };
+    // Before the request is entered: one that lacks its credential is never sent.
+    const secrets = secretsOf(this.options);
     const record = ledger.admit(intent, preview, this.#refusal(caller, write, operation));
     if (!record) return PLANNED;
 
-    const reply = await this.#exchange(request, write, spec.base, caller, ledger);
+    const { options } = this;
+    const transport = (outgoing: Request) => options.fetch?.(outgoing, caller) ?? fetch(outgoing);
+    const route = { base: spec.base, options, ledger, fetch: transport };
+    const reply = await this.#exchange(request, write, route, secrets);
     Object.assign(record, { outcome: "answered", status: reply.status });
     if (reply.status < 400) return toResult(reply, isGraphql(path, operation, this.options));
     const { status, body } = reply;
@@ -93,16 +98,12 @@ export class Api<C extends Caller> {
   async #exchange(
     request: Prepared,
     write: boolean,
-    base: URL,
-    caller: C,
-    ledger: Ledger,
+    route: Route,
+    secrets: string[],
   ): Promise<Reply> {
-    const { options } = this;
-    const secrets = secretsOf(options);
-    const transport = (outgoing: Request) => options.fetch?.(outgoing, caller) ?? fetch(outgoing);
     try {
-      const response = await send(request, write, { base, options, ledger, fetch: transport });
-      const bytes = await new Response(ledger.meter(response.body)).bytes();
+      const response = await send(request, write, route);
+      const bytes = await new Response(route.ledger.meter(response.body)).bytes();
       return parseReply(response, bytes, secrets);
     } catch (error) {
       const reason = redact(messageOf(error), secrets);

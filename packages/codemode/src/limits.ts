@@ -30,5 +30,7 @@ export const MAX_MESSAGE_DEPTH = 100;
 export const MAX_FORM_DEPTH = 16;
 /** Scripts at once; others wait. A search holds its documents in memory, and waits for nothing. */
 export const MAX_CONCURRENT = { search: 4, execute: 32 };
+/** Characters, with the query. */
+export const MAX_URL_LENGTH = 16_384;
 export const MAX_REDIRECTS = 5;
 export const MAX_RETRIES = 2;

@@ -80,6 +80,21 @@ test("a signature has every input, and the result without its envelope", () => {
   `);
 });
 
+test.each([
+  [
+    { "application/json": { schema: { type: "object" } }, "image/*": {} },
+    "body?: object | string | Uint8Array /* as image/* */",
+  ],
+  [
+    { "application/pdf": { schema: { type: "string" } } },
+    'contentType?: "application/pdf", body?: string | Uint8Array}',
+  ],
+])("a signature says where a body may be bytes (%#)", (content, expected) => {
+  const paths = { "/a": { put: { requestBody: { content } } } };
+  const files = new Archive(compile({ openapi: "3.0.0", paths }).archive);
+  expect(files.operations.map((one) => describeOperation(files, one)).join()).toContain(expected);
+});
+
 test("what the variants of a union share is written once", () => {
   const oneOf = [1, 2, 3].map((n) => ({ properties: { id: { type: "string" }, n: { const: n } } }));
   expect(typeOf({ oneOf }, { direction: "response", budget: 100 })).toBe(

@@ -3,7 +3,7 @@ export { describeOperation } from "./describe/operation.ts";
 export { typeOf } from "./describe/type.ts";
 export { FORMAT_VERSION } from "./format.ts";
 export { asArray, asObject, asText, firstSentence, isObject, type JsonObject } from "./json.ts";
-export { isJsonType, preferredMedia } from "./media.ts";
+export { isFormType, isJsonType, isMultipartType, opaqueTypes, preferredMedia } from "./media.ts";
 export { findOperation, nearestOperations, suggestOperations } from "./routes.ts";
 export { buildSearchIndex, type SearchIndex } from "./search/build.ts";
 export { toolEntry } from "./search/entries.ts";

@@ -17,7 +17,7 @@ export function findOperation(
   method: string,
   path: string,
 ): Operation | undefined {
-  const actual = segmentsOf(path);
+  const actual = segmentsOf(path.replace(/\?.*/s, ""));
   let best: { operation: Operation; shape: string } | undefined;
   for (const operation of operations) {
     if (operation.method !== method) continue;

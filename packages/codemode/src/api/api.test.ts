@@ -1,6 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { Ledger } from "../ledger.ts";
-import { DEFAULT_LIMITS, MAX_BODY_BYTES, MAX_FORM_DEPTH, MAX_REDIRECTS } from "../limits.ts";
+import {
+  DEFAULT_LIMITS,
+  MAX_BODY_BYTES,
+  MAX_FORM_DEPTH,
+  MAX_REDIRECTS,
+  MAX_URL_LENGTH,
+} from "../limits.ts";
 import type { ApiOptions, Caller } from "../options.ts";
 import { Api } from "./api.ts";
 
@@ -14,12 +20,26 @@ const spec = {
         parameters: [
           { name: "csv", in: "query", explode: false },
           { name: "pipes", in: "query", style: "pipeDelimited" },
+          { name: "tabs", in: "query", style: "tabDelimited" },
           { name: "expand", in: "query", style: "deepObject" },
         ],
       },
       post: { requestBody: { content: { "application/x-www-form-urlencoded": {} } } },
     },
     "/files/{name}": { post: {} },
+    "/files#tags": { get: {} },
+    "/match": { post: { requestBody: { content: { "application/json": {}, "image/*": {} } } } },
+    "/script": {
+      post: {
+        requestBody: {
+          content: {
+            "text/javascript": {},
+            "multipart/form-data": { encoding: { tags: { explode: false } } },
+          },
+        },
+      },
+    },
+    "/value": { post: { requestBody: { content: { "multipart/form-data": {} } } } },
   },
 };
 
@@ -53,6 +73,7 @@ describe("requests", () => {
   test.each([
     [{ a: [1, 2], b: null, c: undefined, d: false }, "a=1&a=2&d=false"],
     [{ csv: [1, 2], pipes: [1, 2], expand: ["x"] }, "csv=1,2&pipes=1|2&expand[0]=x"],
+    [{ tabs: [1, 2] }, "tabs=1\t2"],
     [{ made: { gte: 1 }, items: [{ id: 1 }] }, "made[gte]=1&items[0][id]=1"],
     [{ since: new Date(0) }, "since=1970-01-01T00:00:00.000Z"],
   ])("query %j", async (query, expected) => {
@@ -78,9 +99,23 @@ describe("requests", () => {
     [{ body: "a,b", headers: { "Content-Type": "text/csv" } }, "text/csv", "a,b"],
     [{ body: [1, 2], contentType: "application/x-ndjson" }, "application/x-ndjson", "1\n2\n"],
     [{ method: "PUT", body: new Uint8Array([104, 105]) }, "application/octet-stream", "hi"],
-  ])("body %j", async (input, type, text) => {
+    [{ path: "/match", body: new Uint8Array([104, 105]) }, "application/octet-stream", "hi"],
+    [{ path: "/match", body: '{"a":1}' }, "application/json", '{"a":1}'],
+    [{ path: "/script", body: "run()" }, "text/javascript", "run()"],
+    [{ path: "/value", body: "hi" }, "text/plain; charset=utf-8", "hi"],
+    [{ method: "PUT", body: { id: 2n ** 63n } }, "application/json", '{"id":9223372036854775808}'],
+  ])("body %o", async (input, type, text) => {
     const sent = await sentFor({ method: "POST", ...input });
     expect([sent.headers.get("content-type"), await sent.text()]).toEqual([type, text]);
+  });
+
+  test("fields go as multipart where the operation also takes plain text", async () => {
+    const sent = await sentFor({
+      method: "POST",
+      path: "/script",
+      body: { tags: [1, 2], n: [3, 4] },
+    });
+    expect([...(await sent.formData())].join(" ")).toBe("tags,1,2 n,3 n,4");
   });
 
   test.each([
@@ -97,7 +132,9 @@ describe("requests", () => {
     [{ path: "/orders", params: {} }, 'Unrecognized key: "params"'],
     [{ path: "/orders", body: {} }, "has no body"],
     [{ path: "/orders", headers: { Host: "other.invalid" } }, "cannot set the header Host"],
-    [{ path: "/orders", query: { q: "x".repeat(20_000) } }, "the limit is 16384"],
+    [{ method: "DELETE", path: "/files/a#b" }, "encodeURIComponent"],
+    [{ method: "PUT", path: "/orders", body: { file: new Uint8Array(1) } }, '"file" holds bytes'],
+    [{ method: "POST", path: "/orders", body: { file: new Uint8Array(1) } }, '"file" holds bytes'],
     ["/orders", "request takes {method, path"],
   ])("%j is explained", async (input, message) => {
     await expect(shop().request(input)).rejects.toThrow(message);
@@ -107,6 +144,10 @@ describe("requests", () => {
     const put = (size: number) => sentFor({ method: "PUT", body: new Uint8Array(size) });
     await put(MAX_BODY_BYTES);
     await expect(put(MAX_BODY_BYTES + 1)).rejects.toThrow("the limit is");
+
+    const room = MAX_URL_LENGTH - "https://shop.invalid/v1/orders?q=".length;
+    await sentFor({ query: { q: "x".repeat(room) } });
+    await expect(sentFor({ query: { q: "x".repeat(room + 1) } })).rejects.toThrow("The URL has");
 
     const nested = (depth: number) => ({
       query: JSON.parse(`${'{"a":'.repeat(depth + 1)}1${"}".repeat(depth + 1)}`),
@@ -138,8 +179,14 @@ describe("the base URL", () => {
     expect(sent).toEqual([]);
   });
 
-  test.each(["orders", "https://shop.invalid/v1/orders"])("holds %s", async (path) => {
-    expect((await sentFor({ path })).url).toBe("https://shop.invalid/v1/orders");
+  test.each([
+    ["orders", "/orders"],
+    ["https://shop.invalid/v1/orders", "/orders"],
+    ["/v1/orders", "/orders"],
+    ["/v1/unlisted", "/v1/unlisted"],
+    ["/files#tags", "/files"],
+  ])("holds %s as %s", async (path, sent) => {
+    expect((await sentFor({ path })).url).toBe(`https://shop.invalid/v1${sent}`);
   });
 
   const redirect = (status: number, location: string) =>
@@ -190,6 +237,10 @@ describe("replies", () => {
   test.each([
     [new Response(null, { status: 204 }), null],
     [typed("[1]", "application/problem+json"), [1]],
+    [
+      typed("[9007199254740991, -9007199254740993, 1e21]", "application/json"),
+      [2 ** 53 - 1, "-9007199254740993", 1e21],
+    ],
     [typed("{oops", "application/json"), "{oops"],
     [typed(new Uint8Array([0xe9]), "text/plain; charset=latin1"), "é"],
     [typed(new Uint8Array([0xff]), "image/png"), new Uint8Array([0xff])],

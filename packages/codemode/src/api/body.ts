@@ -1,11 +1,15 @@
 import {
   asObject,
   asText,
+  isFormType,
   isJsonType,
+  isMultipartType,
   isObject,
   type JsonObject,
+  opaqueTypes,
   preferredMedia,
 } from "@selvedge/openapi-index";
+import { writeJson } from "../json.ts";
 import { MAX_BODY_BYTES } from "../limits.ts";
 import type { ApiRequest } from "../sandbox/protocol.ts";
 import { formPairs, scalar } from "./form.ts";
@@ -21,14 +25,23 @@ export async function encodeBody(
   requestBody: unknown,
 ): Promise<Body | undefined> {
   if (body === undefined || body === null) return undefined;
-  const declared = preferredMedia(requestBody);
-  const type = contentType ?? (declared?.type.includes("*") ? undefined : declared?.type);
-  const encoding = asObject(declared?.media.encoding);
+  const type = contentType ?? declaredType(body, requestBody);
+  const encoding = asObject(preferredMedia(requestBody)?.media.encoding);
   const encoded = await encode(body, type, rawBody === true, encoding);
   if (encoded.bytes.length > MAX_BODY_BYTES) {
     throw new Error(`The body has ${encoded.bytes.length} bytes; the limit is ${MAX_BODY_BYTES}`);
   }
   return encoded;
+}
+
+/** Of the types that the operation takes, the one that suits this body. */
+function declaredType(body: unknown, requestBody: unknown): string | undefined {
+  const preferred = preferredMedia(requestBody)?.type;
+  const isOpaque = typeof body === "string" ? !isJsonText(body) : bytesOf(body) !== undefined;
+  const type = (isOpaque && opaqueTypes(requestBody)[0]) || preferred;
+  if (type === undefined || type.includes("*")) return undefined;
+  // Without fields there are no parts, and no boundary to name.
+  return isMultipartType(type) && (isOpaque || typeof body === "string") ? undefined : type;
 }
 
 async function encode(
@@ -46,16 +59,16 @@ async function encode(
     return textBody(type ?? fallback, quote ? JSON.stringify(body) : body);
   }
   if (type === undefined || isJsonType(type)) {
-    return textBody(type ?? "application/json", JSON.stringify(body));
+    return textBody(type ?? "application/json", writeJson(body));
   }
   if (/ndjson|jsonl/i.test(type) && Array.isArray(body)) {
-    return textBody(type, body.map((line) => `${JSON.stringify(line)}\n`).join(""));
+    return textBody(type, body.map((line) => `${writeJson(line)}\n`).join(""));
   }
-  if (/^application\/x-www-form-urlencoded/i.test(type) && isObject(body)) {
+  if (isFormType(type) && isObject(body)) {
     const pairs = formPairs(body, (name) => asObject(encoding[name]));
     return textBody(type, new URLSearchParams(pairs).toString());
   }
-  if (/^multipart\/form-data/i.test(type) && isObject(body)) return multipart(body, encoding);
+  if (isMultipartType(type) && isObject(body)) return multipart(body, encoding);
   throw new Error(`A ${type} body must be a string or bytes. To send JSON, set contentType.`);
 }
 
@@ -80,7 +93,9 @@ async function multipart(fields: JsonObject, encoding: JsonObject): Promise<Body
   const form = new FormData();
   for (const [name, field] of Object.entries(fields)) {
     const style = asObject(encoding[name]);
-    if (style.style === "deepObject") {
+    const isJoined =
+      style.explode === false && [field].flat().every((one) => typeof one !== "object");
+    if (style.style === "deepObject" || isJoined) {
       for (const pair of formPairs({ [name]: field }, () => style)) form.append(...pair);
       continue;
     }
@@ -100,5 +115,5 @@ function part(name: string, value: unknown): File | string {
     return new File([data], asText(value.filename), { type: asText(value.contentType) });
   }
   const nested = typeof value === "object" && !(value instanceof Date);
-  return nested ? JSON.stringify(value) : scalar(value);
+  return nested ? writeJson(value) : scalar(value);
 }

@@ -1,7 +1,13 @@
 import { isObject, type JsonObject } from "@selvedge/openapi-index";
+import { refuseBytes } from "../json.ts";
 import { MAX_FORM_DEPTH } from "../limits.ts";
 
-const DELIMITERS: Record<string, string> = { form: ",", spaceDelimited: " ", pipeDelimited: "|" };
+const DELIMITERS: Record<string, string> = {
+  form: ",",
+  spaceDelimited: " ",
+  tabDelimited: "\t",
+  pipeDelimited: "|",
+};
 
 type Pair = [name: string, value: string];
 
@@ -37,6 +43,7 @@ export const scalar = (value: unknown): string =>
 function bracketed(name: string, value: unknown, depth: number): Pair[] {
   if (value === undefined || value === null) return [];
   if (!isNested(value)) return [[name, scalar(value)]];
+  refuseBytes(name, value);
   if (depth >= MAX_FORM_DEPTH)
     throw new Error(`${name} nests deeper than ${MAX_FORM_DEPTH} levels`);
   return Object.entries(value).flatMap(([key, item]) =>

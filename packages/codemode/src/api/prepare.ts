@@ -6,13 +6,12 @@ import {
   type Operation,
 } from "@selvedge/openapi-index";
 import { z } from "zod";
+import { MAX_URL_LENGTH } from "../limits.ts";
 import type { ApiRequest } from "../sandbox/protocol.ts";
 import type { LoadedSpec } from "./api.ts";
 import { type Body, encodeBody } from "./body.ts";
 import { formPairs } from "./form.ts";
-import { pathBelow, resolvePath } from "./url.ts";
-
-const MAX_URL_LENGTH = 16_384;
+import { pathBelow, resolvePath, withoutRepeatedBase } from "./url.ts";
 
 const requestSchema = z.strictObject({
   method: z
@@ -47,7 +46,7 @@ export interface Prepared {
   given: ApiRequest;
 }
 
-export async function prepare(input: unknown, { archive, base }: LoadedSpec): Promise<Prepared> {
+export async function prepare(input: unknown, spec: LoadedSpec): Promise<Prepared> {
   const parsed = requestSchema.safeParse(isObject(input) ? withoutNulls(input) : input);
   if (!parsed.success) {
     throw new Error(
@@ -56,10 +55,8 @@ export async function prepare(input: unknown, { archive, base }: LoadedSpec): Pr
   }
   const given = parsed.data;
   const { method } = given;
-  const url = resolvePath(base, given.path);
-  const path = pathBelow(base, url);
-  const operation = findOperation(archive.operations, method, path);
-  const definition = operation ? archive.definition(operation) : {};
+  const { url, path, operation } = locate(method, given.path, spec);
+  const definition = operation ? spec.archive.definition(operation) : {};
 
   appendQuery(url, given.query, asArray(definition.parameters));
   const headers = scriptHeaders(given.headers);
@@ -70,6 +67,23 @@ export async function prepare(input: unknown, { archive, base }: LoadedSpec): Pr
   }
   if (body) headers.set("content-type", body.type);
   return { method, url, path, headers, body, operation, given };
+}
+
+function locate(method: string, written: string, { archive, base }: LoadedSpec) {
+  // Dropping it would turn a DELETE of "a#b" into one of "a". Some documents do use fragments.
+  const fragment = /#.*/s.exec(written)?.[0];
+  if (fragment && !archive.operations.some(({ path }) => path.endsWith(fragment))) {
+    throw new Error(`The path ${written} has a #. Put names through encodeURIComponent.`);
+  }
+  const at = (url: URL) => {
+    const path = pathBelow(base, url);
+    return { url, path, operation: findOperation(archive.operations, method, path) };
+  };
+  const literal = at(resolvePath(base, written));
+  if (literal.operation) return literal;
+  // An API's prose shows whole paths, and agents copy them.
+  const shortened = at(withoutRepeatedBase(base, literal.url));
+  return shortened.operation ? shortened : literal;
 }
 
 const withoutNulls = (fields: object) =>

@@ -1,5 +1,6 @@
 import { asArray, isJsonType, isObject } from "@selvedge/openapi-index";
 import { redact } from "../credential.ts";
+import { readJson } from "../json.ts";
 import type { ApiResult } from "../sandbox/protocol.ts";
 
 const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|x-yaml|x-ndjson|javascript|x-www-form-urlencoded)\b/i;
@@ -28,7 +29,7 @@ function parseBody(bytes: Uint8Array, type: string | null, secrets: string[]): u
   if (binary && text !== decoded) throw new Error("the response holds the API's credential");
   if (binary) return bytes;
   try {
-    return type === null || isJsonType(type) ? JSON.parse(text) : text;
+    return type === null || isJsonType(type) ? readJson(text) : text;
   } catch {
     return text;
   }

@@ -23,6 +23,15 @@ export function isInside(base: URL, url: URL): boolean {
   return !decoded.split(/[/\\;]/).includes("..");
 }
 
+/** `url` without a second copy of the base URL's path, as in `/v1/v1/orders`. */
+export function withoutRepeatedBase(base: URL, url: URL): URL {
+  const prefix = prefixOf(base).slice(base.origin.length);
+  const single = new URL(url);
+  if (url.pathname.startsWith(`${prefix}${prefix}/`))
+    single.pathname = url.pathname.slice(prefix.length);
+  return single;
+}
+
 /** The path as the API's document writes it. */
 export function pathBelow(base: URL, url: URL): string {
   return (url.origin + url.pathname).slice(prefixOf(base).length) || "/";

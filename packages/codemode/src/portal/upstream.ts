@@ -3,6 +3,7 @@ import { buildSearchIndex, firstSentence, isObject, toolEntry } from "@selvedge/
 import { refusalOf } from "../access.ts";
 import { redact, secretsOf } from "../credential.ts";
 import { clip, messageOf, ResponseError } from "../failure.ts";
+import { readJson } from "../json.ts";
 import { Ledger } from "../ledger.ts";
 import { DEFAULT_LIMITS } from "../limits.ts";
 import type { Caller, McpServerOptions } from "../options.ts";
@@ -160,7 +161,7 @@ function contentOf(result: CallToolResult): unknown {
   if (result.content.some((block) => block.type !== "text")) return result.content;
   const text = textOf(result);
   try {
-    return /^\s*[[{]/.test(text) ? JSON.parse(text) : text;
+    return /^\s*[[{]/.test(text) ? readJson(text) : text;
   } catch {
     return text;
   }

@@ -7,6 +7,8 @@ const COLLECTION_FORMATS: Record<string, JsonObject> = {
   csv: { style: "form", explode: false },
   multi: { style: "form", explode: true },
   ssv: { style: "spaceDelimited", explode: false },
+  // OpenAPI 3 dropped this one, so it has no official name.
+  tsv: { style: "tabDelimited", explode: false },
   pipes: { style: "pipeDelimited", explode: false },
 };
 

@@ -1,11 +1,12 @@
 import type { Archive, Operation } from "../archive.ts";
 import { asArray, asObject, asText, firstSentence, type JsonObject, plainText } from "../json.ts";
-import { isJsonType, preferredMedia } from "../media.ts";
+import { isJsonType, opaqueTypes, preferredMedia } from "../media.ts";
 import { flatten } from "./flatten.ts";
 import { type TypeOptions, typeOf } from "./type.ts";
 
 /** Characters. Inputs get more room than results, which can be looked at after the call. */
 const BUDGET = { title: 200, detail: 800, input: 2400, result: 500 };
+const OPAQUE_BODY = "string | Uint8Array";
 
 /**
  * An operation as the TypeScript signature of the call that makes it.
@@ -75,7 +76,12 @@ function bodyMembers(requestBody: unknown, options: TypeOptions): string[] {
   if (!required && type === "object" && flatten(body.media.schema).additionalProperties === false) {
     return [];
   }
-  const member = `body${required ? "" : "?"}: ${type}`;
+  const opaque = opaqueTypes(requestBody);
+  const isOpaque = opaque.includes(body.type);
+  const shown = isOpaque && /^(string|Uint8Array|unknown)$/.test(type) ? OPAQUE_BODY : type;
+  const other =
+    !isOpaque && opaque.length > 0 ? ` | ${OPAQUE_BODY} /* as ${opaque.join(", ")} */` : "";
+  const member = `body${required ? "" : "?"}: ${shown}${other}`;
   return isJsonType(body.type) ? [member] : [`contentType?: "${body.type}"`, member];
 }
 

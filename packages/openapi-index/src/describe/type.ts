@@ -59,7 +59,8 @@ class TypeWriter {
     const schema = flatten(value);
     const found = this.#literals(schema) ?? this.#shapes(value, schema, depth);
     this.#open.pop();
-    const nullable = schema.nullable === true && this.#options.direction === "request";
+    const nullable =
+      (schema.nullable ?? schema["x-nullable"]) === true && this.#options.direction === "request";
     return [...new Set(nullable ? [...found, "null"] : found)];
   }
 
@@ -90,7 +91,7 @@ class TypeWriter {
         const item = items.join(" | ");
         return items.length > 1 || item.endsWith(")") ? `(${item})[]` : `${item}[]`;
       }
-      if (schema.format === "binary") return "Uint8Array";
+      if (schema.format === "binary" || type === "file") return "Uint8Array";
       const name = type === "integer" ? "number" : String(type || "unknown");
       const hinted =
         this.#options.direction === "request" && TELLING_FORMATS.has(`${schema.format}`);

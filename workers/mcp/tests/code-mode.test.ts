@@ -153,6 +153,23 @@ describe("the sandbox", () => {
   });
 });
 
+describe("search", () => {
+  test("describes a hit from any API", async () => {
+    const code = `[{ api: "window", method: "GET", path: "/orders" }, "GET /orders?page=2", specs.shop.search("cancel")[0]]
+      .map((hit) => spec.describe(hit).split("\\n")[1].split(".request")[0])`;
+    expect(await agent.find(code)).toEqual(["apis.window", "apis.shop", "apis.shop"]);
+    expect((await agent.search('specs.shop.describe("GET", "/zones")')).isError).toBe(true);
+  });
+
+  test("lets JSON.stringify take a value that contains itself", async () => {
+    const { value, notes } = await agent.search(
+      "const a = { n: 1 }; a.a = a; JSON.parse(JSON.stringify(a))",
+    );
+    expect(value).toEqual({ n: 1, a: { $circular: expect.any(String) } });
+    expect(notes).toContain("met a cycle");
+  });
+});
+
 describe("execute", () => {
   test("creates and revokes a token", async () => {
     const { id, value } = await agent.run(`async () => (await api.request({
@@ -175,9 +192,10 @@ describe("execute", () => {
       { url: `/v1/orders?key=${SECRET}` },
     ]);
     expect(selvedge.logs.join()).not.toContain(SECRET);
-    expect((await agent.execute('apis.keyless.request({ path: "/orders" })')).text).toContain(
-      "UNSET",
+    const keyless = await agent.execute(
+      'apis.keyless.request({ method: "POST", path: "/orders" })',
     );
+    expect(keyless.text).toMatch(/UNSET.*No writes were sent/s);
   });
 
   test("is recorded even if the client hangs up", async () => {
@@ -218,6 +236,33 @@ describe("execute", () => {
     const form = await new Response(sent?.body, { headers }).formData();
     const file = form.get("file") as File;
     expect([form.get("n"), file.name, await file.text()]).toEqual(["1", "a.txt", "hi"]);
+  });
+
+  test("takes a script's own classes and web types as data", async () => {
+    await agent.run(`class Order { tags = new Set([1]); at = new Date(0); link = new URL("https://a.example/") }
+      apis.shop.request({ method: "PUT", path: new URL("${shop.url}/v1/echo"), body: new Order(),
+        query: new Map([["n", 1]]), headers: new Headers({ "x-n": "2" }) })`);
+    expect(shop.seen).toMatchObject([{ url: "/v1/echo?n=1", headers: { "x-n": "2" } }]);
+    expect(String(shop.seen[0]?.body)).toBe(
+      '{"tags":[1],"at":"1970-01-01T00:00:00.000Z","link":"https://a.example/"}',
+    );
+  });
+
+  test.each([
+    ["({ id: Promise.resolve(1) })", "await it first"],
+    ["((a) => (a.a = a.b = a))({})", "contains itself"],
+  ])("explains the body %s, and gives its line", async (body, cause) => {
+    const { text } = await agent.execute(
+      `\napis.shop.request({ method: "PUT", path: "/echo", body: ${body} })`,
+    );
+    expect(text).toMatch(new RegExp(`${cause}.*\nAt line 2`));
+  });
+
+  test("says when a script returns without awaiting its calls", async () => {
+    const { notes } = await agent.execute(`apis.shop.request({ path: "/held" });
+      (await apis.shop.request({ path: "/orders" })).status`);
+    shop.release();
+    expect(notes).toContain("returned before apis.shop answered");
   });
 
   test("throws an error with the status and the body", async () => {

@@ -81,6 +81,13 @@ test("a tool's error and a wrong name throw", async () => {
   expect((await agent.execute('mcp.notes.call("get")')).text).toContain("It has: get_note,");
 });
 
+test("a server used the wrong way says how to use it", async () => {
+  expect((await agent.execute("mcp.notes.get_note({})")).text).toContain(
+    "mcp.notes.call(tool, args)",
+  );
+  expect((await agent.search('mcp.notes.call("get_note")')).text).toContain("execute tool");
+});
+
 test("the credential stays on the host", async () => {
   expect(await agent.run('mcp.notes.call("whoami")')).toBe("You sent Bearer [redacted]");
   expect(notes.calls).toEqual([{ name: "whoami", authorization: `Bearer ${SECRET}` }]);

@@ -1,19 +1,23 @@
 import { defineLazy, isObject } from "@selvedge/openapi-index";
+import { messageOf } from "../failure.ts";
 import type { Attempt, ExecuteGlobals, Host, HostMessage } from "../sandbox/protocol.ts";
-import { defineMisplaced, namespace, unwrap, withHidden } from "./namespace.ts";
+import { defineMisplaced, memberOf, namespace, unwrap, withHidden } from "./namespace.ts";
+import { plainData, plainRequest } from "./plain-data.ts";
 
-/** Defines `api`, `apis`, `cloudflare`, `mcp` and the variables. Returns the calls under way. */
-export function defineExecuteGlobals(globals: ExecuteGlobals, host: Host): Set<string> {
-  const waiting = new Set<string>();
+/** Defines `api`, `apis`, `cloudflare`, `mcp` and the variables. Returns who is being waited for. */
+export function defineExecuteGlobals(globals: ExecuteGlobals, host: Host): () => string[] {
+  const waiting = new Map<Error, string>();
 
   async function ask(label: string, message: () => Promise<HostMessage>): Promise<unknown> {
     // Made before any await, so that its stack has the line of the script's call.
     const blame = new Error();
-    waiting.add(label);
+    waiting.set(blame, label);
     try {
       return unwrap(await host(await message()), blame);
+    } catch (error) {
+      throw Object.assign(blame, { message: messageOf(error) });
     } finally {
-      waiting.delete(label);
+      waiting.delete(blame);
     }
   }
 
@@ -21,7 +25,7 @@ export function defineExecuteGlobals(globals: ExecuteGlobals, host: Host): Set<s
   for (const [api, variables] of Object.entries(globals.apis)) {
     const request = async (options: unknown) => {
       const message = async () =>
-        ({ type: "request", api, request: await cloneable(options) }) as const;
+        ({ type: "request", api, request: await plainRequest(options) }) as const;
       return exposeGraphqlData(await ask(`apis.${api}`, message));
     };
     apis[api] = defineVariables({ request }, variables);
@@ -29,8 +33,18 @@ export function defineExecuteGlobals(globals: ExecuteGlobals, host: Host): Set<s
   const mcp: Record<string, object> = {};
   for (const server of globals.servers) {
     const call = (tool: unknown, args: unknown) =>
-      ask(`mcp.${server}`, async () => ({ type: "call", server, tool, args }));
-    mcp[server] = { call };
+      ask(`mcp.${server}`, async () => ({
+        type: "call",
+        server,
+        tool,
+        args: await plainData(args),
+      }));
+    const name = memberOf("mcp", server);
+    mcp[server] = namespace(
+      name,
+      { call },
+      `Use ${name}.call(tool, args). The search tool lists the tools.`,
+    );
   }
 
   const { defaultApi } = globals;
@@ -44,7 +58,7 @@ export function defineExecuteGlobals(globals: ExecuteGlobals, host: Host): Set<s
     mcp: namespace("mcp", mcp),
   });
   defineMisplaced(["spec", "specs", "searchAll"], "read API documents with the search tool");
-  return waiting;
+  return () => [...new Set(waiting.values())];
 }
 
 function defineVariables<T extends object>(target: T, variables: Record<string, Attempt<string>>) {
@@ -52,39 +66,6 @@ function defineVariables<T extends object>(target: T, variables: Record<string, 
     defineLazy(target, name, () => unwrap(attempt));
   }
   return target;
-}
-
-/** Rewrites the web types in a request as the plain data that RPC can carry. */
-async function cloneable(options: unknown): Promise<unknown> {
-  if (!isObject(options)) return options;
-  const request = { ...options };
-  const { body, query, headers } = request;
-  if (query instanceof URLSearchParams) request.query = query.toString();
-  if (headers instanceof Headers) request.headers = Object.fromEntries(headers);
-  if (body instanceof FormData || body instanceof URLSearchParams || body instanceof Blob) {
-    const encoded = new Response(body);
-    const type = encoded.headers.get("content-type") || undefined;
-    // Only the generated type knows the boundary between the parts.
-    request.contentType = body instanceof FormData ? type : (request.contentType ?? type);
-    request.body = await encoded.bytes();
-  } else if (
-    isObject(body) &&
-    Object.values(body)
-      .flat()
-      .some((one) => one instanceof Blob)
-  ) {
-    const fields = Object.entries(body).map(async ([name, value]) => [name, await filePart(value)]);
-    request.body = Object.fromEntries(await Promise.all(fields));
-    request.contentType ??= "multipart/form-data";
-  }
-  return request;
-}
-
-async function filePart(value: unknown): Promise<unknown> {
-  if (Array.isArray(value)) return Promise.all(value.map(filePart));
-  if (!(value instanceof Blob)) return value;
-  const filename = value instanceof File ? value.name : "blob";
-  return { filename, contentType: value.type, data: await value.bytes() };
 }
 
 /** Scripts for Cloudflare's server read `result.viewer`, where others read `result.data.viewer`. */

@@ -6,6 +6,7 @@ import { captureConsole } from "./console.ts";
 import { defineExecuteGlobals } from "./execute-globals.ts";
 import { unwrap } from "./namespace.ts";
 import { defineSearchGlobals } from "./search-globals.ts";
+import { letStringifyTakeCycles } from "./stringify.ts";
 
 // This runs in the script's isolate, for the script's convenience. The host relies on none of it.
 
@@ -21,9 +22,10 @@ export default class Guest extends WorkerEntrypoint {
     const { globals, timeoutMs } = job;
     const notices = new Set<string>();
     const readLogs = captureConsole();
-    const waiting = globals.tool === "execute" ? defineExecuteGlobals(globals, host) : [];
+    const waiting = globals.tool === "execute" ? defineExecuteGlobals(globals, host) : () => [];
     const refOf =
       globals.tool === "search" ? await defineSearchGlobals(globals, notices) : undefined;
+    if (refOf) letStringifyTakeCycles(job.maxResultLength, refOf, notices);
     const { default: script }: { default: Script } = await import(SCRIPT_MODULE);
     globalThis.fetch = () => {
       throw new Error("Scripts have no network: use api.request in the execute tool");
@@ -35,10 +37,15 @@ export default class Guest extends WorkerEntrypoint {
     const report = (outcome: Outcome) => ({ ...outcome, logs: readLogs(), notices: [...notices] });
     try {
       const value = await within(allowedMs, invoke(script, loopGuard(allowedMs, timeoutMs)), () => {
-        const cause = [...waiting].join(" and ") || "a promise that never settled";
+        const cause = waiting().join(" and ") || "a promise that never settled";
         throw new Error(`Timed out after ${timeoutMs} ms, waiting for ${cause}`);
       });
       if (value === undefined) notices.add("The script returned nothing.");
+      if (waiting().length > 0) {
+        notices.add(
+          `The script returned before ${waiting().join(" and ")} answered, so the rest of that work was dropped. Await every call.`,
+        );
+      }
       const result = serialise(value, job.maxResultLength, refOf);
       for (const notice of result.notices) notices.add(notice);
       return report({ json: result.json });

@@ -8,13 +8,14 @@ export function unwrap<T>(attempt: Attempt<T>, blame = new Error()): T {
 /** Names that the language or the serialiser asks any object about. */
 const PROBES = new Set(["then", "toJSON"]);
 
-/** Makes a wrong name an error that lists the right ones, instead of `undefined`. */
-export function namespace<T extends object>(label: string, members: T): T {
+/** Makes a wrong name an error instead of `undefined`. It gives `advice`, or the right names. */
+export function namespace<T extends object>(label: string, members: T, advice?: string): T {
   return new Proxy(members, {
     get(target, key) {
       if (typeof key === "symbol" || key in target || PROBES.has(key)) {
         return Reflect.get(target, key);
       }
+      if (advice) throw new Error(`${label}.${key} does not exist here. ${advice}`);
       const names = Object.keys(target).join(", ") || "none";
       throw new Error(`${label}.${key} does not exist, or you may not use it. Available: ${names}`);
     },

@@ -33,6 +33,7 @@ export async function defineSearchGlobals(globals: SearchGlobals, notices: Set<s
       unwrap(attempt);
       return documentOf(
         open.find((spec) => spec.name === name),
+        open,
         globals,
         notices,
       );
@@ -40,13 +41,18 @@ export async function defineSearchGlobals(globals: SearchGlobals, notices: Set<s
   }
   const mcp: Record<string, object> = {};
   for (const [name, attempt] of Object.entries(globals.servers)) {
-    mcp[name] = {};
-    defineLazy(mcp[name], "tools", () => unwrap(attempt).tools);
+    const server = {};
+    defineLazy(server, "tools", () => unwrap(attempt).tools);
+    mcp[name] = namespace(
+      memberOf("mcp", name),
+      server,
+      "Read .tools, and call them with the execute tool.",
+    );
   }
 
   const { defaultApi } = globals;
   defineLazy(globalThis, "spec", () =>
-    defaultApi === undefined ? documentOf(undefined, globals, notices) : specs[defaultApi],
+    defaultApi === undefined ? documentOf(undefined, open, globals, notices) : specs[defaultApi],
   );
   Object.assign(globalThis, {
     specs: namespace("specs", specs),
@@ -78,7 +84,12 @@ async function openSpecs({ specs }: SearchGlobals): Promise<OpenSpec[]> {
 }
 
 /** Without a `spec`, the document is empty and its helpers know only MCP tools. */
-function documentOf(spec: OpenSpec | undefined, globals: SearchGlobals, notices: Set<string>) {
+function documentOf(
+  spec: OpenSpec | undefined,
+  open: OpenSpec[],
+  globals: SearchGlobals,
+  notices: Set<string>,
+) {
   const isDefault = spec?.name === globals.defaultApi;
   return withHidden(spec?.archive.document(spec.operations) ?? { paths: {} }, {
     search: searcher(() => [
@@ -86,15 +97,21 @@ function documentOf(spec: OpenSpec | undefined, globals: SearchGlobals, notices:
       ...(isDefault ? toolCorpora(globals, notices) : []),
     ]),
     describe(first: unknown, second?: unknown): string {
-      const { method, path } = describeArguments(first, second);
-      if (method === TOOL_METHOD || !spec) return describeTool(globals, path);
-      const operation = findOperation(spec.operations(), method, path);
-      if (!operation) {
-        const suggestion = suggestOperations(spec.operations(), method, path);
-        throw new Error(`${spec.name} has no ${method} ${path} that you may use. ${suggestion}`);
+      const { api, method, path } = describeArguments(first, second);
+      if (method === TOOL_METHOD) return describeTool(globals, path);
+      // Hits from any API end up at the default one's `describe`, with or without their `api`.
+      const others = open.filter(({ name }) => (api ? name === api : isDefault));
+      for (const owner of spec && !api ? [spec, ...others] : others) {
+        const operation = findOperation(owner.operations(), method, path);
+        const client = owner.name === globals.defaultApi ? "api" : memberOf("apis", owner.name);
+        if (operation) return describeOperation(owner.archive, operation, client);
       }
-      const client = isDefault ? "api" : memberOf("apis", spec.name);
-      return describeOperation(spec.archive, operation, client);
+      const advice = [
+        spec && suggestOperations(spec.operations(), method, path),
+        isDefault && "For another API, use specs.<name>.describe.",
+      ];
+      const missing = `${api ?? spec?.name ?? "spec"} has no ${method} ${path} that you may use.`;
+      throw new Error([missing, ...advice].filter(Boolean).join("\n"));
     },
   });
 }
@@ -111,7 +128,8 @@ function describeArguments(first: unknown, second: unknown) {
   if (typeof method !== "string" || typeof path !== "string") {
     throw new TypeError('describe takes a method and a path, as in describe("GET", "/items")');
   }
-  return { method: method.toUpperCase(), path };
+  const api = typeof hit.api === "string" ? hit.api : undefined;
+  return { api, method: method.toUpperCase(), path };
 }
 
 function searcher(corpora: () => Corpus<object>[]) {

@@ -21,6 +21,8 @@ test.each([
   "`async () => 42`",
   "const a = await 40;\nreturn a + 2",
   "const a = 40\na + 2",
+  "try { null.a } catch { 42 } finally { 0 }",
+  "if (false) 0; else if (true) { 1; 42 }",
   "(async () => 42)()",
   "async function () { return 42 };",
   "async function main() { return 42 }",
@@ -51,6 +53,7 @@ test.each([
   ["\nimport fs from 'fs'", 2, "no modules"],
   ["await import('./guest.js')", 1, "no modules"],
   ["}; escape(); {", 1, "SyntaxError"],
+  ["async () => {\n  return 1\n", undefined, "ends too early"],
   [" // nothing", undefined, "no code"],
 ])("%j is refused at line %s", (code, line, message) => {
   expect(() => compileScript(code)).toThrow(

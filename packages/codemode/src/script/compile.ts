@@ -1,4 +1,4 @@
-import { type Node, type Program, parse } from "acorn";
+import { type AnyNode, type Node, type Program, parse } from "acorn";
 import { full } from "acorn-walk";
 import { MAX_CODE_LENGTH } from "../limits.ts";
 import { unfence } from "./fences.ts";
@@ -57,14 +57,18 @@ function asStatements(text: string): string[] {
 
 function read(code: string): { source: string; program: Program } {
   let failure: unknown;
-  for (const source of asStatements(unfence(code))) {
+  const sources = asStatements(unfence(code));
+  for (const source of sources) {
     try {
       return { source, program: parseModule(source) };
     } catch (error) {
       failure = error;
     }
   }
-  const { message, loc } = failure as SyntaxError & { loc?: { line: number } };
+  const { message, loc, pos } = failure as SyntaxError & { loc?: { line: number }; pos?: number };
+  if (pos !== undefined && pos >= (sources.at(-1) ?? "").trimEnd().length) {
+    throw new ScriptError("SyntaxError: the code ends too early. A bracket may be left open.");
+  }
   const reason = message.replace(/ \(\d+:\d+\)$/, "");
   throw new ScriptError(
     `SyntaxError: ${reason}. Write plain JavaScript, without types.`,
@@ -111,7 +115,8 @@ function returnLastValue(program: Program, source: string): Edit[] {
     ];
   }
   const last = statements.findLast((node) => node.type !== "FunctionDeclaration");
-  if (last?.type === "ExpressionStatement") return [{ at: last.start, insert: ";return " }];
+  const results = finalExpressions(last);
+  if (results.length > 0) return results.map(({ start }) => ({ at: start, insert: "return " }));
 
   const final = statements.at(-1);
   if (!final) throw new ScriptError("There is no code to run.");
@@ -119,4 +124,20 @@ function returnLastValue(program: Program, source: string): Edit[] {
   const name =
     declared && "id" in declared && declared.id.type === "Identifier" && declared.id.name;
   return name ? [{ at: final.end, insert: `;return ${name}` }] : [];
+}
+
+/** The expression statements with which `statement` can end. */
+function finalExpressions(statement: AnyNode | null | undefined): Node[] {
+  switch (statement?.type) {
+    case "ExpressionStatement":
+      return [statement];
+    case "BlockStatement":
+      return finalExpressions(statement.body.at(-1));
+    case "IfStatement":
+      return [statement.consequent, statement.alternate].flatMap(finalExpressions);
+    case "TryStatement":
+      return [statement.block, statement.handler?.body].flatMap(finalExpressions);
+    default:
+      return [];
+  }
 }

@@ -33,6 +33,7 @@ test("a body with a BOM and CRLF reads like a clean one", async () => {
 test("bodies are read up to the limits of size and depth", async () => {
   expect((await post(TOKEN.padEnd(DEFAULT_MAX_BODY_BYTES))).status).toBe(200);
   expect((await post(TOKEN.padEnd(DEFAULT_MAX_BODY_BYTES + 1))).status).toBe(413);
+  expect((await post(TOKEN.padEnd(8 * DEFAULT_MAX_BODY_BYTES))).status).toBe(413);
   const nested = async (depth) => (await post("[".repeat(depth) + "]".repeat(depth))).body.errors;
   expect((await nested(MAX_JSON_DEPTH))[0].message).toContain("expected object");
   expect((await nested(MAX_JSON_DEPTH + 1))[0].message).toContain("nested over the limit");

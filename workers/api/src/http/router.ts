@@ -8,7 +8,7 @@ import type { Env } from "../env.ts";
 import { identityOf } from "../zone/client.ts";
 import { failure, success } from "./envelope.ts";
 import { ApiError, validate } from "./errors.ts";
-import { DEFAULT_MAX_BODY_BYTES, isUpload, readJson, readQuery } from "./input.ts";
+import { DEFAULT_MAX_BODY_BYTES, discardBody, isUpload, readJson, readQuery } from "./input.ts";
 import type { Operation } from "./operation.ts";
 
 interface Bindings {
@@ -30,6 +30,7 @@ export function createRouter(operations: Operation[]): Hono<Routed> {
       await next();
     } catch (error) {
       c.res = failure(error instanceof ApiError ? error : unexpected(error, requestId));
+      await discardBody(c.req.raw);
     }
     c.header("x-request-id", requestId);
     c.header("cache-control", "no-store");

@@ -25,13 +25,6 @@ export interface Site {
 /** Carries RPC as well as HTTP between processes. */
 const PRIVATE_HTTP = { capnpConnectHost: HOST_CAPNP_CONNECT };
 
-/** With no memory limit in sight, V8 lets the garbage of thousands of calls pile up. */
-const EAGER_COLLECTION = [
-  "--optimize-for-size",
-  "--initial-old-space-size=16",
-  "--heap-growing-percent=20",
-];
-
 /** The Unix socket of a Worker, or of the gateway's `Lifecycle` entrypoint. */
 export function socketPath({ sockets }: DataFolder, name: WorkerName | "lifecycle"): string {
   return join(sockets, name);
@@ -57,7 +50,8 @@ export async function processConfig(name: ProcessName, site: Site, port?: number
     services: [...services.flat(), ...remote, ...storage.services, internet()],
     sockets: sockets.flat(),
     extensions: storage.extensions,
-    v8Flags: name === "mcp" ? EAGER_COLLECTION : [],
+    // Each call leaves a whole MCP server behind as garbage.
+    v8Flags: name === "mcp" ? ["--optimize-for-size"] : [],
   };
 }
 

@@ -13,6 +13,9 @@ const WORKERD: string = createRequire(import.meta.url)("workerd").default;
  */
 const LAUNCHER = `trap '' INT; (read -r _ <&4 || kill -9 $$) >/dev/null 2>&1 3>&- & exec "$@" 4<&-`;
 
+/** With no memory limit in sight, V8 would let hundreds of megabytes of garbage pile up. */
+const EAGER_COLLECTION = ["--initial-old-space-size=16", "--heap-growing-percent=20"];
+
 const FIRST_RETRY_MS = 20;
 const LAST_RETRY_MS = 5_000;
 
@@ -78,7 +81,9 @@ export class WorkerdProcess extends EventEmitter<{ ready: []; crash: [cause: str
       this.#child = undefined;
       lifeline.end("\n");
     });
-    stdin.end(serializeConfig(config));
+    stdin.end(
+      serializeConfig({ ...config, v8Flags: [...EAGER_COLLECTION, ...(config.v8Flags ?? [])] }),
+    );
 
     const early: string[] = [];
     let onLine: (line: string) => void = (line) => early.push(line);

@@ -9,10 +9,13 @@ import { type Address, remove } from "./store.ts";
 import { isUnshareable } from "./unshareable.ts";
 import { search } from "./variants.ts";
 
+const LANDING_PATIENCE_MS = 10_000;
+
 /** Answers from the store, from another request's flight, or from upstream, in that order. */
 export async function consult(lookup: Lookup): Promise<Answer> {
   const { key, request, policy } = lookup;
   const flightsBefore = Flight.under(key);
+  for (const flight of flightsBefore) if (!flight.isJoinable) await landing(flight);
   let result = await search(lookup);
   // A flight that landed during the search may have stored what the search just failed to see.
   if (flightsBefore.some(({ ending, arrival }) => ending && arrival?.entry)) {
@@ -36,6 +39,12 @@ export async function consult(lookup: Lookup): Promise<Answer> {
   // A follower must get to give up its seat even if its visitor has left.
   lookup.waitUntil(answer);
   return answer;
+}
+
+/** A visitor who has just received a response, and asks again, must find it stored. */
+async function landing(flight: Flight): Promise<void> {
+  const deadline = Date.now() + LANDING_PATIENCE_MS;
+  while (flight.isLanding && Date.now() < deadline) await flight.next();
 }
 
 async function obtain(lookup: Lookup, shortfall: Shortfall): Promise<Answer> {

@@ -17,6 +17,7 @@ export async function download(
   entry: Entry,
   source: ReadableStream,
 ): Promise<void> {
+  flight.expectedSize = entry.size;
   const reader = new ChunkReader(source);
   const writer = new EntryWriter(lookup, entry);
   const ending = await pump(lookup, flight, reader, writer).catch(() => "cut off" as const);

@@ -34,6 +34,8 @@ export class Flight {
   ending: "complete" | "cut off" | "lost" | undefined;
   /** An unsafe request changed the resource after this flight set out. */
   isSuperseded = false;
+  /** The length that the upstream announced for a body which is being stored. */
+  expectedSize: number | undefined;
   /** False while its response is not expected to be of use to other requests. */
   isJoinable: boolean;
 
@@ -56,6 +58,11 @@ export class Flight {
   /** The flights under way for a key. */
   static under(key: string): Flight[] {
     return [...(flights.get(key) ?? [])];
+  }
+
+  /** It has every byte, and only the store has yet to take them. */
+  get isLanding(): boolean {
+    return !this.ending && (this.spool.isComplete || this.spool.size === this.expectedSize);
   }
 
   /** Whether the leader's request selects the same variant as one with these headers. */

@@ -1,4 +1,5 @@
 import { CACHE_SERVICE, emulators } from "@selvedge/cli/runtime/emulators";
+import { EAGER_COLLECTION } from "@selvedge/cli/runtime/process-config";
 import { WorkerdProcess } from "@selvedge/cli/runtime/workerd-process";
 import { temporaryFolder } from "@selvedge/testing";
 import type { Worker_Binding, Worker_Module } from "miniflare";
@@ -21,6 +22,7 @@ export async function startBareWorker(
       services: [{ name: "bare", worker }, ...services],
       sockets: [{ name: "http", address: "127.0.0.1:0", service: { name: "bare" }, http: {} }],
       extensions,
+      v8Flags: EAGER_COLLECTION,
     }),
     onLog: console.error,
   });

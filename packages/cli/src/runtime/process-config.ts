@@ -25,6 +25,16 @@ export interface Site {
 /** Carries RPC as well as HTTP between processes. */
 const PRIVATE_HTTP = { capnpConnectHost: HOST_CAPNP_CONNECT };
 
+/** With no memory limit in sight, V8 would let hundreds of megabytes of garbage pile up. */
+export const EAGER_COLLECTION = ["--initial-old-space-size=16", "--heap-growing-percent=20"];
+
+const V8_FLAGS: Partial<Record<ProcessName, string[]>> = {
+  // Each call leaves a whole MCP server behind.
+  mcp: [...EAGER_COLLECTION, "--optimize-for-size"],
+  // Any flag voids the compile cache that makes a fresh isolate cheap.
+  sandbox: [],
+};
+
 /** The Unix socket of a Worker, or of the gateway's `Lifecycle` entrypoint. */
 export function socketPath({ sockets }: DataFolder, name: WorkerName | "lifecycle"): string {
   return join(sockets, name);
@@ -50,8 +60,7 @@ export async function processConfig(name: ProcessName, site: Site, port?: number
     services: [...services.flat(), ...remote, ...storage.services, internet()],
     sockets: sockets.flat(),
     extensions: storage.extensions,
-    // Each call leaves a whole MCP server behind as garbage.
-    v8Flags: name === "mcp" ? ["--optimize-for-size"] : [],
+    v8Flags: V8_FLAGS[name] ?? EAGER_COLLECTION,
   };
 }
 

@@ -13,8 +13,8 @@ const WORKERD: string = createRequire(import.meta.url)("workerd").default;
  */
 const LAUNCHER = `trap '' INT; (read -r _ <&4 || kill -9 $$) >/dev/null 2>&1 3>&- & exec "$@" 4<&-`;
 
-/** With no memory limit in sight, V8 would let hundreds of megabytes of garbage pile up. */
-const EAGER_COLLECTION = ["--initial-old-space-size=16", "--heap-growing-percent=20"];
+/** Any V8 flag makes workerd say this as it starts. */
+const HARMLESS = /bootstrap compile cache failed its compatibility check/;
 
 const FIRST_RETRY_MS = 20;
 const LAST_RETRY_MS = 5_000;
@@ -81,14 +81,12 @@ export class WorkerdProcess extends EventEmitter<{ ready: []; crash: [cause: str
       this.#child = undefined;
       lifeline.end("\n");
     });
-    stdin.end(
-      serializeConfig({ ...config, v8Flags: [...EAGER_COLLECTION, ...(config.v8Flags ?? [])] }),
-    );
+    stdin.end(serializeConfig(config));
 
     const early: string[] = [];
     let onLine: (line: string) => void = (line) => early.push(line);
     for (const input of [stdout, stderr]) {
-      createInterface({ input }).on("line", (line) => onLine(line));
+      createInterface({ input }).on("line", (line) => HARMLESS.test(line) || onLine(line));
     }
     const closed = once(child, "close");
     if (!(await this.#listening(control, config))) {

@@ -53,12 +53,15 @@ export function encodeNumbers(numbers: Float64Array): StoredColumn {
   return { header: JSON.stringify(base), data: pack(offsets, max) };
 }
 
+/** A look-up in place of a branch, which absent values at random would make unpredictable. */
+const NAN_IF_ONE = Float64Array.of(0, Number.NaN);
+
 export function decodeNumbers({ header, data }: StoredColumn, size: number): Float64Array {
   const base = Number(header);
   const numbers = unpackInto(new Float64Array(size), data);
   for (let i = 0; i < size; i++) {
     const offset = numbers[i] ?? 0;
-    numbers[i] = offset === 0 ? Number.NaN : base + offset;
+    numbers[i] = base + offset + (NAN_IF_ONE[+(offset === 0)] ?? 0);
   }
   return numbers;
 }

@@ -1,8 +1,6 @@
 import { floorTo, type GroupQuery } from "@selvedge/analytics";
+import { KEY_SEPARATOR } from "./key-index.ts";
 import type { Dimension, Key, Segment } from "./segment.ts";
-
-/** Joins the parts of a key. Stored text never holds it. */
-export const KEY_SEPARATOR = "\0";
 
 /** Up to this many combinations of codes are looked up in an array, and more in a Map. */
 const MAX_DENSE_COMBINATIONS = 1 << 18;
@@ -59,6 +57,9 @@ export function groupEvents(
   if (query.interval) dimensions.unshift(timeDimension(segment, query.interval));
   const [first = { values: [""], codes: new Int32Array(segment.size) }, ...rest] = dimensions;
   const { values, codes } = rest.reduce((outer, inner) => combine(outer, inner, mask), first);
+
+  if (values.length === 1 && !mask.includes(0))
+    return new Int32Array(segment.size).fill(groupFor(values[0] ?? ""));
 
   const groupOfCode = new Int32Array(values.length).fill(UNSEEN);
   const groupOf = new Int32Array(segment.size).fill(-1);

@@ -8,7 +8,8 @@ import {
   type Row,
   type Value,
 } from "@selvedge/analytics";
-import { groupEvents, KEY_SEPARATOR } from "./group-events.ts";
+import { groupEvents } from "./group-events.ts";
+import { KeyIndex, partOf } from "./key-index.ts";
 import { compileFilter, compileSelection, type Masker } from "./mask.ts";
 import { comparatorFor, firstOf } from "./order.ts";
 import type { Key, Segment } from "./segment.ts";
@@ -37,24 +38,16 @@ export interface PartialGroups {
 const BYTES_PER_GROUP = 48;
 const BYTES_PER_CELL = 24;
 
-function narrow(groupOf: Int32Array, mask: Uint8Array): Int32Array {
-  const narrowed = new Int32Array(groupOf.length);
-  // A mask of 0 makes all bits set, which is -1.
-  for (let i = 0; i < narrowed.length; i++) narrowed[i] = (groupOf[i] ?? -1) | ((mask[i] ?? 0) - 1);
-  return narrowed;
-}
-
 /** The running answer to a group query. A shard fills it from segments, the caller from shards. */
 export class GroupTable {
   readonly #query: GroupQuery;
   readonly #slice: Slice;
   readonly #select: Masker;
-  readonly #groups = new Map<Key, number>();
+  readonly #index = new KeyIndex();
   readonly #tallies = new Map<
     string,
     { spec: TallySpec; where: Masker | undefined; tally: Tally }
   >();
-  #keyBytes = 0;
 
   constructor(query: GroupQuery, slice: Slice) {
     this.#query = query;
@@ -68,7 +61,7 @@ export class GroupTable {
 
   /** An estimate of the memory held. */
   get bytes(): number {
-    let bytes = this.#keyBytes + this.#groups.size * BYTES_PER_GROUP;
+    let bytes = this.#index.characters + this.#index.keys.length * BYTES_PER_GROUP;
     for (const { tally } of this.#tallies.values()) {
       bytes += tally.totals.byteLength + tally.cells.size * BYTES_PER_CELL;
     }
@@ -79,30 +72,26 @@ export class GroupTable {
     const mask = this.#select(segment);
     if (!mask.includes(1)) return;
     const { index, count } = this.#slice;
+    const groupFor = this.#index.nextSource();
     const groupOf = groupEvents(segment, this.#query, mask, (key) =>
-      count === 1 || hashOf(String(key)) % count === index ? this.#groupFor(key) : -1,
+      count === 1 || hashOf(String(key)) % count === index ? groupFor(key) : -1,
     );
+    const groups = this.#index.keys.length;
     for (const { spec, where, tally } of this.#tallies.values()) {
-      addEvents(
-        tally,
-        spec,
-        segment,
-        where ? narrow(groupOf, where(segment)) : groupOf,
-        this.#groups.size,
-      );
+      addEvents(tally, spec, { segment, groupOf, groups, mask: where?.(segment) ?? mask });
     }
   }
 
   addPartial({ keys, tallies }: PartialGroups): void {
-    const groupOf = Int32Array.from(keys.map((key) => this.#groupFor(key)));
+    const groupOf = new Int32Array(keys.map(this.#index.nextSource()));
     for (const [position, { tally }] of [...this.#tallies.values()].entries()) {
-      addTally(tally, tallies[position] ?? emptyTally(), groupOf, this.#groups.size);
+      addTally(tally, tallies[position] ?? emptyTally(), groupOf, this.#index.keys.length);
     }
   }
 
   toPartial(): PartialGroups {
     return {
-      keys: [...this.#groups.keys()],
+      keys: this.#index.keys,
       tallies: [...this.#tallies.values()].map(({ tally }) => tally),
     };
   }
@@ -114,18 +103,18 @@ export class GroupTable {
       fullOrderOf(this.#query),
       (key) => readers.get(key) ?? (() => null),
     );
-    return firstOf(this.#groups.values(), this.#query.limit, compare).map((group) =>
+    return firstOf(this.#index.keys.keys(), this.#query.limit, compare).map((group) =>
       Object.fromEntries([...readers].map(([name, read]) => [name, read(group)])),
     );
   }
 
   #readers(): Map<string, (group: number) => Value> {
     const readers = new Map<string, (group: number) => Value>();
-    const keys = [...this.#groups.keys()];
+    const { keys } = this.#index;
     for (const [position, name] of groupKeysOf(this.#query).entries()) {
       const convert =
         fieldOf(datasets[this.#query.dataset], name).kind === "text" ? String : Number;
-      readers.set(name, (group) => convert(String(keys[group]).split(KEY_SEPARATOR)[position]));
+      readers.set(name, (group) => convert(partOf(keys[group] ?? "", position)));
     }
     const tallyOf = (spec: TallySpec) =>
       this.#tallies.get(JSON.stringify(spec))?.tally ?? emptyTally();
@@ -134,15 +123,5 @@ export class GroupTable {
       readers.set(name, (group) => (Number.isNaN(values[group]) ? null : (values[group] ?? null)));
     }
     return readers;
-  }
-
-  #groupFor(key: Key): number {
-    let group = this.#groups.get(key);
-    if (group === undefined) {
-      group = this.#groups.size;
-      this.#groups.set(key, group);
-      if (typeof key === "string") this.#keyBytes += key.length;
-    }
-    return group;
   }
 }

@@ -40,7 +40,7 @@ function compileCondition(dataset: Dataset, condition: Condition): Masker {
     // Each distinct value is tested once, however many events have it.
     return (segment) => {
       const { values, codes } = segment.dimension(condition.field);
-      const passes = Uint8Array.from(values, (value) => Number(test(value)));
+      const passes = new Uint8Array(values.map((value) => Number(test(value))));
       const mask = new Uint8Array(segment.size);
       for (let i = 0; i < mask.length; i++) mask[i] = passes[codes[i] ?? 0] ?? 0;
       return mask;

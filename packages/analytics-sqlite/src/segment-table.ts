@@ -9,7 +9,7 @@ import {
 import { absentDimension, isDimension, memoized, type Segment } from "./segment.ts";
 
 /** A segment stops taking events at this many, which bounds the cost of rewriting it. */
-const FULL_SEGMENT_EVENTS = 32_768;
+const FULL_SEGMENT_EVENTS = 60_000;
 
 /**
  * A SQLite row holds 2 MB. A segment with a dictionary this large takes no more, and no more than

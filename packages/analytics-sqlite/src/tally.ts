@@ -63,58 +63,115 @@ export function finish(
   return totals.map((total, group) => total / (divisors[group] ?? 0));
 }
 
-/** Adds a segment's events. `groupOf` has each event's group, or -1 for one that is left out. */
-export function addEvents(
-  tally: Tally,
-  spec: TallySpec,
-  segment: Segment,
-  groupOf: Int32Array,
-  groups: number,
-): void {
-  if (spec.kind === "histogram") {
-    addToCells(tally.cells, groupOf, segment.numbers(spec.field));
-  } else if (spec.kind === "events") {
-    countEvents(totalsFor(tally, groups), groupOf);
+export interface GroupedEvents {
+  segment: Segment;
+  /** Each event's group, or -1 for one that is in none. */
+  groupOf: Int32Array;
+  groups: number;
+  /** 1 for the events that this tally counts. */
+  mask: Uint8Array;
+}
+
+export function addEvents(tally: Tally, spec: TallySpec, events: GroupedEvents): void {
+  if (spec.kind === "events") {
+    countEvents(totalsFor(tally, events.groups), events);
+  } else if (spec.kind === "histogram") {
+    addToCells(tally.cells, events, events.segment.numbers(spec.field));
   } else {
-    addNumbers(totalsFor(tally, groups), groupOf, segment.numbers(spec.field), spec.kind === "sum");
+    const numbers = events.segment.numbers(spec.field);
+    (spec.kind === "sum" ? sumNumbers : countNumbers)(
+      totalsFor(tally, events.groups),
+      events,
+      numbers,
+    );
   }
 }
 
-function countEvents(totals: Float64Array, groupOf: Int32Array): void {
+// These loops multiply by the mask. A branch on it, such as hit or miss, is too random to predict.
+// A single group is added up in a register: in memory, each addition waits for the one before.
+
+function countEvents(totals: Float64Array, { groupOf, groups, mask }: GroupedEvents): void {
+  if (groups === 1) {
+    let count = 0;
+    for (let i = 0; i < groupOf.length; i++) if (groupOf[i] === 0) count += mask[i] ?? 0;
+    totals[0] = (totals[0] ?? 0) + count;
+    return;
+  }
   for (let i = 0; i < groupOf.length; i++) {
     const group = groupOf[i] ?? -1;
-    if (group >= 0) totals[group] = (totals[group] ?? 0) + 1;
+    if (group >= 0) totals[group] = (totals[group] ?? 0) + (mask[i] ?? 0);
   }
 }
 
-function addNumbers(
+function sumNumbers(
   totals: Float64Array,
-  groupOf: Int32Array,
+  { groupOf, groups, mask }: GroupedEvents,
   numbers: Float64Array,
-  sum: boolean,
+): void {
+  if (groups === 1) {
+    let sum = 0;
+    for (let i = 0; i < groupOf.length; i++) {
+      const value = numbers[i] ?? Number.NaN;
+      if (groupOf[i] === 0 && value > 0) sum += value * (mask[i] ?? 0);
+    }
+    totals[0] = (totals[0] ?? 0) + sum;
+    return;
+  }
+  for (let i = 0; i < groupOf.length; i++) {
+    const group = groupOf[i] ?? -1;
+    const value = numbers[i] ?? Number.NaN;
+    if (group >= 0 && value > 0) totals[group] = (totals[group] ?? 0) + value * (mask[i] ?? 0);
+  }
+}
+
+function countNumbers(
+  totals: Float64Array,
+  { groupOf, mask }: GroupedEvents,
+  numbers: Float64Array,
 ): void {
   for (let i = 0; i < groupOf.length; i++) {
     const group = groupOf[i] ?? -1;
-    const value = numbers[i] ?? Number.NaN;
-    if (group >= 0 && value >= 0) totals[group] = (totals[group] ?? 0) + (sum ? value : 1);
+    if (group >= 0 && !Number.isNaN(numbers[i]))
+      totals[group] = (totals[group] ?? 0) + (mask[i] ?? 0);
   }
 }
 
-function addToCells(cells: Map<number, number>, groupOf: Int32Array, numbers: Float64Array): void {
+function addToCell(cells: Map<number, number>, cell: number, count: number): void {
+  cells.set(cell, (cells.get(cell) ?? 0) + count);
+}
+
+/** The first groups are counted in an array, which is all of them for most queries. */
+const DENSE_GROUPS = 8;
+
+function addToCells(
+  cells: Map<number, number>,
+  { groupOf, groups, mask }: GroupedEvents,
+  numbers: Float64Array,
+): void {
+  const dense = new Int32Array(Math.min(groups, DENSE_GROUPS) * BUCKETS);
   for (let i = 0; i < groupOf.length; i++) {
     const group = groupOf[i] ?? -1;
     const value = numbers[i] ?? Number.NaN;
-    if (group < 0 || Number.isNaN(value)) continue;
+    if (group < 0 || Number.isNaN(value) || mask[i] === 0) continue;
     const cell = group * BUCKETS + bucketOf(value);
-    cells.set(cell, (cells.get(cell) ?? 0) + 1);
+    if (cell < dense.length) dense[cell] = (dense[cell] ?? 0) + 1;
+    else addToCell(cells, cell, 1);
+  }
+  for (let cell = 0; cell < dense.length; cell++) {
+    if (dense[cell]) addToCell(cells, cell, dense[cell] ?? 0);
   }
 }
 
 /** Adds another table's tally. `groupOf` translates that table's groups into this one's. */
 export function addTally(tally: Tally, other: Tally, groupOf: Int32Array, groups: number): void {
-  if (other.totals.length > 0) addNumbers(totalsFor(tally, groups), groupOf, other.totals, true);
+  if (other.totals.length > 0) {
+    const totals = totalsFor(tally, groups);
+    groupOf.forEach((group, theirs) => {
+      totals[group] = (totals[group] ?? 0) + (other.totals[theirs] ?? 0);
+    });
+  }
   for (const [theirs, count] of other.cells) {
     const cell = (groupOf[Math.floor(theirs / BUCKETS)] ?? 0) * BUCKETS + (theirs % BUCKETS);
-    tally.cells.set(cell, (tally.cells.get(cell) ?? 0) + count);
+    addToCell(tally.cells, cell, count);
   }
 }

@@ -33,9 +33,9 @@ const topPaths: GroupQuery = {
 describeStore("the SQLite store", () => new ShardedStore(localShards()));
 
 test("adds up across full segments, an open one and staged batches", async () => {
-  const analytics = await withPaths(new ShardedStore(localShards()), 100_000, 1);
+  const analytics = await withPaths(new ShardedStore(localShards()), 160_000, 1);
   expect(await analytics.groups(topPaths)).toEqual([
-    { path: "/0", n: 100_000, bytes: (99_999 * 100_000) / 2 },
+    { path: "/0", n: 160_000, bytes: (159_999 * 160_000) / 2 },
   ]);
 });
 

@@ -77,6 +77,16 @@ test.each([
   expect(reply.body.errors[0].message).toContain(message);
 });
 
+test("a name and a list of scopes are taken up to their limits", async () => {
+  const status = async (nameLength, scopeCount) => {
+    const scopes = Array.from({ length: scopeCount }, (_, n) => `api.a${n}:read`);
+    return (await create({ name: "x".repeat(nameLength), scopes })).status;
+  };
+  expect([await status(120, 100), await status(121, 1), await status(1, 101)]).toEqual([
+    200, 400, 400,
+  ]);
+});
+
 test("tokens are made up to the limit, and no further", async () => {
   const made = (await edge.api("GET", "/user/tokens")).body.result_info.total_count;
   const replies = await Promise.all(

@@ -150,6 +150,27 @@ test("a client ID metadata document is fetched only after sign-in, and names its
   expect((await (await allow())("1 + 1")).content[0].text).toBe("2");
 });
 
+test("an app that opens the pages in a pop-up can still be reached from it", async () => {
+  const { kept, page } = await beginConnecting("Web agent");
+  await page.goto(app.url);
+  const opened = page.waitForEvent("popup");
+  await page.evaluate((url) => void window.open(url), kept.url);
+  const popup = await opened;
+  await popup.getByLabel("Admin token").fill(TOKEN);
+  await popup.getByRole("button", { name: "Sign in" }).click();
+
+  const warning = popup.getByText("still work after you revoke it");
+  const write = popup.getByRole("radiogroup", { name: "API tokens" }).getByLabel("Write");
+  await write.waitFor();
+  expect(await warning.isVisible()).toBe(false);
+  await write.check();
+  expect(await warning.isVisible()).toBe(true);
+
+  await popup.getByRole("button", { name: "Deny" }).click();
+  await popup.waitForURL(`${app.url}/callback?*`);
+  expect(await popup.evaluate(() => window.opener !== null)).toBe(true);
+});
+
 test("a client's name stays short text, and the page cannot be framed", async () => {
   const { kept, page, signIn } = await beginConnecting(
     `<b id="x">\u202Ebold</b>${"!".repeat(500)}`,

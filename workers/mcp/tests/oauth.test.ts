@@ -1,7 +1,9 @@
+import { globSync } from "node:fs";
+import { DatabaseSync } from "node:sqlite";
 import { startSelvedge } from "@selvedge/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { connectAgent } from "./agent.ts";
-import { oauthFlow } from "./oauth-flow.ts";
+import { oauthFlow, REDIRECT } from "./oauth-flow.ts";
 
 let edge;
 let flow;
@@ -10,7 +12,7 @@ beforeAll(async () => {
     processes: ["mcp", "sandbox"],
     config: {
       client_ip_header: "x-real-ip",
-      mcp_servers: { docs: { url: "http://127.0.0.1:1/mcp", bearer_env: "DOCS" } },
+      mcp_servers: { docs: { url: "http://127.0.0.1:1/mcp", bearer_env: "DOCS", read_only: true } },
     },
     env: { DOCS: "upstream/secret\n" },
   });
@@ -62,6 +64,10 @@ describe("a grant", () => {
     expect((await (await connectAgent(edge.url, narrow.access_token)).execute(PURGE)).isError).toBe(
       true,
     );
+  });
+
+  test("cannot write where the owner's settings allow none", async () => {
+    expect((await flow.grant({ "mcp.docs": "write" })).scope).toBe("mcp.docs:read");
   });
 
   test("is bound to this resource", async () => {
@@ -120,10 +126,16 @@ describe("the flow refuses", () => {
     { code_challenge: "" },
     { code_challenge_method: "plain" },
     { client_id: "unknown" },
-    { client_id: "x".repeat(2_000) },
   ])("a bad request, without redirecting (%#)", async (changes) => {
     const reply = await fetch(flow.authorizeUrl(changes), { redirect: "manual" });
     expect(reply.status).toBe(400);
+  });
+
+  test("a client ID past its limit", async () => {
+    const page = async (bytes) =>
+      (await fetch(flow.authorizeUrl({ client_id: "x".repeat(bytes) }))).text();
+    expect(await page(400)).not.toContain("too long");
+    expect(await page(401)).toContain("too long");
   });
 
   test("a sign-in that is wrong, too weak or from another site", async () => {
@@ -148,7 +160,13 @@ describe("the flow refuses", () => {
 
   test("registrations past the limits of size and rate", async () => {
     const from = { "x-real-ip": "192.0.2.1" };
-    expect((await flow.register({ client_name: "x".repeat(16_384) }, from)).status).toBe(413);
+    const padded = (bytes) =>
+      fetch(`${edge.url}/_edge/oauth/register`, {
+        method: "POST",
+        headers: { "content-type": "application/json" },
+        body: JSON.stringify({ redirect_uris: [REDIRECT] }).padEnd(bytes),
+      });
+    expect([(await padded(16_384)).status, (await padded(16_385)).status]).toEqual([201, 413]);
     const statuses = [];
     for (let count = 0; count < 31; count++) statuses.push((await flow.register({}, from)).status);
     expect(statuses).toEqual([...Array(30).fill(201), 429]);
@@ -185,3 +203,45 @@ test("the audit log has who ran what, page by page, and no credential", async ()
     },
   ]);
 });
+
+test("the audit log keeps 300 characters of a path", async () => {
+  const agent = await connectAgent(edge.url, edge.token);
+  await agent.run(`for (const length of [300, 301])
+    await api.request({ path: "/".padEnd(length, "x") }).catch(() => {})`);
+  const [{ requests }] = (await edge.api("GET", "/audit/executions")).result;
+  expect(requests.map(({ path }) => path.length)).toEqual([300, 300]);
+});
+
+test("the audit log keeps 30 days, and there can be 1,000 grants", async () => {
+  const agent = await connectAgent(edge.url, edge.token);
+  for (const hours of [719, 721]) await agent.run(String(hours));
+  const granted = (await grantIds()).length;
+
+  // Neither state can be reached in a test's time, so it is written while the API is down.
+  await edge.processes.api.stop();
+  change(
+    "AuditLog",
+    `UPDATE entries SET startedAt = startedAt - 3600000 * (json ->> 'code')
+    WHERE json ->> 'code' IN ('719', '721')`,
+  );
+  change(
+    "Zone",
+    `WITH RECURSIVE n(i) AS (SELECT ${granted + 1} UNION ALL SELECT i + 1 FROM n WHERE i < 999)
+    INSERT INTO grants SELECT i, '', '', '', '[]', 'admin', 0, ${Date.now() + 3_600_000}, NULL FROM n`,
+  );
+  await edge.restart();
+
+  const codes = (await edge.api("GET", "/audit/executions")).result.map(({ code }) => code);
+  expect([codes.includes("719"), codes.includes("721")]).toEqual([true, false]);
+  const allow = async () =>
+    (await flow.decide({ ticket: await flow.ticket(), zone: "read" })).status;
+  expect([await allow(), await allow()]).toEqual([303, 409]);
+});
+
+/** Runs `sql` on the database of the one Durable Object of a class. */
+function change(className, sql) {
+  const [file] = globSync(`${edge.dataFolder}/**/*${className}/${"?".repeat(64)}.sqlite`);
+  const database = new DatabaseSync(file);
+  database.exec(sql);
+  database.close();
+}

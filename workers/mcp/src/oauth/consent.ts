@@ -5,8 +5,8 @@ import {
   CimdFetchError,
   type OAuthHelpers,
 } from "@cloudflare/workers-oauth-provider";
-import { configOf } from "@selvedge/config";
-import { allows, grantableAreas, isScope, type Scope } from "@selvedge/contract/scopes";
+import { configOf, type UpstreamConfig } from "@selvedge/config";
+import { type Access, allows, grantableAreas, type Scope } from "@selvedge/contract/scopes";
 import { Hono } from "hono";
 import type { Env } from "../env.ts";
 import { consentPage, displayName, errorPage, signInPage } from "./pages.ts";
@@ -94,31 +94,44 @@ async function parseRequest(url: string, env: Env): Promise<AuthRequest> {
   return request;
 }
 
-function ask(env: Env, { owner, client }: Pending, ticket: string, problem?: string) {
-  const areas = Object.entries(grantableAreas(configOf(env))).map(([name, covers]) => ({
-    name,
-    covers,
-    offered: (["read", "write"] as const).filter((access) =>
-      allows(owner.scopes, `${name}:${access}` as Scope),
-    ),
-    wantsWrite: client.scope.includes(`${name}:write`),
-  }));
-  return consentPage({
-    client,
-    ticket,
-    problem,
-    areas: areas.filter(({ offered }) => offered.length > 0),
-  });
+/** What the owner can give: no more than they have, and no writing where none is possible. */
+function offeredAreas({ owner }: Pending, env: Env) {
+  const config = configOf(env);
+  const readOnly = (prefix: string, table: Record<string, UpstreamConfig>) =>
+    Object.entries(table).flatMap(([name, { read_only }]) =>
+      read_only ? `${prefix}.${name}` : [],
+    );
+  const unwritable = [
+    "zone",
+    "audit",
+    ...readOnly("api", config.apis),
+    ...readOnly("mcp", config.mcp_servers),
+  ];
+  return Object.entries(grantableAreas(config))
+    .map(([name, covers]) => {
+      const possible: Access[] = unwritable.includes(name) ? ["read"] : ["read", "write"];
+      const offered = possible.filter((access) => allows(owner.scopes, scopeOf(name, access)));
+      return { name, covers, offered };
+    })
+    .filter(({ offered }) => offered.length > 0);
 }
 
-/** The form has a field for each area. The owner can give no more than they have. */
-function chosenScopes(form: URLSearchParams, { owner }: Pending, env: Env): Scope[] {
-  return Object.keys(grantableAreas(configOf(env)))
-    .flatMap((area) => {
-      const access = form.get(area);
-      // Both are named, so that a client can narrow its token to reading.
-      return access === "write" ? [`${area}:read`, `${area}:write`] : `${area}:${access}`;
-    })
-    .filter(isScope)
-    .filter((scope) => allows(owner.scopes, scope));
+const scopeOf = (area: string, access: Access) => `${area}:${access}` as Scope;
+
+function ask(env: Env, pending: Pending, ticket: string, problem?: string) {
+  const { client } = pending;
+  const areas = offeredAreas(pending, env).map((area) => ({
+    ...area,
+    wantsWrite: area.offered.includes("write") && client.scope.includes(`${area.name}:write`),
+  }));
+  return consentPage({ client, ticket, problem, areas });
+}
+
+/** The form has a field for each area. Write names both scopes, so that a client can narrow its token. */
+function chosenScopes(form: URLSearchParams, pending: Pending, env: Env): Scope[] {
+  return offeredAreas(pending, env).flatMap(({ name, offered }) =>
+    offered
+      .filter((access) => form.get(name) === access || form.get(name) === "write")
+      .map((access) => scopeOf(name, access)),
+  );
 }

@@ -70,7 +70,8 @@ function choice({ name, covers, offered, wantsWrite }: AreaChoice): Html {
     html`<label><input type="radio" name="${name}" value="${access}" ${access === "read" && "checked"}> ${LABELS[access]}</label>`;
   return html`<div role="radiogroup" aria-label="${covers}">
     <span>${covers}<small>${name}${wantsWrite && ", which the app asks to change"}</small></span>
-    ${option("none")}${offered.map(option)}
+    <div>${option("none")}${offered.map(option)}</div>
+    ${name === "tokens" && html`<small class="warn on-write">The app could then make tokens that still work after you revoke it.</small>`}
   </div>`;
 }
 
@@ -102,9 +103,8 @@ async function page(status: number, content: Html): Promise<Response> {
     headers: {
       "content-type": "text/html; charset=utf-8",
       "cache-control": "no-store",
-      // No form-action: browsers would apply it to the redirect back to the app.
+      // No form-action or opener policy: they would cut the way back to the app, and to its window.
       "content-security-policy": `default-src 'none'; style-src 'nonce-${nonce}'; base-uri 'none'; frame-ancestors 'none'`,
-      "cross-origin-opener-policy": "same-origin",
       "referrer-policy": "same-origin",
       "x-frame-options": "DENY",
     },

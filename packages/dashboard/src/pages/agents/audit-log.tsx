@@ -42,8 +42,16 @@ export function AuditLog() {
   const page = useResource((signal) => loadPage(cursor || undefined, signal), [cursor]);
   const [opened, setOpened] = useState<Execution>();
   const columns: Column<Execution>[] = [
-    { header: "Time", cell: ({ time }) => formatTime(time) },
-    { header: "Caller", cell: ({ caller }) => <bdi>{caller.name}</bdi> },
+    {
+      header: "Caller",
+      cell: ({ caller, time }) => (
+        <>
+          <bdi>{caller.name}</bdi>
+          <div class="muted">{formatTime(time)}</div>
+        </>
+      ),
+    },
+    { header: "Code", cell: ({ code }) => <code class="code-start">{startOf(code)}</code> },
     { header: "Result", cell: (execution) => <Result {...execution} /> },
     { header: "Requests", end: true, cell: ({ requests }) => requests.length },
     {
@@ -53,7 +61,7 @@ export function AuditLog() {
     },
     { header: "Took", end: true, cell: ({ duration_ms }) => formatMs(duration_ms) },
     {
-      header: "Code",
+      header: "Details",
       end: true,
       cell: (row) => <Button onClick={() => setOpened(row)}>View</Button>,
     },
@@ -62,7 +70,11 @@ export function AuditLog() {
     <Empty title="No agent has run anything">Each call of execute is listed here.</Empty>
   );
   return (
-    <Card title="Audit log">
+    <Card
+      title="Audit log"
+      description="What agents ran in the last 30 days."
+      actions={<Button onClick={page.reload}>Refresh</Button>}
+    >
       <Async of={page}>
         {({ result, result_info: { cursor: older } }) => (
           <>
@@ -83,6 +95,11 @@ export function AuditLog() {
       {opened && <Details execution={opened} onClose={() => setOpened(undefined)} />}
     </Card>
   );
+}
+
+/** Nearly every script begins the same way, which tells none apart. */
+function startOf(code: string): string {
+  return code.replace(/^\s*async\s*\(\)\s*=>\s*\{?/, "").slice(0, 200);
 }
 
 function isSentWrite({ write, outcome }: AuditedRequest): boolean {

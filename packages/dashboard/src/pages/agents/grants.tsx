@@ -26,16 +26,20 @@ interface Grant {
 const listGrants = (signal: AbortSignal) =>
   api<Grant[]>("/user/grants", { query: { per_page: 1000 }, signal });
 
-/** Write access includes read access, so an area is shown once. */
+/** What may be changed stands out. Write includes read, so an area is shown once. */
 function Scopes({ scopes }: { scopes: string[] }) {
-  const levels = new Map(scopes.map((scope) => [scope.split(":")[0], scope]));
+  const areasWith = (access: string) =>
+    scopes.filter((scope) => scope.endsWith(`:${access}`)).map((scope) => scope.split(":")[0]);
+  const written = areasWith("write");
+  const read = areasWith("read").filter((area) => !written.includes(area));
   return (
     <Row>
-      {[...levels.values()].map((scope) => (
-        <Badge key={scope} tone={scope.endsWith(":write") ? "warn" : "neutral"}>
-          {scope}
+      {written.map((area) => (
+        <Badge key={area} tone="warn">
+          {area}:write
         </Badge>
       ))}
+      {read.length > 0 && <span class="muted">Reads {read.join(", ")}</span>}
     </Row>
   );
 }
@@ -43,8 +47,15 @@ function Scopes({ scopes }: { scopes: string[] }) {
 export function Grants() {
   const grants = useResource(listGrants);
   const columns: Column<Grant>[] = [
-    { header: "App", cell: (grant) => <bdi>{grant.client_name}</bdi> },
-    { header: "At", cell: (grant) => grant.redirect_host },
+    {
+      header: "App",
+      cell: (grant) => (
+        <>
+          <bdi>{grant.client_name}</bdi>
+          <div class="muted">at {grant.redirect_host}</div>
+        </>
+      ),
+    },
     { header: "Access", cell: ({ scopes }) => <Scopes scopes={scopes} /> },
     { header: "Connected", cell: (grant) => formatTime(grant.created_on) },
     { header: "Last used", cell: (grant) => orDash(grant.last_used_on, formatTime) },

@@ -1,3 +1,4 @@
+import "./agents.css";
 import { Page } from "../../kit/index.ts";
 import { AuditLog } from "./audit-log.tsx";
 import { Grants } from "./grants.tsx";

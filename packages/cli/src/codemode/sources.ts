@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import { parseDocument } from "@selvedge/openapi-index/parse";
 
@@ -41,7 +42,8 @@ export async function readSource(
 
 function decode(bytes: Buffer): string {
   if (bytes.length > MAX_DOCUMENT_BYTES) throw new Error("it is larger than 100 MiB");
-  if (bytes.includes(0)) throw new Error("it is not UTF-8 text. Save it as UTF-8");
+  if (!isUtf8(bytes) || bytes.includes(0))
+    throw new Error("it is not UTF-8 text. Save it as UTF-8");
   return new TextDecoder().decode(bytes);
 }
 

@@ -5,6 +5,7 @@ import { parseConfig } from "@selvedge/config";
 import { Archive, serverUrl } from "@selvedge/openapi-index";
 import { startOrigin, temporaryFolder } from "@selvedge/testing";
 import { expect, onTestFinished, test } from "vitest";
+import { MAX_DOCUMENT_BYTES } from "./sources.ts";
 import { prepareSpecs } from "./specs.ts";
 
 const yaml = (summary: string, server = "https://pets.example.com") =>
@@ -68,6 +69,16 @@ test("a document may span files", async () => {
   expect(warnings).toEqual([]);
 });
 
+test("a document's size is limited", async () => {
+  const { write, prepare } = project();
+  const padded = (bytes: number) => write("pets.json", '{"openapi": "3.0.0"}'.padEnd(bytes));
+  const pets = { spec: "pets.json", base_url: "https://pets.example.com" };
+  await padded(MAX_DOCUMENT_BYTES);
+  await prepare(pets);
+  await padded(MAX_DOCUMENT_BYTES + 1);
+  await expect(prepare(pets)).rejects.toThrow("larger than 100 MiB");
+});
+
 test("the Cloudflare preset adds GraphQL Analytics", async () => {
   const { write, prepare } = project();
   await write("pets.yaml", yaml("List"));
@@ -85,6 +96,8 @@ test.each([
   ["a: [", "line 1"],
   [yaml("List", "/v1"), "base_url must be set"],
   [Buffer.from(yaml("List"), "utf16le"), "Save it as UTF-8"],
+  [Buffer.from(yaml("Café"), "latin1"), "Save it as UTF-8"],
+  ["<!doctype html><title>API: docs</title>", "a web page"],
 ])("a faulty document is named, with the cause (%#)", async (text, cause) => {
   const { write, prepare } = project();
   await write("pets.yaml", text);

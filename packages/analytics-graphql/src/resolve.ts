@@ -10,9 +10,10 @@ import {
   type Value,
 } from "@selvedge/analytics";
 import type { Budget } from "./budget.ts";
+import { confidenceOf, isNeededForConfidence } from "./confidence.ts";
 import { type FilterInput, selectionOf } from "./filter.ts";
 import type { Breakdown, Dimension, Node } from "./node.ts";
-import type { Selected } from "./selection.ts";
+import { type Selected, widthOf } from "./selection.ts";
 
 export interface NodeArguments {
   filter?: FilterInput | null;
@@ -56,8 +57,8 @@ export async function resolveEvents(
 ): Promise<Row[]> {
   const orderBy = orderOf(node, args.orderBy ?? [], () => true);
   const query = { ...selectionOf(node, args.filter ?? {}), orderBy, limit: args.limit };
-  const dimensions = Object.entries(node.dimensions).filter(([name]) => selected.paths.has(name));
-  const rows = await budget.spend(selected.size, (reader) => reader.events(query));
+  const dimensions = Object.entries(node.dimensions).filter(([name]) => selected.has(name));
+  const rows = await budget.spend(widthOf(selected), (reader) => reader.events(query));
   return rows.map((row) => presentAll(dimensions, row));
 }
 
@@ -103,12 +104,15 @@ function groupQueryOf(
   node: Node,
   args: NodeArguments,
   dimensions: [string, Dimension][],
-  paths: Set<string>,
+  selected: Selected,
 ): GroupQuery {
-  const orderBy = orderOf(node, args.orderBy ?? [], (name) => paths.has(`dimensions_${name}`));
+  const orderBy = orderOf(node, args.orderBy ?? [], (name) => selected.has(`dimensions_${name}`));
   const metrics: Record<string, Metric> = {};
   for (const [path, aggregate] of Object.entries(node.aggregates ?? {})) {
-    const isNeeded = paths.has(path) || orderBy.some(({ key }) => key === path);
+    const isNeeded =
+      selected.has(path) ||
+      isNeededForConfidence(path, selected) ||
+      orderBy.some(({ key }) => key === path);
     if (isNeeded && "metric" in aggregate) metrics[path] = aggregate.metric;
   }
   // Each step divides the longer ones, so the shortest decides the groups.
@@ -130,20 +134,23 @@ function groupQueryOf(
 export async function resolveGroups(
   node: Node,
   args: NodeArguments,
-  { paths, size }: Selected,
+  selected: Selected,
   budget: Budget,
 ): Promise<object[]> {
   const dimensions = Object.entries(node.dimensions).filter(([name]) =>
-    paths.has(`dimensions_${name}`),
+    selected.has(`dimensions_${name}`),
   );
-  const query = groupQueryOf(node, args, dimensions, paths);
-  const rows = await budget.spend(size, (reader) => reader.groups(query));
+  const query = groupQueryOf(node, args, dimensions, selected);
+  const rows = await budget.spend(widthOf(selected), (reader) => reader.groups(query));
   if (rows.length === 0) return [];
 
   const maps = new Map<string, Map<Value | undefined, Row[]>>();
   for (const [name, breakdown] of Object.entries(node.breakdowns ?? {})) {
-    if (paths.has(`sum_${name}`))
-      maps.set(name, await breakDown(breakdown, query, rows, size, budget));
+    if (selected.has(`sum_${name}`))
+      maps.set(
+        name,
+        await breakDown(breakdown, query, rows, widthOf(selected, `sum_${name}`), budget),
+      );
   }
   return rows.map((row) => {
     const sections: Record<string, Record<string, unknown>> = {
@@ -159,6 +166,7 @@ export async function resolveGroups(
     const lists = [...maps].map(([name, byTime]) => [name, byTime.get(row.time) ?? []]);
     return {
       count: row.count,
+      confidence: confidenceOf(node, row),
       ...sections,
       sum: { ...sections.sum, ...Object.fromEntries(lists) },
     };

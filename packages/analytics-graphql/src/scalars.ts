@@ -34,5 +34,7 @@ export const SCALARS: Readonly<Record<string, Coercion>> = {
   uint64: unsigned(64),
   float64: expecting("a number", (value) => (typeof value === "number" ? value : undefined)),
   Time: expecting("a time such as 2026-01-31T09:00:00Z", time),
-  Date: expecting("a date such as 2026-01-31", time),
+  Date: expecting("a date such as 2026-01-31", (value) =>
+    /[T ]/i.test(String(value)) ? undefined : time(value),
+  ),
 };

@@ -1,5 +1,6 @@
 import { datasets } from "@selvedge/analytics";
 import { assertScalarType, buildSchema, type GraphQLSchema, valueFromASTUntyped } from "graphql";
+import { CONFIDENCE_TYPE, hasConfidence, sumsOf } from "./confidence.ts";
 import {
   type Aggregate,
   capitalized,
@@ -53,6 +54,15 @@ function argumentTypes(node: Node): string[] {
   ];
 }
 
+function confidenceTypes(node: Node): string[] {
+  const name = typeNameOf(node, "Confidence");
+  const fields = ["level: float64!", "count: Confidence!"];
+  const sums = sumsOf(node).map((sum) => `${sum}: Confidence!`);
+  if (sums.length === 0) return [block("type", name, fields)];
+  const sumName = typeNameOf(node, "SumConfidence");
+  return [block("type", name, [...fields, `sum: ${sumName}`]), block("type", sumName, sums)];
+}
+
 function resultTypes(node: Node): string[] {
   const dimensions = Object.entries(node.dimensions).map(([name, dimension]) =>
     dimensionField(node, name, dimension),
@@ -84,6 +94,10 @@ function resultTypes(node: Node): string[] {
     types.push(block("type", type, fields));
     top.push(`${section}: ${type}`);
   }
+  if (hasConfidence(node)) {
+    types.push(...confidenceTypes(node));
+    top.push(`confidence(level: float64!): ${typeNameOf(node, "Confidence")}!`);
+  }
   return [...types, block("type", typeNameOf(node), top)];
 }
 
@@ -113,6 +127,7 @@ export function createSchema(): GraphQLSchema {
   const schema = buildSchema(
     [
       FRAME,
+      CONFIDENCE_TYPE,
       ...Object.keys(SCALARS).map((name) => `scalar ${name}`),
       block("type", "zone", [
         "zoneTag: string!",

@@ -8,11 +8,14 @@ import {
   type SelectionSetNode,
 } from "graphql";
 
-export interface Selected {
-  /** Paths such as `count` and `sum_countryMap`, whatever their aliases. */
-  paths: Set<string>;
-  /** Bounds the values in each row of the answer. */
-  size: number;
+/** How often each path, such as `count` or `sum_countryMap`, is selected under any alias. */
+export type Selected = ReadonlyMap<string, number>;
+
+/** Bounds the values that each row of the answer has at and below a path. */
+export function widthOf(selected: Selected, prefix = ""): number {
+  return selected
+    .entries()
+    .reduce((sum, [path, times]) => sum + (path.startsWith(prefix) ? times : 0), 0);
 }
 
 function isIncluded(node: SelectionNode, { variableValues }: GraphQLResolveInfo): boolean {
@@ -24,13 +27,13 @@ function isIncluded(node: SelectionNode, { variableValues }: GraphQLResolveInfo)
 
 /** What the query asks of the field being resolved. The dimensions among it decide the grouping. */
 export function selectedBy(info: GraphQLResolveInfo): Selected {
-  const selected: Selected = { paths: new Set(), size: 0 };
+  const selected = new Map<string, number>();
   const walk = (set: SelectionSetNode | undefined, prefix: string) => {
     for (const node of set?.selections.filter((node) => isIncluded(node, info)) ?? []) {
-      selected.size++;
       if (node.kind === Kind.FIELD) {
-        selected.paths.add(prefix + node.name.value);
-        walk(node.selectionSet, `${prefix}${node.name.value}_`);
+        const path = prefix + node.name.value;
+        selected.set(path, (selected.get(path) ?? 0) + 1);
+        walk(node.selectionSet, `${path}_`);
       } else {
         walk(
           (node.kind === Kind.FRAGMENT_SPREAD ? info.fragments[node.name.value] : node)

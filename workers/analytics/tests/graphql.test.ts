@@ -238,6 +238,20 @@ test("lists firewall events, with nothing for what is not stored", async () => {
   ]);
 });
 
+test("a confidence interval closes on the exact value", async () => {
+  const { rows } = await zone(
+    "rows: httpRequestsAdaptiveGroups { confidence(level: 0.95) { level sum { edgeResponseBytes { lower upper sampleSize } } } }",
+  );
+  expect(rows).toEqual([
+    {
+      confidence: {
+        level: 0.95,
+        sum: { edgeResponseBytes: { lower: 1107, upper: 1107, sampleSize: 4 } },
+      },
+    },
+  ]);
+});
+
 test("describes itself by introspection and by the settings node", async () => {
   const { data } = await ask(
     '{ __type(name: "ZoneHttpRequestsAdaptiveGroupsFilter_InputObject") { inputFields { name } } }',
@@ -294,6 +308,10 @@ test.each([
     "Expected a time",
   ],
   [inZone('httpRequestsAdaptiveGroups(filter: {clientIP: "192.0.2.1"}) { count }'), "clientIP"],
+  [
+    inZone('httpRequests1dGroups(filter: {date_geq: "2026-06-15T10:00:00Z"}) { sum { bytes } }'),
+    "Expected a date",
+  ],
   [inZone("httpRequestsAdaptiveGroups(limit: 10001) { count }"), "from 1 to 10000"],
   [
     inZone("httpRequestsAdaptiveGroups(orderBy: [coloCode_ASC]) { count }"),

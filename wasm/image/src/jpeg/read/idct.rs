@@ -24,9 +24,11 @@ pub struct Idct {
     across: [[f32x4; MAX_SAMPLES / 4]; 8],
     /// By sample, then by frequency; the same in each lane.
     down: [[f32x4; 8]; MAX_SAMPLES],
-    /// The AC coefficients that reach the output, and those of them outside the first 4x4.
+    /// The AC coefficients that reach the output, in all, and outside each smaller corner.
     used: u64,
-    used_high: u64,
+    outside_3x3: u64,
+    outside_4x4: u64,
+    outside_8x4: u64,
 }
 
 impl Idct {
@@ -49,7 +51,9 @@ impl Idct {
             }),
             down: from_fn(|y| from_fn(|v| f32x4::splat(weight(v, y, height)))),
             used,
-            used_high: used & !corner(4, 4),
+            outside_3x3: used & !corner(3, 3),
+            outside_4x4: used & !corner(4, 4),
+            outside_8x4: used & !corner(8, 4),
         }
     }
 
@@ -72,10 +76,14 @@ impl Idct {
             let target = &mut plane[index * self.width..];
             if block.nonzero & self.used == 0 {
                 self.flat::<GROUPS>(block, target, stride);
-            } else if block.nonzero & self.used_high == 0 {
-                self.block::<GROUPS, 4>(block, target, stride);
+            } else if block.nonzero & self.outside_3x3 == 0 {
+                self.block::<GROUPS, 3, 3>(block, target, stride);
+            } else if block.nonzero & self.outside_4x4 == 0 {
+                self.block::<GROUPS, 4, 4>(block, target, stride);
+            } else if block.nonzero & self.outside_8x4 == 0 {
+                self.block::<GROUPS, 8, 4>(block, target, stride);
             } else {
-                self.block::<GROUPS, 8>(block, target, stride);
+                self.block::<GROUPS, 8, 8>(block, target, stride);
             }
         }
     }
@@ -89,22 +97,25 @@ impl Idct {
         }
     }
 
-    /// Two matrix products over the first `FREQUENCIES` rows and columns of coefficients.
+    /// Two matrix products over the first `COLUMNS` and `ROWS` of coefficients.
     #[inline(always)]
-    fn block<const GROUPS: usize, const FREQUENCIES: usize>(
+    fn block<const GROUPS: usize, const COLUMNS: usize, const ROWS: usize>(
         &self,
         block: &Block,
         target: &mut [u8],
         stride: usize,
     ) {
-        let mut lines = [[f32x4::ZERO; GROUPS]; FREQUENCIES];
+        let mut lines = [[f32x4::ZERO; GROUPS]; ROWS];
         for (v, line) in lines.iter_mut().enumerate() {
-            for half in 0..FREQUENCIES / 4 {
+            for half in 0..COLUMNS.div_ceil(4) {
                 let quantised = i32x4::from_array(std::array::from_fn(|u| {
                     block.values[v * 8 + half * 4 + u].into()
                 }));
                 let values = f32x4::from_i32x4(quantised) * self.quantisers[v][half];
-                for (value, weights) in values.to_array().into_iter().zip(&self.across[half * 4..])
+                for (value, weights) in values
+                    .to_array()
+                    .into_iter()
+                    .zip(&self.across[half * 4..COLUMNS])
                 {
                     for (sum, weight) in line.iter_mut().zip(weights) {
                         *sum += f32x4::splat(value) * *weight;
@@ -115,9 +126,7 @@ impl Idct {
         for (y, weights) in self.down[..self.height].iter().enumerate() {
             let samples: [[u8; 4]; GROUPS] = std::array::from_fn(|group| {
                 let first = lines[0][group] * weights[0];
-                to_samples(
-                    (1..FREQUENCIES).fold(first, |sum, v| sum + lines[v][group] * weights[v]),
-                )
+                to_samples((1..ROWS).fold(first, |sum, v| sum + lines[v][group] * weights[v]))
             });
             target[y * stride..][..GROUPS * 4].copy_from_slice(samples.as_flattened());
         }

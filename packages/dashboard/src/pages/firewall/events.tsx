@@ -25,13 +25,17 @@ export function Events({ scope }: { scope: EventScope }) {
   const events = useAnalytics<Report>(scope, "firewall/events", { limit: SHOWN_EVENTS });
   const [opened, open] = useState<ReportRow>();
   const search = (
-    <input
-      type="search"
-      aria-label="Find a request ID"
-      placeholder="Find a request ID"
-      value={scope.filters.values.requestId ?? ""}
-      onChange={(event) => scope.filters.set("requestId", event.currentTarget.value.trim() || null)}
-    />
+    <div class="field">
+      <input
+        type="search"
+        aria-label="Find a request ID"
+        placeholder="Find a request ID"
+        value={scope.filters.values.requestId ?? ""}
+        onChange={(event) =>
+          scope.filters.set("requestId", event.currentTarget.value.trim() || null)
+        }
+      />
+    </div>
   );
   return (
     <Card title="Latest events" actions={search}>

@@ -1,6 +1,6 @@
+import { RecentMap } from "@selvedge/platform/recent-map";
 import { bodyValues } from "./body-values.ts";
 import { Kernel, type Span } from "./kernel.ts";
-import { Lru } from "./lru.ts";
 import { CLEANEST, classOf, type Scores } from "./scores.ts";
 import { headValues, type Value } from "./values.ts";
 
@@ -31,7 +31,7 @@ export interface RequestScores extends Scores {
  */
 export class AttackScorer {
   readonly #kernel: Kernel;
-  readonly #recent = new Lru<Scores>(REMEMBERED_VALUES);
+  readonly #recent = new RecentMap<Scores>(REMEMBERED_VALUES);
 
   constructor(module: WebAssembly.Module) {
     this.#kernel = new Kernel(module);

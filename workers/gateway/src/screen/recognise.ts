@@ -2,6 +2,7 @@ import { payloadOf } from "@selvedge/contract/images";
 import type { HashMatch } from "@selvedge/contract/matcher";
 import { MIN_DETAIL_TO_MATCH, perceptualHash, toHex } from "@selvedge/hash-match";
 import { withDeadline } from "@selvedge/platform";
+import { RecentMap } from "@selvedge/platform/recent-map";
 import type { Env } from "../env.ts";
 import { Unscreenable } from "./unscreenable.ts";
 
@@ -17,8 +18,8 @@ interface Known {
   verdict?: { list: string; match: HashMatch | null; expires: number };
 }
 
-/** By the file's SHA-256, least recently used first. */
-const files = new Map<string, Known>();
+/** By the file's SHA-256. */
+const files = new RecentMap<Known>(REMEMBERED_FILES);
 
 /** The list's entry that the image matches. Throws if that cannot be established. */
 export async function recognise(
@@ -28,9 +29,7 @@ export async function recognise(
 ): Promise<HashMatch | null> {
   const digest = toHex(new Uint8Array(await crypto.subtle.digest("SHA-256", file)));
   const known = files.get(digest) ?? { hash: await hashOf(env, file) };
-  files.delete(digest);
   files.set(digest, known);
-  if (files.size > REMEMBERED_FILES) files.delete(files.keys().next().value ?? "");
 
   if (known.hash === null) return null;
   if (known.verdict?.list === list && known.verdict.expires > Date.now())

@@ -1,14 +1,14 @@
 /**
- * A bounded map that forgets what was least recently used, a generation at a time: a hit in the
- * young generation is one look-up and no write, which an exact recency list cannot match.
+ * A map that holds at most `capacity` entries and forgets those unused for longest. It keeps two
+ * generations and drops the older one whole, so a hit on a busy key is one lookup and no write.
  */
-export class Lru<Value> {
+export class RecentMap<Value> {
   readonly #generationSize: number;
   #young = new Map<string, Value>();
   #old = new Map<string, Value>();
 
   constructor(capacity: number) {
-    this.#generationSize = capacity / 2;
+    this.#generationSize = Math.ceil(capacity / 2);
   }
 
   get(key: string): Value | undefined {

@@ -53,7 +53,8 @@ export class Catalog<C extends Caller> {
   async searchGlobals(view: View<C>, caller: C, code: string): Promise<SearchGlobals> {
     const { defaultApi } = view;
     const wantsAll = /\b(specs|searchAll)\b/.test(code);
-    const apis = new Map([...view.apis].filter(([name]) => wantsAll || name === defaultApi));
+    const isWanted = (name: string) => wantsAll || name === defaultApi || code.includes(name);
+    const apis = new Map([...view.apis].filter(([name]) => isWanted(name)));
     const wantsTools = /\b(mcp|MCP|search|searchAll)\b/.test(code);
     const isNamed = ({ name }: Upstream) =>
       [`mcp.${name}`, `mcp["${name}"]`, `mcp['${name}']`].some((form) => code.includes(form));

@@ -3,7 +3,7 @@ import { seededRandom } from "@selvedge/testing";
 import { describe, expect, test } from "vitest";
 import { Archive } from "./archive.ts";
 import { MAX_DEPTH } from "./compile/chunks.ts";
-import { compile } from "./compile/index.ts";
+import { compile, MAX_ARCHIVE_BYTES } from "./compile/index.ts";
 import { parseDocument } from "./compile/parse.ts";
 import { serverUrl } from "./server-url.ts";
 
@@ -180,6 +180,13 @@ describe("refusals", () => {
     const nested = (depth: number) => JSON.parse(`${'{"a":'.repeat(depth)}{}${"}".repeat(depth)}`);
     expect(() => compile(withSchemas({ Deep: nested(MAX_DEPTH) }))).not.toThrow();
     expect(() => compile(withSchemas({ Deep: nested(MAX_DEPTH + 1) }))).toThrow("nests deeper");
+  });
+
+  test("an archive's size is limited", () => {
+    const sized = (length: number) => compile({ openapi: "3.0.0", "x-filler": "x".repeat(length) });
+    const room = MAX_ARCHIVE_BYTES - sized(0).archive.length;
+    expect(sized(room).archive).toHaveLength(MAX_ARCHIVE_BYTES);
+    expect(() => sized(room + 1)).toThrow("the limit is 30 MiB");
   });
 
   test("an archive that is cut short or of another version says so", () => {

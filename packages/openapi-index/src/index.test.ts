@@ -102,6 +102,11 @@ test("what the variants of a union share is written once", () => {
   );
 });
 
+test("a tuple shows each position", () => {
+  const schema = { type: "array", prefixItems: [{ type: "string" }, { const: 1 }] };
+  expect(typeOf(schema, { direction: "request", budget: 100 })).toBe("[string, 1]");
+});
+
 test("a type is as deep as its budget allows", () => {
   const schema = { properties: { a: { properties: { b: { type: ["string", "null"] } } } } };
   expect(typeOf(schema, { direction: "response", budget: 100 })).toBe("{a: {b: string | null}}");

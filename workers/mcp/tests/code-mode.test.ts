@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { request } from "node:http";
 import { createRequire } from "node:module";
 import { promisify } from "node:util";
@@ -79,6 +80,26 @@ describe("the protocol", () => {
     expect((await fetch(`${selvedge.url}/mcp`, { method: "POST", headers })).status).toBe(status);
   });
 
+  test("takes a message of 4 MiB, and refuses a longer one unread", async () => {
+    const limit = 4 * 2 ** 20;
+    async function statusOf(length: number, body: string) {
+      const headers = {
+        authorization: `Bearer ${selvedge.token}`,
+        accept: "application/json, text/event-stream",
+        "content-type": "application/json",
+        "content-length": length,
+      };
+      const sent = request(`${selvedge.url}/mcp`, { method: "POST", headers, agent: false });
+      sent.on("error", () => {}).write(body);
+      const [{ statusCode }] = await once(sent, "response");
+      sent.destroy();
+      return statusCode;
+    }
+    const ping = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "ping" });
+    expect(await statusOf(limit, ping.padEnd(limit))).toBe(200);
+    expect(await statusOf(limit + 1, ping)).toBe(413);
+  });
+
   test("lets a page on an allowed origin call", async () => {
     const origin = "https://inspector.example.com";
     const { status, headers } = await fetch(`${selvedge.url}/mcp`, {
@@ -150,6 +171,10 @@ describe("the sandbox", () => {
     const { notes } = await agent.execute("for (let n = 0; n < 100_000; n++) console.log(n)");
     expect(notes.length).toBeLessThan(8200);
     expect(notes).toMatch(/… \d+ more lines/);
+    const printed = async (length: number) =>
+      (await agent.execute(`console.log("x".repeat(${length})); 1`)).notes;
+    expect(await printed(8000)).toMatch(/\nx{8000}$/);
+    expect(await printed(8001)).toMatch(/\nx{8000}…$/);
   });
 });
 
@@ -158,6 +183,8 @@ describe("search", () => {
     const code = `[{ api: "window", method: "GET", path: "/orders" }, "GET /orders?page=2", specs.shop.search("cancel")[0]]
       .map((hit) => spec.describe(hit).split("\\n")[1].split(".request")[0])`;
     expect(await agent.find(code)).toEqual(["apis.window", "apis.shop", "apis.shop"]);
+    const pasted = 'spec.describe({ api: "shop", method: "GET", path: "/orders" })';
+    expect(await agent.find(pasted)).toContain("apis.shop.request");
     expect((await agent.search('specs.shop.describe("GET", "/zones")')).isError).toBe(true);
   });
 

@@ -85,7 +85,7 @@ async function compileSource(text: string, api: ApiConfig, url: URL, warn: (text
   const selfContained = compiled.unresolved.every((ref) => ref.startsWith("#"));
   if (!selfContained) {
     document = await bundleDocument(url, document).catch((error) => {
-      warn(reasonOf(error));
+      warn(`${reasonOf(error)}; so none of its other files were drawn in`);
       return document;
     });
     compiled = compile(document);

@@ -20,6 +20,7 @@ const spec = {
         parameters: [
           { name: "csv", in: "query", explode: false },
           { name: "pipes", in: "query", style: "pipeDelimited" },
+          { name: "pageable", in: "query", schema: { type: "object" } },
           { name: "tabs", in: "query", style: "tabDelimited" },
           { name: "expand", in: "query", style: "deepObject" },
         ],
@@ -73,6 +74,7 @@ describe("requests", () => {
   test.each([
     [{ a: [1, 2], b: null, c: undefined, d: false }, "a=1&a=2&d=false"],
     [{ csv: [1, 2], pipes: [1, 2], expand: ["x"] }, "csv=1,2&pipes=1|2&expand[0]=x"],
+    [{ pageable: { page: 1, sort: ["a", "b"] } }, "page=1&sort=a&sort=b"],
     [{ tabs: [1, 2] }, "tabs=1\t2"],
     [{ made: { gte: 1 }, items: [{ id: 1 }] }, "made[gte]=1&items[0][id]=1"],
     [{ since: new Date(0) }, "since=1970-01-01T00:00:00.000Z"],

@@ -27,7 +27,7 @@ export function formPairs(fields: JsonObject, declared: (name: string) => JsonOb
       return [[name, items.join(DELIMITERS[String(style)] ?? ",")]];
     }
     if (style === "form" && isObject(value) && isNested(value)) {
-      const pairs = Object.entries(value).flatMap(([key, item]) => bracketed(key, item, 1));
+      const pairs = formPairs(value, () => ({}));
       return explode === false ? [[name, pairs.flat().join(",")]] : pairs;
     }
     return bracketed(name, value, 0);

@@ -90,8 +90,12 @@ const withoutNulls = (fields: object) =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
 
 function appendQuery(url: URL, query: ApiRequest["query"] = {}, parameters: unknown[]): void {
-  const declared = (name: string) =>
-    parameters.map(asObject).find((one) => one.in === "query" && one.name === name) ?? {};
+  const declared = (name: string) => {
+    const found = parameters.map(asObject).find((one) => one.in === "query" && one.name === name);
+    // OpenAPI's default spreads a declared object's members, as Spring's `pageable` expects.
+    const { type, properties } = asObject(found?.schema);
+    return type === "object" || properties ? { style: "form", ...found } : (found ?? {});
+  };
   const pairs = typeof query === "string" ? new URLSearchParams(query) : formPairs(query, declared);
   const added = new URLSearchParams([...pairs]).toString();
   url.search = [url.search.slice(1), added].filter(Boolean).join("&");

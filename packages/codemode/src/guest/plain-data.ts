@@ -51,7 +51,13 @@ export async function plainData(root: unknown): Promise<unknown> {
     copies.set(value, target);
     const isKeyed = source instanceof Map || source instanceof Headers;
     for (const [key, member] of isKeyed ? source : Object.entries(source)) {
-      Reflect.set(target, key, copy(member));
+      // Assigning would take a key named "__proto__" for the prototype.
+      Object.defineProperty(target, key, {
+        value: copy(member),
+        enumerable: true,
+        writable: true,
+        configurable: true,
+      });
     }
     return target;
   }

@@ -80,7 +80,9 @@ function bodyMembers(requestBody: unknown, options: TypeOptions): string[] {
   const isOpaque = opaque.includes(body.type);
   const shown = isOpaque && /^(string|Uint8Array|unknown)$/.test(type) ? OPAQUE_BODY : type;
   const other =
-    !isOpaque && opaque.length > 0 ? ` | ${OPAQUE_BODY} /* as ${opaque.join(", ")} */` : "";
+    !isOpaque && opaque.length > 0
+      ? ` | ${OPAQUE_BODY} /* as ${opaque[0]?.replace("*/*", "any type")} */`
+      : "";
   const member = `body${required ? "" : "?"}: ${shown}${other}`;
   return isJsonType(body.type) ? [member] : [`contentType?: "${body.type}"`, member];
 }

@@ -86,6 +86,11 @@ class TypeWriter {
       : (schema.properties ?? schema.additionalProperties) && "object";
     return [schema.type ?? implied].flat().map((type) => {
       if (type === "object") return this.#object(original, schema, depth);
+      if (type === "array" && schema.prefixItems) {
+        return `[${asArray(schema.prefixItems)
+          .map((item) => this.write(item, depth))
+          .join(", ")}]`;
+      }
       if (type === "array") {
         const items = this.#alternatives(schema.items, depth);
         const item = items.join(" | ");

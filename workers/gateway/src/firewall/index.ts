@@ -25,7 +25,8 @@ export const firewall: Stage = async (visit, next) => {
   for (const rule of verdict.matched) recordMatch(inspection, "firewallCustom", rule);
   if (verdict.blockedBy) return refuse(visit, verdict.blockedBy);
 
-  const limited = verdict.skipsRateLimits ? [] : await applyRateLimits(inspection, plan.rateLimits);
+  const isLimited = plan.rateLimits.length > 0 && !verdict.skipsRateLimits;
+  const limited = isLimited ? await applyRateLimits(inspection, plan.rateLimits) : [];
   if (limited instanceof Response) return limited;
 
   if (!verdict.skipsAttackLog) logAttack(inspection);

@@ -123,3 +123,14 @@ test("a dead or slow server fails only the calls to it, by name", async () => {
   expect(found.value).toBeGreaterThan(0);
   expect(found.notes).toMatch(/Not searched: mcp.dead[\s\S]*Not searched: mcp.slow/);
 });
+
+test("a list of tools may have 64 pages", async () => {
+  const grow = (length: number) => {
+    while (notes.tools.length < length) {
+      notes.tools.push({ name: `tool_${notes.tools.length + 1}`, inputSchema: { type: "object" } });
+    }
+    return agent.execute(`mcp.notes.call("tool_${length}")`);
+  };
+  expect((await grow(64)).value).toEqual({ tool: "tool_64" });
+  expect((await grow(65)).text).toMatch(/mcp.notes failed: .*64/);
+});

@@ -4,3 +4,4 @@ export * from "./index-cache.ts";
 export * from "./kernel.ts";
 export * from "./lines.ts";
 export * from "./perceptual.ts";
+export { MAX_LABEL_LENGTH, parseLabel } from "./row.ts";

@@ -2,13 +2,8 @@ import { seededRandom } from "@selvedge/testing";
 import { describe, expect, it } from "vitest";
 import { firstOccurrences, hashAt } from "./hash.ts";
 import { parseHash, toHex } from "./hex.ts";
-import {
-  formatLines,
-  IMPORT_BATCH,
-  MAX_LABEL_LENGTH,
-  MAX_LINE_LENGTH,
-  readBatches,
-} from "./lines.ts";
+import { formatLines, IMPORT_BATCH, MAX_LINE_LENGTH, readBatches } from "./lines.ts";
+import { MAX_LABEL_LENGTH } from "./row.ts";
 import { uniformHashes } from "./samples.ts";
 
 const random = seededRandom(1);
@@ -45,6 +40,13 @@ describe("a file of hashes", () => {
     ["with comments and blank lines", `# banned\n\n${A}\tcafé au lait \n \n${B}\n\n`],
     ["from a spreadsheet", `Hash;Label;\n${A};café au lait;\n;;\n${B};;\n`],
     ["quoted", `"hash","label"\n"${A}","café au lait"\n"${B}",""\n`],
+    ["under spaced titles", ` hash   label\n${A} café au lait\n${B}\n`],
+    ["with the hash last", `sep=;\nFile;Hash\ncafé au lait;${A}\n;${B}\n`],
+    ["with more columns", `id,hash,notes,label\n1,${A},"a, ""b""",café au lait\n2,${B}\n`],
+    [
+      "with rows that look like comments",
+      `no.\tlabel\thash\n# a, b\n#1\tcafé au lait\t${A}\n\t\t${B}\n`,
+    ],
   ])("reads the same %s, wherever its chunks end", async (_, text) => {
     for (const chunkBytes of [1, 7, 1 << 16]) {
       expect(await read(text, chunkBytes)).toEqual({
@@ -61,7 +63,12 @@ describe("a file of hashes", () => {
   it.each([
     [B.slice(2), "expected 288 hex digits, but found 286"],
     [`${B.slice(2)} ad banner`, 'expected 288 hex digits, but found 286, then " "'],
-    ["Banned images", "expected 288 hex digits first. A title or comment needs a # before it"],
+    [
+      "Banned images",
+      'expected 288 hex digits first. A title or comment needs a # before it, and a table needs a column titled "hash"',
+    ],
+    [`"${B}","a","b"`, "it has a third column. Add a line of titles, such as hash,label,notes"],
+    ["hash,file,date", 'it has several columns beside the hash. Title one of them "label"'],
     [`${B}00`, "expected 288 hex digits, but found more"],
     [`${B.slice(0, 9)}g${B.slice(10)}`, 'expected 288 hex digits, but found 9, then "g"'],
     [`${B}:x`, "expected a space, comma or semicolon between the hash and its label"],
@@ -74,6 +81,23 @@ describe("a file of hashes", () => {
       lastLine: 2,
       error: `Line 3: ${cause}`,
     });
+  });
+
+  it.each([
+    [",a;", "a;"],
+    [";a,;;", "a,"],
+    [" a,", "a,"],
+    [",a, b,,", "a, b"],
+    [',"a,"', "a,"],
+    [',"a"", b"', 'a", b'],
+    [' "a" and "b"', '"a" and "b"'],
+  ])("keeps the punctuation of the label in %s", async (rest, label) => {
+    expect((await read(A + rest)).entries).toEqual([[A, label]]);
+  });
+
+  it("refuses a row that is wider than its titles", async () => {
+    const { error } = await read(`label,hash\na, b,${A}`);
+    expect(error).toMatch(/^Line 2: it has more than 2 columns/);
   });
 
   it("takes a label and a line of the greatest length", async () => {

@@ -1,9 +1,8 @@
 /** The text format of imports and exports: on each line a hash, then an optional label. */
 import { type Entries, HASH_BYTES, HASH_DIGITS, hashAt } from "./hash.ts";
-import { HashSyntaxError, readHash, toHex } from "./hex.ts";
+import { HashSyntaxError, toHex } from "./hex.ts";
+import { formatRow, parsePlainRow, parserBelow } from "./row.ts";
 
-/** Characters. A label also goes into each firewall event. */
-export const MAX_LABEL_LENGTH = 256;
 /** Characters. Room for a space after every digit and the longest label, quoted. */
 export const MAX_LINE_LENGTH = 2000;
 /** Hashes that an import holds in memory, and stores in one step. */
@@ -24,12 +23,11 @@ export class LineError extends Error {
   }
 }
 
-/** Blank lines, a spreadsheet's empty rows, and comments. */
-const IGNORED = /^(?:[\s,;]*$|#)/;
-/** What a spreadsheet pads its rows with, by separator. */
-const EMPTY_FIELDS: Record<string, RegExp> = { ",": /,+$/, ";": /;+$/ };
-const STARTS_LIKE_HASH = /^"?[0-9a-f\s]{3}/i;
-const COLUMN_TITLES = /^"?hash(?:es)?"?\s*(?:$|[,;\s]\s*"?\w+"?[\s,;]*$)/i;
+/** Blank lines, a spreadsheet's empty rows and the line that names its separator. */
+const IGNORED = /^(?:[\s,;"]*$|"?sep=.?"?\s*$)/i;
+const COMMENT = /^\s*#/;
+/** In a table, this tells a row whose first column is `#1` from a comment. */
+const HASH_FIELD = new RegExp(`[,;\\t][\\s"]*(?:[0-9a-f] *){${HASH_DIGITS}}`, "i");
 
 /**
  * Parses a stream in bounded memory. At a bad line it yields all that came before, and then
@@ -39,6 +37,7 @@ export async function* readBatches(chunks: AsyncIterable<Uint8Array>): AsyncGene
   const hashes = new Uint8Array(IMPORT_BATCH * HASH_BYTES);
   let labels: Entries["labels"] = [];
   let lastLine = 0;
+  let parseRow = parsePlainRow;
   const take = (): Batch => {
     const batch = { hashes: hashes.slice(0, labels.length * HASH_BYTES), labels, lastLine };
     labels = [];
@@ -48,8 +47,11 @@ export async function* readBatches(chunks: AsyncIterable<Uint8Array>): AsyncGene
   for await (const lines of splitLines(chunks)) {
     for (const line of lines) {
       try {
-        const label = parseLine(line, hashAt(hashes, labels.length));
-        if (label !== undefined) labels.push(label);
+        if (hasContent(line, parseRow !== parsePlainRow)) {
+          const parser = parserBelow(line);
+          if (parser) parseRow = parser;
+          else labels.push(parseRow(line, hashAt(hashes, labels.length)));
+        }
       } catch (error) {
         if (!(error instanceof HashSyntaxError)) throw error;
         yield take();
@@ -77,49 +79,25 @@ async function* splitLines(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<st
   if (partial !== "") yield [partial.replace(/\r$/, "")];
 }
 
-/** Reads the line's hash into `into` and gives its label; or undefined, if it has no entry. */
-function parseLine(line: string, into: Uint8Array): string | null | undefined {
+/** Whether the line is titles or an entry. Throws if it cannot be a line of text. */
+function hasContent(line: string, isTable: boolean): boolean {
   if (line.length > MAX_LINE_LENGTH) {
     throw new HashSyntaxError(`it is over the limit of ${MAX_LINE_LENGTH} characters`);
   }
-  const text = line.trim();
-  if (IGNORED.test(text) || COLUMN_TITLES.test(text)) return undefined;
-  if (text.includes("\ufffd")) throw new HashSyntaxError("it is not UTF-8: save the file as UTF-8");
-
-  if (!STARTS_LIKE_HASH.test(text)) {
-    fail(`expected ${HASH_DIGITS} hex digits first. A title or comment needs a # before it`);
+  if (IGNORED.test(line)) return false;
+  if (COMMENT.test(line) && !(isTable && HASH_FIELD.test(line))) return false;
+  if (line.includes("\ufffd")) {
+    throw new HashSyntaxError("it is not UTF-8 text: save the file as UTF-8, uncompressed");
   }
-
-  const isQuoted = text.startsWith('"');
-  const rest = readHash(isQuoted ? text.slice(1) : text, into);
-  const [, separator = "", field = ""] =
-    /^(\s*[,;]|\s|$)(.*)/s.exec(isQuoted ? rest.replace(/^"/, "") : rest) ??
-    fail("expected a space, comma or semicolon between the hash and its label");
-  const label = field.replace(EMPTY_FIELDS[separator.trim()] ?? "", "").trim();
-  return parseLabel(/^".*"$/s.test(label) ? label.slice(1, -1).replaceAll('""', '"') : label);
-}
-
-/** A label as it is stored: trimmed, on one line, and null if empty. */
-export function parseLabel(text: string): string | null {
-  const label = text.replaceAll("\t", " ").trim();
-  if (label.length > MAX_LABEL_LENGTH) {
-    fail(`the label is over the limit of ${MAX_LABEL_LENGTH} characters`);
-  }
-  if (/[\p{Cc}\ufffd]/u.test(label)) fail("the label holds a control character or broken text");
-  return label || null;
-}
-
-function fail(cause: string): never {
-  throw new HashSyntaxError(cause);
+  return true;
 }
 
 /** Lines that `readBatches` reads back as the same entries. */
 export function formatLines({ hashes, labels }: Entries): string {
   const hex = toHex(hashes);
-  const lines = labels.map((label, index) => {
-    const hash = hex.slice(index * HASH_DIGITS, (index + 1) * HASH_DIGITS);
-    if (label === null) return `${hash}\n`;
-    return `${hash} ${/^[",;]/.test(label) ? `"${label.replaceAll('"', '""')}"` : label}\n`;
-  });
-  return lines.join("");
+  return labels
+    .map(
+      (label, at) => `${formatRow(hex.slice(at * HASH_DIGITS, (at + 1) * HASH_DIGITS), label)}\n`,
+    )
+    .join("");
 }

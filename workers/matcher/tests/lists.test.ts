@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { MAX_LISTS } from "@selvedge/contract/matcher";
 import { toHex } from "@selvedge/hash-match";
@@ -178,7 +178,7 @@ describe("an image", () => {
   });
 });
 
-it("the command line imports a file and a folder, and exports them", async () => {
+it("the command line imports a file, a folder and an image, and exports them", async () => {
   const folder = temporaryFolder();
   const hashes = (...args: string[]) =>
     runCli(["hashes", ...args, "--url", edge.url], { env: { SELVEDGE_TOKEN: edge.token } });
@@ -187,17 +187,64 @@ it("the command line imports a file and a folder, and exports them", async () =>
   await mkdir(join(folder.path, "deep"));
   await picture(3).toFile(join(folder.path, "deep/a & b.JPG"));
   await blank().toFile(join(folder.path, "blank.png"));
+  await symlink("deep/a & b.JPG", join(folder.path, "link.jpg"));
+  await symlink("nowhere", join(folder.path, "lost.jpg"));
 
   const fromFile = await hashes("import", "cli", file);
   expect(fromFile.code).toBe(1);
   expect(fromFile.stderr).toMatch(/Line 3: .*\nUntil then: 1 added/);
   const fromFolder = await hashes("import", "cli", folder.path);
-  expect(fromFolder.stdout).toBe("1 added, 0 already listed, 1 refused, 1 not images\n");
-  expect(fromFolder.stderr).toMatch(/^blank.png: The image is unfit/);
+  expect(fromFolder.stdout).toBe("1 added, 1 already listed, 2 refused, 1 not images\n");
+  expect(fromFolder.stderr).toMatch(/^blank.png: The image is unfit.*\nlost.jpg: Cannot read/);
+  const fromImage = await hashes("import", "cli", join(folder.path, "link.jpg"));
+  expect(fromImage.stdout).toMatch(/^0 added, 1 already listed/);
   expect((await hashes("export", "cli")).stdout).toMatch(
     RegExp(`^${line}\n\\w{288} deep/a & b.JPG\n$`),
   );
   await folder.remove();
+});
+
+describe("a limit takes its value, and refuses one more:", () => {
+  const x = (length: number) => "x".repeat(length);
+  const list = "Z/hash_lists/limits";
+  beforeAll(() => edge.api("PUT", list, {}));
+
+  it.each<[string, number, number, (size: number) => Parameters<TestSelvedge["api"]>]>([
+    ["a name", 64, 400, (size) => ["PUT", `Z/hash_lists/${x(size)}`, {}]],
+    ["a description", 500, 400, (size) => ["PUT", list, { description: x(size) }]],
+    ["a list's threshold", 3060, 400, (threshold) => ["PUT", list, { threshold }]],
+    ["a label", 256, 400, (size) => ["DELETE", `${list}/hashes`, { labels: [x(size)] }]],
+    [
+      "labels to remove",
+      1000,
+      400,
+      (size) => ["DELETE", `${list}/hashes`, { labels: Array(size).fill("x") }],
+    ],
+    [
+      "hashes to remove",
+      4096,
+      400,
+      (size) => ["DELETE", `${list}/hashes`, { hashes: Array(size).fill(hashOf()) }],
+    ],
+    [
+      "a query's JSON",
+      2 ** 21,
+      413,
+      (size) => ["POST", `${list}/match`, '{"hashes": []}'.padEnd(size)],
+    ],
+  ])("%s", async (_, limit, refusal, call) => {
+    expect((await edge.api(...call(limit))).status).toBe(200);
+    expect((await edge.api(...call(limit + 1))).status).toBe(refusal);
+  });
+});
+
+it("a form is refused with advice, rather than misread", async () => {
+  const list = await newList();
+  const headers = { "content-type": "multipart/form-data; boundary=b" };
+  for (const route of ["hashes", "images", "match"]) {
+    const { status, body } = await edge.api("POST", `${list}/${route}`, "--b--", { headers });
+    expect([status, body.errors[0].message]).toEqual([415, expect.stringContaining("not a form")]);
+  }
 });
 
 it("there is a limit to the number of lists", async () => {

@@ -3,25 +3,27 @@ import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
 import { UsageError } from "../errors.ts";
 import { importFile } from "../hashes/import-file.ts";
-import { importFolder } from "../hashes/import-folder.ts";
+import { importFolder, importImage, openImage } from "../hashes/import-images.ts";
 import { connectTo, type RemoteOptions, resultOf, withRemoteOptions } from "../remote.ts";
 
 export function registerHashes(program: Command): void {
   const hashes = program.command("hashes").description("fill and export hash lists");
 
   withRemoteOptions(hashes.command("import"))
-    .description("add a file of hashes, or the images in a folder, to a list")
+    .description("add a file of hashes, an image or a folder of images to a list")
     .argument("<list>", "the list's name; it is created if need be")
-    .argument("<path>", "a text file with a hash on each line, or a folder of images")
+    .argument("<path>", "a text file with a hash on each line, an image, or a folder of images")
     .action(async (name: string, path: string, options: RemoteOptions) => {
-      const source = await stat(path).catch((error: Error) => {
-        throw new UsageError(`Cannot read ${path}: ${error.message}`);
-      });
+      const [source, image] = await Promise.all([stat(path), openImage(path)]).catch(
+        (error: Error) => {
+          throw new UsageError(`Cannot read ${path}: ${error.message}`);
+        },
+      );
       const { remote, listPath } = await connectToList(name, options);
       await remote.call(listPath, { method: "PUT" });
-      await (source.isDirectory()
-        ? importFolder(remote, listPath, path)
-        : importFile(remote, listPath, path, source.size));
+      if (source.isDirectory()) await importFolder(remote, listPath, path);
+      else if (image) await importImage(remote, listPath, path);
+      else await importFile(remote, listPath, path, source.size);
     });
 
   withRemoteOptions(hashes.command("export"))

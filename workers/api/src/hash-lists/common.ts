@@ -70,3 +70,13 @@ export async function fromList<T>(name: string, call: Promise<T | null>): Promis
   if (result === null) throw new ApiError(404, `There is no hash list named ${name}`);
   return result;
 }
+
+/** `curl -F` and HTML forms wrap a file, which would otherwise be reported as a bad file. */
+export function refuseForm({ headers }: Request): void {
+  if (/^multipart\//i.test(headers.get("content-type") ?? "")) {
+    throw new ApiError(
+      415,
+      "Send the file itself as the body, not a form: curl --data-binary @FILE",
+    );
+  }
+}

@@ -4,7 +4,7 @@ import { type ImageErrorKind, MAX_SOURCE_BYTES } from "@selvedge/image-url";
 import { z } from "zod";
 import type { Env } from "../env.ts";
 import { ApiError, operation, readBytes } from "../http/index.ts";
-import { fromList, LIST, label, listParams } from "./common.ts";
+import { fromList, LIST, label, listParams, refuseForm } from "./common.ts";
 import { listFull } from "./import.ts";
 
 export const IMAGE_UPLOAD = { "image/*": "A JPEG, PNG, GIF, WebP or AVIF file" };
@@ -47,6 +47,7 @@ export const addImage = operation({
     added: z.boolean().describe("False if the list already held this very hash"),
   }),
   async handle({ env, params: { name }, query, request }) {
+    refuseForm(request);
     const hash = await hashImage(
       env,
       await readBytes(request, MAX_SOURCE_BYTES),

@@ -3,7 +3,7 @@ import { LineError, readBatches, SHARD_HASHES } from "@selvedge/hash-match";
 import { z } from "zod";
 import type { Env } from "../env.ts";
 import { ApiError, operation } from "../http/index.ts";
-import { fromList, LIST, listParams } from "./common.ts";
+import { fromList, LIST, listParams, refuseForm } from "./common.ts";
 
 const report = z.object({
   added: z.int(),
@@ -26,6 +26,7 @@ export const importHashes = operation({
   upload: { "text/plain": "On each line, 288 hex digits and then an optional label" },
   result: report,
   async handle({ env, params: { name }, request }) {
+    refuseForm(request);
     const body = request.body ?? new Blob([]).stream();
     const stored: Report = { added: 0, duplicates: 0, lines: 0 };
     try {

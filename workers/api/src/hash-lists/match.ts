@@ -4,7 +4,15 @@ import { z } from "zod";
 import type { Env } from "../env.ts";
 import { operation, readBytes, validate } from "../http/index.ts";
 import { readJson } from "../http/input.ts";
-import { fromList, hashes, LIST, listParams, MAX_JSON_BYTES, threshold } from "./common.ts";
+import {
+  fromList,
+  hashes,
+  LIST,
+  listParams,
+  MAX_JSON_BYTES,
+  refuseForm,
+  threshold,
+} from "./common.ts";
 import { hashImage, IMAGE_UPLOAD } from "./images.ts";
 
 const queries = z.strictObject({ hashes, threshold: threshold.optional() });
@@ -20,7 +28,7 @@ export const match = operation({
   scope: "hash_lists:read",
   params: listParams,
   query: z.object({
-    threshold: z.string().min(1).pipe(z.coerce.number()).pipe(threshold).optional(),
+    threshold: z.string().trim().min(1).pipe(z.coerce.number()).pipe(threshold).optional(),
   }),
   body: queries,
   upload: { ...IMAGE_UPLOAD, "*/*": "An image or the JSON, told apart by their first bytes" },
@@ -40,6 +48,7 @@ async function readQueries(
   env: Env,
   request: Request,
 ): Promise<{ hashes: Uint8Array; threshold?: number }> {
+  refuseForm(request);
   const bytes = await readBytes(request, MAX_SOURCE_BYTES);
   if (sniffFormat(bytes) || request.headers.get("content-type")?.startsWith("image/")) {
     return { hashes: await hashImage(env, bytes, MIN_DETAIL_TO_MATCH) };

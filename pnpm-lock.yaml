@@ -135,6 +135,9 @@ importers:
 
   packages/attack-score:
     dependencies:
+      '@selvedge/platform':
+        specifier: workspace:*
+        version: link:../platform
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
@@ -347,7 +350,11 @@ importers:
 
   packages/platform: {}
 
-  packages/rate-limit: {}
+  packages/rate-limit:
+    dependencies:
+      '@selvedge/platform':
+        specifier: workspace:*
+        version: link:../platform
 
   packages/rules:
     dependencies:

@@ -1,6 +1,6 @@
 /** The areas of Selvedge's own API, each with what it covers. */
 export const AREAS = {
-  zone: "The zone and its general settings",
+  zone: "The zone",
   tokens: "API tokens and OAuth grants",
   cache: "Cache settings and purging",
   analytics: "Analytics, advice and log import",

@@ -1,4 +1,4 @@
-import { RecentMap } from "./recent-map.ts";
+import { RecentMap } from "@selvedge/platform/recent-map";
 import { SlidingWindow } from "./sliding-window.ts";
 
 /** Keys remembered at once. Each takes about 300 bytes. */

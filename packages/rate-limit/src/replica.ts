@@ -1,6 +1,6 @@
+import { RecentMap } from "@selvedge/platform/recent-map";
 import { ALLOWED, type Decision, refuseUntil } from "./keyed-limiter.ts";
 import type { Counter, Policy, Report } from "./ledger.ts";
-import { RecentMap } from "./recent-map.ts";
 import { SlidingWindow } from "./sliding-window.ts";
 
 /** Keys remembered at once. A forgotten key is learnt again from the answer to its next report. */

@@ -5,6 +5,7 @@ export const MAX_BODY_BYTES = 128 * 1024;
 
 /** Deflate expands at most about 1,000 times, so one step yields at most about 256 KB. */
 const INFLATE_STEP_BYTES = 256;
+const GLIMPSE_BYTES = 16;
 const COMPRESSED = new Set(["gzip", "x-gzip", "deflate"]);
 
 interface Start {
@@ -18,7 +19,7 @@ const decoder = new TextDecoder();
 export async function bodyText(request: Request): Promise<{ text: string; truncated: boolean }> {
   const stream = request.body && request.clone().body;
   if (!stream) return { text: "", truncated: false };
-  const sent = await readStart(stream);
+  const sent = await readStart(stream, MAX_BODY_BYTES);
 
   const encoding = request.headers.get("content-encoding")?.toLowerCase() || "identity";
   if (encoding === "identity")
@@ -29,11 +30,20 @@ export async function bodyText(request: Request): Promise<{ text: string; trunca
   return { text: decoder.decode(inflated.bytes), truncated: sent.truncated || inflated.truncated };
 }
 
-/** A stream that breaks gives what came before, as truncated. */
-async function readStart(stream: ReadableStream<Uint8Array>): Promise<Start> {
+/** A glimpse of a body as it was sent, which waits for no more than its first chunk. */
+export async function firstBytes(request: Request): Promise<string> {
+  const stream = request.clone().body;
+  if (!stream) return "";
+  const { bytes } = await readStart(stream, 0);
+  // As a stream, so that a byte order mark which is cut short reads as nothing yet.
+  return new TextDecoder().decode(bytes.subarray(0, GLIMPSE_BYTES), { stream: true });
+}
+
+/** Reads until past `limit`. A stream that breaks gives what came before, as truncated. */
+async function readStart(stream: ReadableStream<Uint8Array>, limit: number): Promise<Start> {
   const reader = stream.getReader();
   const chunks = new Chunks();
-  while (!chunks.overflowed) {
+  while (chunks.length <= limit) {
     const chunk = await reader.read().catch(() => undefined);
     if (!chunk) break;
     if (chunk.done) return { bytes: chunks.join(), truncated: false };
@@ -65,6 +75,10 @@ function inflateStart(compressed: Uint8Array): Start {
 class Chunks {
   readonly #chunks: Uint8Array[] = [];
   #length = 0;
+
+  get length(): number {
+    return this.#length;
+  }
 
   get overflowed(): boolean {
     return this.#length > MAX_BODY_BYTES;

@@ -1,4 +1,4 @@
-import { bodyText } from "./body-text.ts";
+import { bodyText, firstBytes } from "./body-text.ts";
 import { jsonValues } from "./json-values.ts";
 import { multipartValues } from "./multipart-values.ts";
 import { addPairs, type Value } from "./values.ts";
@@ -6,12 +6,17 @@ import { addPairs, type Value } from "./values.ts";
 /** Gives `undefined` for a body that is to be scored whole. */
 type Parser = (body: string, contentType: string) => Value[] | undefined;
 
+const parseJson: Parser = (body) => (/^\s*[[{"]/.test(body) ? jsonValues(body) : undefined);
+
 const PARSERS: readonly (readonly [RegExp, Parser])[] = [
   [/^application\/x-www-form-urlencoded/i, (body) => addPairs([], "form", body.split("&"))],
   [/^multipart\//i, multipartValues],
-  [/^[^;]*json/i, (body) => (/^\s*[[{"]/.test(body) ? jsonValues(body) : undefined)],
+  [/^[^;]*json/i, parseJson],
   [/^(?:$|text\/|application\/[^;]*(?:\bxml|graphql))/i, () => undefined],
 ];
+
+/** Blanks and brackets up to a first string. A bracket alone opens too many binary files. */
+const MAY_OPEN_JSON = /^\s*(?:$|[[{][\s[{]*(?:"|$))/;
 
 /** What decoding leaves in place of bytes that are not UTF-8. */
 const UNDECODABLE = "\ufffd";
@@ -22,7 +27,10 @@ export async function bodyValues(
   request: Request,
 ): Promise<{ values: Value[]; truncated: boolean }> {
   const contentType = request.headers.get("content-type") ?? "";
-  const parse = PARSERS.find(([type]) => type.test(contentType))?.[1];
+  // Many servers decode a body as JSON without a look at its type.
+  const parse =
+    PARSERS.find(([type]) => type.test(contentType))?.[1] ??
+    (MAY_OPEN_JSON.test(await firstBytes(request)) ? parseJson : undefined);
   if (!parse) return { values: [], truncated: false };
 
   const { text, truncated } = await bodyText(request);

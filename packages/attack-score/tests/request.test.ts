@@ -49,6 +49,8 @@ describe("an attack is found, and its place named", () => {
     ["deep, unfinished JSON", "json", post(`${"[".repeat(50_000)}"${XSS}`, JSON_TYPE)],
     ["a body that is not the JSON it claims", "body", post(XSS, JSON_TYPE)],
     ["JSON sent as a form", "form", post(JSON.stringify({ a: SQLI }), FORM)],
+    ["JSON under another type", "json:a", post(`\ufeff{"a":"${XSS}"}`, "image/png")],
+    ["indented JSON under another type", "json", post(`["${XSS}"]`.padStart(99), "x/y")],
     ["plain text", "body", post(SQLI)],
     ["UTF-16", "body", post(Buffer.from(`\ufeff${XSS}`, "utf16le"), "text/plain; charset=utf-16")],
     ["XML", "body", post(`<a>${SQLI}</a>`, "application/soap+xml")],
@@ -96,6 +98,18 @@ test("the contents of files are not scored", async () => {
   );
   expect(await scorer.scoreRequest(upload)).toMatchObject(clean);
   expect(await scorer.scoreRequest(post(XSS, "image/png"))).toMatchObject(clean);
+});
+
+test("an upload of another type is not waited for", async () => {
+  const body = new ReadableStream({ start: (stream) => stream.enqueue(Buffer.from("{\\rtf1")) });
+  const init = {
+    method: "POST",
+    body,
+    duplex: "half",
+    headers: { "content-type": "application/rtf" },
+  };
+  const scores = await scorer.scoreRequest(new Request("https://example.com/", init));
+  expect(scores).toMatchObject({ class: "clean", truncated: false });
 });
 
 test.each([FORM, "text/plain", undefined])(

@@ -3,7 +3,8 @@ import { once } from "node:events";
 
 /**
  * The fastest ways known to send and to drain bytes in a Worker, with nothing else to do. The query
- * picks the buffer (`kib`), a pulled stream over a pushed one (`pull`) and partial reads (`eager`).
+ * picks the buffer (`kib`), a pulled stream over a pushed one (`pull`), partial reads (`eager`), and
+ * 17 MiB of noise, as Selvedge has, over one buffer sent again and again (`wide`).
  */
 export const BARE_WORKER = `
 let block;
@@ -21,11 +22,12 @@ export default {
         view = new Uint8Array(value.buffer);
       }
     }
-    block ??= new Uint8Array(4 << 20).map(() => Math.random() * 256);
+    block ??= new Uint8Array(17 << 20).map(() => Math.random() * 256);
     let left = Number(query.get("bytes"));
     if (query.has("pull")) {
       const pull = (controller) => {
-        controller.enqueue(block.subarray(0, Math.min(left, size)));
+        const start = query.has("wide") ? left % block.length : 0;
+        controller.enqueue(block.subarray(start, start + Math.min(left, size)));
         if ((left -= size) <= 0) controller.close();
       };
       return new Response(new ReadableStream({ expectedLength: left, pull }));

@@ -8,7 +8,7 @@ export interface Value {
 }
 
 /** The headers that applications commonly store, log or show. */
-export const SCORED_HEADERS = [
+const SCORED_HEADERS = [
   "user-agent",
   "referer",
   "accept-language",

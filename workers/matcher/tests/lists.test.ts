@@ -253,3 +253,10 @@ it("there is a limit to the number of lists", async () => {
   expect((await edge.api("PUT", "Z/hash_lists/one-more", {})).status).toBe(409);
   expect((await edge.api("PUT", "Z/hash_lists/list-0", {})).status).toBe(200);
 });
+
+it("a decoder that is down is named, and is never a miss", async () => {
+  await edge.processes.images.stop();
+  const image = await picture(1).png().toBuffer();
+  const { status, body } = await edge.api("POST", "Z/hash_lists/list-0/match", image);
+  expect([status, body.errors[0].message]).toEqual([503, expect.stringContaining("decoder")]);
+});

@@ -67,9 +67,10 @@ async function eventsAt(path: string) {
   return (await edge.api("GET", `Z/analytics/firewall/events?${query}`)).result.rows;
 }
 
-it("a mode needs a list, and a list in use cannot be deleted", async () => {
-  const reply = await edge.api("PATCH", "Z/settings/image_screening", { value: { mode: "log" } });
-  expect(reply.status).toBe(400);
+it("a mode needs a list that exists, and a list in use cannot be deleted", async () => {
+  for (const value of [{ mode: "log" }, { mode: "block", list: "baned" }]) {
+    expect((await edge.api("PATCH", "Z/settings/image_screening", { value })).status).toBe(400);
+  }
   await configure({ mode: "log" });
   expect((await edge.api("DELETE", "Z/hash_lists/banned")).status).toBe(409);
 });

@@ -19,7 +19,7 @@ export const MAX_HASHES_PER_REQUEST = 4096;
 /** Room for that many hashes with a space after every byte. */
 export const MAX_JSON_BYTES = 2 * 1024 * 1024;
 /** Long enough to load every shard of the longest list from disk. */
-const MATCHER_DEADLINE_MS = 60_000;
+const DEADLINE_MS = 60_000;
 
 export const listParams = z.object({ name: listName });
 
@@ -52,16 +52,20 @@ export const hashes = z
     return bytes;
   });
 
-/** Awaits the matcher. Whatever goes wrong there is a 503, and never an empty answer. */
-export async function fromMatcher<T>(call: Promise<T>): Promise<T> {
+/** Awaits another Worker. Whatever goes wrong there is a 503, and never an empty answer. */
+export async function fromService<T>(service: string, call: Promise<T>): Promise<T> {
   try {
-    return await withDeadline(call, MATCHER_DEADLINE_MS);
+    return await withDeadline(call, DEADLINE_MS);
   } catch (error) {
     log("error", "hash_lists.failed", { error: errorMessage(error) });
-    throw new ApiError(503, "The matcher, or a shard of this list, is not answering. Try again", {
+    throw new ApiError(503, `${service} is not answering. Try again`, {
       headers: { "retry-after": "1" },
     });
   }
+}
+
+export function fromMatcher<T>(call: Promise<T>): Promise<T> {
+  return fromService("The matcher, or a shard of this list,", call);
 }
 
 /** The same for a call about one list, which gives null if there is none of that name. */

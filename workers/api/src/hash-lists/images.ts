@@ -4,7 +4,7 @@ import { type ImageErrorKind, MAX_SOURCE_BYTES } from "@selvedge/image-url";
 import { z } from "zod";
 import type { Env } from "../env.ts";
 import { ApiError, operation, readBytes } from "../http/index.ts";
-import { fromList, LIST, label, listParams, refuseForm } from "./common.ts";
+import { fromList, fromService, LIST, label, listParams, refuseForm } from "./common.ts";
 import { listFull } from "./import.ts";
 
 export const IMAGE_UPLOAD = { "image/*": "A JPEG, PNG, GIF, WebP or AVIF file" };
@@ -19,7 +19,7 @@ const STATUSES: Partial<Record<ImageErrorKind, 413 | 415 | 422>> = {
 };
 
 export async function hashImage(env: Env, file: Uint8Array, minDetail: number) {
-  const thumbnail = await env.IMAGES.thumbnail(payloadOf(file));
+  const thumbnail = await fromService("The image decoder", env.IMAGES.thumbnail(payloadOf(file)));
   if (!thumbnail.ok) throw new ApiError(STATUSES[thumbnail.kind] ?? 503, thumbnail.message);
   const { hash, detail } = perceptualHash(thumbnail.pixels);
   if (detail < minDetail) {

@@ -1,9 +1,9 @@
-import { type HashList, imageScreening, listName, MAX_LISTS } from "@selvedge/contract/matcher";
+import { type HashList, listName, MAX_LISTS } from "@selvedge/contract/matcher";
 import { DEFAULT_THRESHOLD } from "@selvedge/hash-match";
 import { z } from "zod";
 import { ApiError, operation, pageQuery, paginate } from "../http/index.ts";
-import { readDocument } from "../zone/client.ts";
 import { fromList, fromMatcher, LIST, LISTS, listParams, threshold } from "./common.ts";
+import { listInUse } from "./screening.ts";
 
 const MAX_DESCRIPTION_LENGTH = 500;
 
@@ -68,8 +68,7 @@ export const listOperations = [
     params: listParams,
     result: z.object({ name: listName }),
     async handle({ env, params: { name } }) {
-      const screening = await readDocument(env, imageScreening);
-      if (screening.mode !== "off" && screening.list === name) {
+      if ((await listInUse(env)) === name) {
         throw new ApiError(409, `Image screening uses ${name}. Change that setting first`);
       }
       await fromList(name, env.MATCHER.deleteList(name));

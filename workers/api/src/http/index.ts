@@ -1,4 +1,12 @@
 export { Page, pageQuery, paginate } from "./envelope.ts";
 export { ApiError, codeOf, type Problem, validate } from "./errors.ts";
 export { readBytes } from "./input.ts";
-export { ACCOUNT, type Call, type Feature, type Operation, operation, ZONE } from "./operation.ts";
+export {
+  ACCOUNT,
+  type Call,
+  type CheckedSetting,
+  type Feature,
+  type Operation,
+  operation,
+  ZONE,
+} from "./operation.ts";

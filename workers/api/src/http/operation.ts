@@ -61,10 +61,15 @@ export function operation<Params, Query, Body, Result>(
   return definition;
 }
 
+export interface CheckedSetting<T> extends Setting<T> {
+  /** Throws an `ApiError` to refuse a value for a reason that its schema cannot see. */
+  check?(value: T, env: Env): Promise<void>;
+}
+
 /** One area's share of the API. */
 export interface Feature {
   /** The OpenAPI tag of its operations. */
   name: string;
   operations: Operation[];
-  settings?: Setting<unknown>[];
+  settings?: CheckedSetting<unknown>[];
 }

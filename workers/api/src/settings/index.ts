@@ -2,7 +2,13 @@ import { decodeDocument, type Setting } from "@selvedge/contract/documents";
 import { allows } from "@selvedge/contract/scopes";
 import { z } from "zod";
 import type { Env } from "../env.ts";
-import { type Feature, type Operation, operation, ZONE } from "../http/index.ts";
+import {
+  type CheckedSetting,
+  type Feature,
+  type Operation,
+  operation,
+  ZONE,
+} from "../http/index.ts";
 import { updateDocument, zoneOf } from "../zone/client.ts";
 
 function entrySchema<T>(value: z.ZodType<T>) {
@@ -24,7 +30,7 @@ async function readEntry<T>(env: Env, setting: Setting<T>) {
   };
 }
 
-function operationsOf(setting: Setting<unknown>): Operation[] {
+function operationsOf(setting: CheckedSetting<unknown>): Operation[] {
   const { id, area, title, description, schema } = setting;
   const common = { path: `${ZONE}/settings/${id}`, description, result: entrySchema(schema) };
   return [
@@ -44,6 +50,7 @@ function operationsOf(setting: Setting<unknown>): Operation[] {
       scope: `${area}:write`,
       body: z.object({ value: schema }),
       async handle({ body, env }) {
+        await setting.check?.(body.value, env);
         await updateDocument(env, setting, () => body.value);
         return readEntry(env, setting);
       },
@@ -52,7 +59,7 @@ function operationsOf(setting: Setting<unknown>): Operation[] {
 }
 
 /** The routes of every feature's settings. */
-export function settingsFeature(settings: Setting<unknown>[]): Feature {
+export function settingsFeature(settings: CheckedSetting<unknown>[]): Feature {
   const list = operation({
     id: "settings-list",
     method: "GET",

@@ -68,6 +68,7 @@ describe("a file of hashes", () => {
       'expected 288 hex digits first. A title or comment needs a # before it, and a table needs a column titled "hash"',
     ],
     [`"${B}","a","b"`, "it has a third column. Add a line of titles, such as hash,label,notes"],
+    [`${B},"two\nlines"`, "a quote is not closed. A field cannot span lines"],
     ["hash,file,date", 'it has several columns beside the hash. Title one of them "label"'],
     [`${B}00`, "expected 288 hex digits, but found more"],
     [`${B.slice(0, 9)}g${B.slice(10)}`, 'expected 288 hex digits, but found 9, then "g"'],

@@ -11,6 +11,7 @@ export type RowParser = (line: string, into: Uint8Array) => string | null;
 const STARTS_LIKE_HASH = /^"?[0-9a-f\s]{3}/i;
 const QUOTED = '"(?:[^"]|"")*"';
 const WHOLLY_QUOTED = new RegExp(`^${QUOTED}$`);
+const UNCLOSED = /^"(?:[^"]|"")*$/;
 const QUOTED_THEN_MORE = new RegExp(`^${QUOTED}\\s*[,;]`);
 /** What a spreadsheet pads its rows with, by separator. */
 const EMPTY_FIELDS: Record<string, RegExp> = { ",": /,+$/, ";": /;+$/ };
@@ -70,6 +71,7 @@ function splitFields(line: string, separator: string): string[] {
 }
 
 function unquote(field: string): string {
+  if (UNCLOSED.test(field)) fail("a quote is not closed. A field cannot span lines");
   return WHOLLY_QUOTED.test(field) ? field.slice(1, -1).replaceAll('""', '"') : field;
 }
 

@@ -1,8 +1,11 @@
+import { once } from "node:events";
 import { mkdir, symlink, writeFile } from "node:fs/promises";
+import { request } from "node:http";
 import { join } from "node:path";
 import { MAX_LISTS } from "@selvedge/contract/matcher";
 import { toHex } from "@selvedge/hash-match";
 import { uniformHashes } from "@selvedge/hash-match/samples";
+import { MAX_SOURCE_BYTES } from "@selvedge/image-url";
 import {
   runCli,
   seededRandom,
@@ -162,6 +165,22 @@ describe("an image", () => {
     expect((await edge.api("POST", `${list}/match?threshold=3060`, other)).result[0].label).toBe(
       "cat",
     );
+  });
+
+  it("may be as large as the limit, and no larger", async () => {
+    const [list, image] = [await newList(), await picture(1).jpeg().toBuffer()];
+    const largest = Buffer.concat([image], MAX_SOURCE_BYTES);
+    expect((await edge.api("POST", `${list}/images`, largest)).status).toBe(200);
+
+    // Only announced: a client that is still sending may see a reset before the refusal.
+    const call = request(`${edge.url}/client/v4/zones/${edge.zoneId}${list.slice(1)}/images`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${edge.token}`, "content-length": MAX_SOURCE_BYTES + 1 },
+    });
+    call.on("error", () => {}).write(image);
+    const [response] = await once(call, "response");
+    call.destroy();
+    expect(response.statusCode).toBe(413);
   });
 
   it("is refused if it is blank, or no image", async () => {

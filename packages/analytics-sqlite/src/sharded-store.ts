@@ -66,6 +66,9 @@ export class ShardedStore implements AnalyticsStore {
     for (const count of SLICE_COUNTS) {
       const rows = await this.#groupsInSlices(query, count);
       if (rows) return rows;
+      // Every slice reads all the events again. Days that share no group can go one by one instead.
+      if (query.interval && DAY % query.interval === 0 && daysOf(query).length > 1)
+        return this.#groupsByDay(query);
     }
     throw new QueryError(
       "The query makes too many groups. Shorten the period, add a filter or group by less",
@@ -78,6 +81,15 @@ export class ShardedStore implements AnalyticsStore {
     for (const span of bestFirst(query, spans)) {
       if (!canImprove(query, rows, span)) break;
       rows = mergeRows(query, rows, await this.#shardFor(span.minTime).events(query));
+    }
+    return rows;
+  }
+
+  async #groupsByDay(query: GroupQuery): Promise<Row[]> {
+    let rows: Row[] = [];
+    for (const day of daysOf(query)) {
+      const period = { since: Math.max(query.since, day), until: Math.min(query.until, day + DAY) };
+      rows = mergeRows(query, rows, await this.groups({ ...query, ...period }));
     }
     return rows;
   }

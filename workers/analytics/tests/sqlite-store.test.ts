@@ -47,6 +47,14 @@ test("stays exact when the groups do not fit in memory, and refuses when no slic
   await expect(new ShardedStore(shards, 1000).groups(topPaths)).rejects.toThrow("too many groups");
 });
 
+test("a series that does not fit is answered a day at a time, with the same rows", async () => {
+  const shards = localShards();
+  const series = { ...topPaths, interval: DAY, limit: 10 };
+  const whole = await (await withPaths(new ShardedStore(shards), 6000, 2999)).groups(series);
+  expect(new Set(whole.map(({ time }) => time)).size).toBe(2);
+  expect(await new ShardedStore(shards, 20_000).groups(series)).toEqual(whole);
+});
+
 test("a move that fails part-way runs again and counts nothing twice", async () => {
   const shards = localShards();
   const source = await withPaths(new ShardedStore(shards), 20_000, 50);

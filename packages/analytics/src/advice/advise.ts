@@ -44,7 +44,7 @@ async function groupsFor(
     metrics: {
       ...query.metrics,
       bytes: { fn: "sum", field: "bytes" },
-      ttl: { fn: "quantile", field: "ttl", level: 0.5 },
+      ttl: { fn: "avg", field: "ttl" },
     },
   });
   // The reader's own filter could hide a change, so it does not apply here.

@@ -104,7 +104,7 @@ export const FINDINGS: readonly Finding[] = [
     saves: ["requests"],
     evidence: ({ scale, rows }) => {
       const longest = rows.reduce((most, row) => Math.max(most, Number(row.ttl)), 0);
-      return `${scale} waited for the origin to confirm a copy that never changed. Their usual TTL is at most ${longest} s.`;
+      return `${scale} waited for the origin to confirm a copy that never changed. Their usual TTL is at most ${Math.round(longest)} s.`;
     },
     fix: () =>
       "Raise the TTL to a day and purge when the content changes, or add stale-while-revalidate so that no visitor waits.",

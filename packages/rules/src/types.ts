@@ -10,6 +10,9 @@ export type Value = string | number | boolean | undefined | MultiMap | readonly 
 
 export type Evaluate = (facts: Facts) => Value;
 
+/** Rewrites a literal as a field would spell it, so that comparing the two can succeed. */
+export type Spell = (literal: string) => string;
+
 /** What indexing a value of this type gives, if it can be indexed. */
 export function elementOf(type: Type): Type | undefined {
   if (type === "Map<Array<String>>") return "Array<String>";

@@ -9,14 +9,18 @@ import { elementsOf, expectType, type Term } from "./term.ts";
 /** With `[*]` in its first argument, a function is applied to each element and gives an array. */
 export function compileCall(node: NodeOf<"call">, compile: (node: Node) => Term): Term {
   const signature = signatureOf(node);
-  const args = node.args.map((arg, position) => {
+  const args: Term[] = [];
+  for (const [position, arg] of node.args.entries()) {
     const term = compile(arg);
     const parameter = signature.required[position] ?? (signature.optional as Parameter);
     if (term.each && position > 0) throw new Mistake(arg, "only the first argument can use [*]");
     expectType({ ...term, each: false }, arg, parameter.types);
     if (parameter.literal) checkLiteral(arg, parameter.literal);
-    return term;
-  });
+    if (parameter.sought && arg.kind === "literal") {
+      const value = valueOfLiteral(arg.token, args[0]?.spell);
+      args.push({ ...term, evaluate: () => value });
+    } else args.push(term);
+  }
 
   const { returns, ifMissing } = signature;
   const call = signature.call as (...values: Value[]) => Value;

@@ -5,7 +5,7 @@ import type { LogicalOperator, Node, NodeOf } from "../syntax/ast.ts";
 import { ExpressionError, Mistake } from "../syntax/error.ts";
 import type { Token } from "../syntax/lexer.ts";
 import { parse } from "../syntax/parser.ts";
-import { type Evaluate, isScalar, type Scalar, type Value } from "../types.ts";
+import { type Evaluate, isScalar, type Scalar, type Spell, type Value } from "../types.ts";
 import { compileCall } from "./calls.ts";
 import { compileIndex } from "./indexing.ts";
 import { comparisonTest, setTest, type Test, typeOfLiteral, valueOfLiteral } from "./operators.ts";
@@ -102,9 +102,13 @@ class Compiler {
         return compileIndex(node, this.compile(node.target), field);
       }
       case "compare":
-        return this.#test(node.left, (type) => comparisonTest(type, node), node.operator === "ne");
+        return this.#test(
+          node.left,
+          (type, spell) => comparisonTest(type, node, spell),
+          node.operator === "ne",
+        );
       case "in-set":
-        return this.#test(node.left, (type) => setTest(type, node.members));
+        return this.#test(node.left, (type, spell) => setTest(type, node.members, spell));
       case "in-list":
         return this.#test(node.left, (type) => this.#list(node.list, type).has);
       case "not":
@@ -126,7 +130,7 @@ class Compiler {
       throw new Mistake(token, "only a rate limit's counting_expression can read the response");
     }
     this.fields.add(name);
-    return { type: field.type, evaluate: field.read };
+    return { type: field.type, evaluate: field.read, spell: field.spell };
   }
 
   #list(token: Token, type: Scalar): List {
@@ -138,14 +142,14 @@ class Compiler {
     return list;
   }
 
-  #test(left: Node, testFor: (type: Scalar) => Test, ifMissing = false): Term {
+  #test(left: Node, testFor: (type: Scalar, spell?: Spell) => Test, ifMissing = false): Term {
     if (left.kind === "literal") throw new Mistake(left, "the field goes before the operator");
-    const { type, evaluate, each } = this.compile(left);
+    const { type, evaluate, each, spell } = this.compile(left);
     if (!isScalar(type)) {
       const fix = type === "Map<Array<String>>" ? '["name"][0]' : "[0], or [*] inside any()";
       throw new Mistake(left, `${type} cannot be compared; pick from it with ${fix}`);
     }
-    const test = testFor(type);
+    const test = testFor(type, spell);
     if (each) {
       return eachTruth(evaluate, (value) =>
         value === undefined ? ifMissing : test(value as never),

@@ -14,6 +14,8 @@ export interface Parameter {
   readonly types: readonly Type[];
   /** Demands a literal, and says what is wrong with it, if anything. */
   readonly literal?: (value: Value) => string | undefined;
+  /** Whether it is looked for in the first argument, and so has to be spelt as that is. */
+  readonly sought?: boolean;
 }
 
 export interface Signature {
@@ -30,6 +32,7 @@ export interface Signature {
 
 const of = (...types: Type[]): Parameter => ({ types });
 const text = of("String");
+const sought: Parameter = { ...text, sought: true };
 const key = of("String", "Integer");
 const truths = of("Array<Boolean>");
 
@@ -61,8 +64,8 @@ export const FUNCTIONS: ReadonlyMap<string, Signature> = new Map(
     all: signature([truths], "Boolean", (values: boolean[]) => !values.includes(false)),
     lower: signature([text], "String", lowerAscii),
     upper: signature([text], "String", upperAscii),
-    starts_with: signature([text, text], "Boolean", (a: string, b: string) => a.startsWith(b)),
-    ends_with: signature([text, text], "Boolean", (a: string, b: string) => a.endsWith(b)),
+    starts_with: signature([text, sought], "Boolean", (a: string, b: string) => a.startsWith(b)),
+    ends_with: signature([text, sought], "Boolean", (a: string, b: string) => a.endsWith(b)),
     len: signature([of("String", "Array<String>")], "Integer", (value: string | string[]) =>
       typeof value === "string" ? byteLength(value) : value.length,
     ),
@@ -89,10 +92,12 @@ export const FUNCTIONS: ReadonlyMap<string, Signature> = new Map(
     join: signature([of("Array<String>"), text], "String", (parts: string[], glue: string) =>
       parts.join(glue),
     ),
-    has_key: signature([of("Map<Array<String>>"), text], "Boolean", (map: MultiMap, name: string) =>
-      map.has(name),
+    has_key: signature(
+      [of("Map<Array<String>>"), sought],
+      "Boolean",
+      (map: MultiMap, name: string) => map.has(name),
     ),
-    has_value: signature([of("Array<String>"), text], "Boolean", (all: string[], one: string) =>
+    has_value: signature([of("Array<String>"), sought], "Boolean", (all: string[], one: string) =>
       all.includes(one),
     ),
     lookup_json_string: jsonLookup("String", (found) => typeof found === "string"),

@@ -13,13 +13,13 @@ export function compileIndex({ key }: NodeOf<"index">, target: Term, field?: Fie
   const type = elementOf(target.type);
   if (!type) throw new Mistake(key, `${target.type} cannot be indexed`);
   const isMap = target.type === "Map<Array<String>>";
-  const { evaluate, each } = target;
+  const { evaluate, each, spell } = target;
 
   if (key.text === "*") {
     if (isMap) {
       return { type, each: true, evaluate: (facts) => [...(evaluate(facts) as MultiMap).values()] };
     }
-    if (!each) return { type, each: true, evaluate };
+    if (!each) return { type, each: true, evaluate, spell };
     return { type, each, evaluate: (facts) => elementsOf(evaluate(facts)).flatMap(elementsOf) };
   }
 
@@ -33,7 +33,7 @@ export function compileIndex({ key }: NodeOf<"index">, target: Term, field?: Fie
   }
   const pick = isMap ? byKey(stringOf(key)) : byPosition(key);
   if (each) return { type, each, evaluate: (facts) => elementsOf(evaluate(facts)).map(pick) };
-  return { type, evaluate: (facts) => pick(evaluate(facts)) };
+  return { type, evaluate: (facts) => pick(evaluate(facts)), spell: isMap ? undefined : spell };
 }
 
 function byKey(name: string): (map: Value) => Value {

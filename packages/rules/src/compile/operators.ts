@@ -7,7 +7,7 @@ import type { Member, NodeOf, Operator } from "../syntax/ast.ts";
 import { Mistake } from "../syntax/error.ts";
 import type { Token } from "../syntax/lexer.ts";
 import { integerOf, patternOf, stringOf } from "../syntax/literals.ts";
-import type { Scalar, Type } from "../types.ts";
+import type { Scalar, Spell, Type } from "../types.ts";
 
 /** Instructions in a compiled regular expression. Matching costs at most this much per character. */
 export const MAX_REGEX_SIZE = 5000;
@@ -38,8 +38,8 @@ export function typeOfLiteral({ kind }: Token): Scalar {
   return kind === "integer" ? "Integer" : "IP";
 }
 
-export function valueOfLiteral(token: Token): Comparable {
-  if (token.kind === "string") return stringOf(token);
+export function valueOfLiteral(token: Token, spell: Spell = String): Comparable {
+  if (token.kind === "string") return spell(stringOf(token));
   if (token.kind === "integer") return integerOf(token);
   if (token.text.includes("/")) {
     throw new Mistake(token, `a range goes in a set: in {${token.text}}`);
@@ -47,7 +47,11 @@ export function valueOfLiteral(token: Token): Comparable {
   return parseIp(token.text) ?? notAnAddress(token);
 }
 
-export function comparisonTest(type: Scalar, { operator, at, right }: NodeOf<"compare">): Test {
+export function comparisonTest(
+  type: Scalar,
+  { operator, at, right }: NodeOf<"compare">,
+  spell?: Spell,
+): Test {
   if (!APPLIES_TO[operator].includes(type)) {
     const hint = type === "Boolean" ? "; write it alone, or after `not`" : "";
     throw new Mistake(at, `\`${operator}\` does not apply to ${type}${hint}`);
@@ -55,7 +59,7 @@ export function comparisonTest(type: Scalar, { operator, at, right }: NodeOf<"co
   expectLiteral(type, right);
   if (operator === "matches") return regexTest(right);
 
-  const literal = valueOfLiteral(right);
+  const literal = valueOfLiteral(right, spell);
   switch (operator) {
     case "eq":
       return (value: Comparable) => value === literal;
@@ -82,13 +86,13 @@ export function comparisonTest(type: Scalar, { operator, at, right }: NodeOf<"co
   }
 }
 
-export function setTest(type: Scalar, members: readonly Member[]): Test {
+export function setTest(type: Scalar, members: readonly Member[], spell?: Spell): Test {
   for (const { from } of members) expectLiteral(type, from);
   if (type !== "String") return rangeSet(members.map(rangeOf));
 
   const range = members.find(({ from, to }) => from !== to);
   if (range) throw new Mistake(range.from, "only integers and addresses form ranges");
-  const strings = new Set(members.map(({ from }) => stringOf(from)));
+  const strings = new Set(members.map(({ from }) => valueOfLiteral(from, spell)));
   return (value: string) => strings.has(value);
 }
 

@@ -1,5 +1,5 @@
 import { Mistake, type Span } from "../syntax/error.ts";
-import type { Evaluate, Type, Value } from "../types.ts";
+import type { Evaluate, Spell, Type, Value } from "../types.ts";
 
 /** A type-checked part of an expression, ready to run. */
 export interface Term {
@@ -7,6 +7,8 @@ export interface Term {
   readonly evaluate: Evaluate;
   /** After `[*]`: `type` is that of one element, and `evaluate` gives them all. */
   readonly each?: boolean;
+  /** For its text, or the keys of a map. */
+  readonly spell?: Spell;
 }
 
 export function expectType(term: Term, span: Span, types: readonly Type[]): void {

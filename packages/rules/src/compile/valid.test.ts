@@ -108,6 +108,24 @@ describe("expressions", () => {
     `),
   )("does not match %s", (source) => expect(matches(source)).toBe(false));
 
+  it.each(
+    lines(String.raw`
+      any(http.request.headers.names[*] eq "User-Agent")
+      any(http.request.headers.names[*] in {"X-JSON"}) and http.request.headers.names[0] eq "Accept-Language"
+      any(starts_with(http.request.headers.names[*], "X-"))
+      has_key(http.request.headers, "Cookie") and has_value(http.request.headers.names, "Cookie")
+      not any(http.request.headers[*][*] contains "MOZILLA")
+      http.host eq "Example.COM" and http.request.uri.path.extension eq "PDF"
+      http.request.uri.path eq "/café/my file.pdf" and ends_with(http.request.uri.path, " file.pdf")
+      http.request.uri contains "%c3%a9" and not http.request.uri contains "%2e"
+      http.request.full_uri strict wildcard "https://example.com/café/*"
+      raw.http.request.full_uri contains "com./" and not raw.http.request.uri contains "é"
+    `),
+  )("reads a literal as its field spells it: %s", (source) => {
+    const url = new URL("https://example.com./caf%c3%a9/my%20file.pdf");
+    expect(matches(source, { url })).toBe(true);
+  });
+
   it("reads IPv6 and IPv4-mapped clients", () => {
     expect(matches("ip.src in $office", { ip: "2001:DB8::1" })).toBe(true);
     expect(matches("ip.src eq 192.0.2.1", { ip: "::ffff:192.0.2.1" })).toBe(true);

@@ -1,6 +1,6 @@
 import { parseIp } from "../match/ip.ts";
-import { byteLength } from "../match/text.ts";
-import type { Evaluate, Type, Value } from "../types.ts";
+import { byteLength, lowerAscii } from "../match/text.ts";
+import type { Evaluate, Spell, Type, Value } from "../types.ts";
 import { type Facts, type RequestFacts, readOnce } from "./facts.ts";
 import {
   acceptedLanguages,
@@ -10,11 +10,14 @@ import {
   normalizeEscapes,
   normalizePath,
   queryPairs,
+  spellAsUrl,
 } from "./parts.ts";
 
 export interface Field {
   readonly type: Type;
   readonly read: Evaluate;
+  /** For its text, or the keys of a map. */
+  readonly spell?: Spell;
   /** For a map of headers: finds one name's values without building the map. */
   readonly readHeader?: (facts: Facts, name: string) => Value;
 }
@@ -24,8 +27,8 @@ type Fields = Record<string, Field>;
 /** The score of a request that was not scored. */
 const UNSCORED = 100;
 
-function field(type: Type, read: (request: RequestFacts) => Value): Field {
-  return { type, read: (facts) => read(facts.request) };
+function field(type: Type, read: (request: RequestFacts) => Value, spell?: Spell): Field {
+  return { type, read: (facts) => read(facts.request), spell };
 }
 
 const headerOf = (request: RequestFacts, name: string) => request.headers.get(name) ?? "";
@@ -37,34 +40,40 @@ const mimeOf = (request: RequestFacts) =>
 function pairFields(
   name: string,
   pairsOf: (facts: Facts) => (readonly [string, string])[],
-  readHeader?: Field["readHeader"],
+  { readHeader, spell }: Pick<Field, "readHeader" | "spell"> = {},
 ): Fields {
   const column = (index: 0 | 1): Field => ({
     type: "Array<String>",
     read: (facts) => pairsOf(facts).map((pair) => pair[index]),
   });
   return {
-    [name]: { type: "Map<Array<String>>", read: (facts) => multiMap(pairsOf(facts)), readHeader },
-    [`${name}.names`]: column(0),
+    [name]: {
+      type: "Map<Array<String>>",
+      read: (facts) => multiMap(pairsOf(facts)),
+      readHeader,
+      spell,
+    },
+    [`${name}.names`]: { ...column(0), spell },
     [`${name}.values`]: column(1),
   };
 }
 
 function headerFields(name: string, headersOf: (facts: Facts) => Headers | undefined): Fields {
-  return pairFields(
-    name,
-    (facts) => [...(headersOf(facts) ?? [])],
-    (facts, key) => {
+  return pairFields(name, (facts) => [...(headersOf(facts) ?? [])], {
+    spell: lowerAscii,
+    readHeader(facts, key) {
       const value = headersOf(facts)?.get(key) ?? null;
       return value === null ? undefined : [value];
     },
-  );
+  });
 }
 
-function uriFields(prefix: string, path: (url: URL) => string, search: (url: URL) => string) {
-  const text = (read: (url: URL) => string) => field("String", ({ url }) => read(url));
+type UrlPart = (url: URL) => string;
+
+function uriFields(prefix: string, origin: UrlPart, path: UrlPart, search: UrlPart, spell?: Spell) {
+  const text = (read: UrlPart) => field("String", ({ url }) => read(url), spell);
   return {
-    [`${prefix}.full_uri`]: text((url) => url.origin + path(url) + search(url)),
+    [`${prefix}.full_uri`]: text((url) => origin(url) + path(url) + search(url)),
     [`${prefix}.uri`]: text((url) => path(url) + search(url)),
     [`${prefix}.uri.path`]: text(path),
     [`${prefix}.uri.query`]: text((url) => search(url).slice(1)),
@@ -78,7 +87,7 @@ const asn = field("Integer", (request) => request.asn);
 
 export const FIELDS: ReadonlyMap<string, Field> = new Map(
   Object.entries<Field>({
-    "http.host": field("String", ({ url }) => url.hostname.replace(/\.$/, "")),
+    "http.host": field("String", ({ url }) => url.hostname.replace(/\.$/, ""), lowerAscii),
     "http.request.method": field("String", (request) => request.method),
     "http.request.version": field("String", (request) => request.httpVersion),
     "http.request.timestamp.sec": field("Integer", ({ time }) => Math.floor(time / 1000)),
@@ -87,16 +96,21 @@ export const FIELDS: ReadonlyMap<string, Field> = new Map(
 
     ...uriFields(
       "http.request",
+      (url) => url.origin.replace(/\.(?=(?::\d+)?$)/, ""),
       (url) => normalizePath(url.pathname),
       (url) => normalizeEscapes(url.search),
+      spellAsUrl,
     ),
     ...uriFields(
       "raw.http.request",
+      (url) => url.origin,
       (url) => url.pathname,
       (url) => url.search,
     ),
-    "http.request.uri.path.extension": field("String", ({ url }) =>
-      extensionOf(normalizePath(url.pathname)).toLowerCase(),
+    "http.request.uri.path.extension": field(
+      "String",
+      ({ url }) => extensionOf(normalizePath(url.pathname)).toLowerCase(),
+      lowerAscii,
     ),
     "raw.http.request.uri.path.extension": field("String", ({ url }) => extensionOf(url.pathname)),
 

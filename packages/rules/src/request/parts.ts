@@ -1,4 +1,4 @@
-import { urlDecode } from "../match/text.ts";
+import { toBytes, urlDecode } from "../match/text.ts";
 import type { MultiMap } from "../types.ts";
 
 type Pair = readonly [name: string, value: string];
@@ -18,6 +18,17 @@ export function normalizeEscapes(text: string): string {
  */
 export function normalizePath(path: string): string {
   return normalizeEscapes(path.includes("//") ? path.replace(/\/{2,}/g, "/") : path);
+}
+
+/**
+ * Escapes what no URL holds as it is, and upper-cases escapes. None is decoded: a rule against
+ * `%2e` must not become one against every dot.
+ */
+export function spellAsUrl(text: string): string {
+  const escapeByte = (byte: number) => `%${byte.toString(16).padStart(2, "0")}`;
+  return text
+    .replace(/[^!-~]+/g, (run) => Array.from(toBytes(run), escapeByte).join(""))
+    .replace(/%[\da-f]{2}/gi, (match) => match.toUpperCase());
 }
 
 /** What follows the last dot of the last segment. A leading dot starts no extension. */

@@ -258,8 +258,14 @@ describe("rate limits", () => {
 
 it("rules and a rate limit's mitigation survive a restart", async () => {
   await setRules(CUSTOM, block('http.request.uri.path eq "/closed"'));
-  await setRules(RATE, limit(50, { mitigation_timeout: 7200 }));
+  const failures = { counting_expression: "http.response.code eq 401" };
+  await setRules(
+    RATE,
+    limit(50, { mitigation_timeout: 7200 }, 'http.request.uri.path eq "/"'),
+    limit(1, failures, 'http.request.uri.path eq "/login"'),
+  );
   await Promise.all(Array.from({ length: 51 }, () => visit("/")));
+  await statuses("/login?status=401", "/login?status=401");
   await edge.restart();
   expect(await statuses("/closed")).toEqual([403]);
   // The new isolate hears of the mitigation in the answer to its first report. Had it started one
@@ -267,4 +273,6 @@ it("rules and a rate limit's mitigation survive a restart", async () => {
   const before = originRequests;
   await expect.poll(() => statuses("/"), { timeout: 40_000, interval: 1000 }).toEqual([429]);
   expect(originRequests - before).toBeLessThan(50);
+  // It also hears of a client that it has counted nothing for.
+  await expect.poll(() => statuses("/login"), EVENTUALLY).toEqual([429]);
 });

@@ -37,10 +37,12 @@ export async function applyRateLimits(
       recordMatch(inspection, "ratelimit", rule);
       syncSoon(visit);
       if (rule.action === "block") return refuse(visit, rule, decision.retryAfterSeconds);
-    } else if (limit.countsResponses) {
-      deferred.push({ key, limit });
-    } else if (countsNow) {
-      replica.count(key, limit.policy, now, 1);
+      continue;
+    }
+    if (limit.countsResponses) deferred.push({ key, limit });
+    if (applies || countsNow) {
+      // A count of 0 is reported too: the answer is how this isolate hears what others counted.
+      replica.count(key, limit.policy, now, Number(countsNow));
       syncSoon(visit);
     }
   }

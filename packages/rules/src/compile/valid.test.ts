@@ -15,6 +15,8 @@ const request: RequestFacts = {
   ip: "192.0.2.77",
   time: 1_700_000_000_999,
   country: "DE",
+  region: "Bavaria",
+  city: "Munich",
   asn: 64500,
   scores: { score: 12, sqli: 12, xss: 90, rce: 95, class: "attack" },
   body: { text: "user=%2541nn&role=x", truncated: false },
@@ -78,7 +80,9 @@ describe("expressions", () => {
       lookup_json_integer(http.request.headers["x-json"][0], "user", "age") eq 7
       has_key(http.request.headers, "cookie") and has_value(http.request.uri.args["tag"], "a")
       join(http.request.uri.args["tag"], "+") eq "a+b"
-      http.request.timestamp.sec eq 1700000000
+      http.request.timestamp.sec eq 1700000000 and http.request.timestamp.msec eq 999
+      cf.edge.server_port in {80 443} and not http.request.headers.truncated
+      ip.src.is_in_european_union and ip.src.region eq "Bavaria" and ip.src.city eq "Munich"
       http.request.headers["absent"][0] ne "x" and http.referer eq ""
       true or true and false
       true or true xor true
@@ -109,12 +113,13 @@ describe("expressions", () => {
   )("does not match %s", (source) => expect(matches(source)).toBe(false));
 
   it.each(
-    lines(String.raw`
+    lines(`
       any(http.request.headers.names[*] eq "User-Agent")
       any(http.request.headers.names[*] in {"X-JSON"}) and http.request.headers.names[0] eq "Accept-Language"
       any(starts_with(http.request.headers.names[*], "X-"))
       has_key(http.request.headers, "Cookie") and has_value(http.request.headers.names, "Cookie")
       not any(http.request.headers[*][*] contains "MOZILLA")
+      ip.src.country in {"de" "at"}
       http.host eq "Example.COM" and http.request.uri.path.extension eq "PDF"
       http.request.uri.path eq "/café/my file.pdf" and ends_with(http.request.uri.path, " file.pdf")
       http.request.uri contains "%c3%a9" and not http.request.uri contains "%2e"
@@ -131,6 +136,10 @@ describe("expressions", () => {
     expect(matches("ip.src eq 192.0.2.1", { ip: "::ffff:192.0.2.1" })).toBe(true);
     const network = 'to_string(cidr6(ip.src, 48)) eq "2001:db8:1::"';
     expect(matches(network, { ip: "2001:db8:1:2::3" })).toBe(true);
+  });
+
+  it.each(["GB", undefined])("places the country %s outside the European Union", (country) => {
+    expect(matches("not ip.geoip.is_in_european_union", { country })).toBe(true);
   });
 
   it("gives an unscored request 100", () => {

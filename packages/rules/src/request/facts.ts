@@ -20,6 +20,8 @@ export interface RequestFacts {
   readonly httpVersion?: string;
   readonly country?: string;
   readonly continent?: string;
+  readonly region?: string;
+  readonly city?: string;
   readonly asn?: number;
   readonly scores?: AttackScores;
   readonly body?: { readonly text: string; readonly truncated: boolean };

@@ -1,6 +1,7 @@
 import { parseIp } from "../match/ip.ts";
-import { byteLength, lowerAscii } from "../match/text.ts";
+import { byteLength, lowerAscii, upperAscii } from "../match/text.ts";
 import type { Evaluate, Spell, Type, Value } from "../types.ts";
+import { EUROPEAN_UNION } from "./european-union.ts";
 import { type Facts, type RequestFacts, readOnce } from "./facts.ts";
 import {
   acceptedLanguages,
@@ -81,8 +82,9 @@ function uriFields(prefix: string, origin: UrlPart, path: UrlPart, search: UrlPa
   };
 }
 
-const country = field("String", (request) => request.country);
-const continent = field("String", (request) => request.continent);
+const country = field("String", (request) => request.country, upperAscii);
+const continent = field("String", (request) => request.continent, upperAscii);
+const isInEuropeanUnion = field("Boolean", ({ country = "" }) => EUROPEAN_UNION.has(country));
 const asn = field("Integer", (request) => request.asn);
 
 export const FIELDS: ReadonlyMap<string, Field> = new Map(
@@ -91,6 +93,10 @@ export const FIELDS: ReadonlyMap<string, Field> = new Map(
     "http.request.method": field("String", (request) => request.method),
     "http.request.version": field("String", (request) => request.httpVersion),
     "http.request.timestamp.sec": field("Integer", ({ time }) => Math.floor(time / 1000)),
+    "http.request.timestamp.msec": field("Integer", ({ time }) => time % 1000),
+    "cf.edge.server_port": field("Integer", ({ url }) =>
+      Number(url.port || (url.protocol === "https:" ? 443 : 80)),
+    ),
     ssl: field("Boolean", ({ url }) => url.protocol === "https:"),
     "cf.ray_id": field("String", (request) => request.rayId),
 
@@ -119,6 +125,8 @@ export const FIELDS: ReadonlyMap<string, Field> = new Map(
     "http.user_agent": header("user-agent"),
     "http.x_forwarded_for": header("x-forwarded-for"),
     ...headerFields("http.request.headers", (facts) => facts.request.headers),
+    // A request with too many headers is refused by the runtime, never cut short.
+    "http.request.headers.truncated": field("Boolean", () => false),
     "http.request.cookies": field("Map<Array<String>>", (request) =>
       multiMap(cookiePairs(headerOf(request, "cookie"))),
     ),
@@ -141,9 +149,13 @@ export const FIELDS: ReadonlyMap<string, Field> = new Map(
     "ip.src": field("IP", (request) => parseIp(request.ip)),
     "ip.src.country": country,
     "ip.src.continent": continent,
+    "ip.src.region": field("String", (request) => request.region),
+    "ip.src.city": field("String", (request) => request.city),
+    "ip.src.is_in_european_union": isInEuropeanUnion,
     "ip.src.asnum": asn,
     "ip.geoip.country": country,
     "ip.geoip.continent": continent,
+    "ip.geoip.is_in_european_union": isInEuropeanUnion,
     "ip.geoip.asnum": asn,
 
     "cf.waf.score": field("Integer", ({ scores }) => scores?.score ?? UNSCORED),

@@ -28,6 +28,8 @@ const sampleSchema = z.strictObject({
   ip: z.string().trim().refine(parseIp, "Not an IP address").default("192.0.2.1"),
   country: z.string().toUpperCase().optional(),
   continent: z.string().toUpperCase().optional(),
+  region: z.string().optional(),
+  city: z.string().optional(),
   asn: z.int().optional(),
 });
 

@@ -29,6 +29,8 @@ export async function inspect(visit: Visit, plan: Plan): Promise<Inspection> {
     httpVersion: (request.cf?.httpProtocol as string | undefined) ?? "HTTP/1.1",
     country: client.geo.country,
     continent: client.geo.continent,
+    region: client.geo.region,
+    city: client.geo.city,
     asn: client.geo.asn,
     scores,
     body: { text: body?.text ?? "", truncated: Boolean(body?.truncated || scores?.truncated) },

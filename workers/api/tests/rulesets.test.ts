@@ -79,7 +79,8 @@ describe("rulesets, through Cloudflare's SDK", () => {
   it("keep a rule's ID and version when it is sent back or named by ref", async () => {
     const put = (rules: object[]) => edge.api("PUT", entryPoint(CUSTOM), { rules });
     const { result: first } = await put([{ ...log("a"), ref: "mine" }]);
-    expect((await edge.api("PUT", entryPoint(CUSTOM), first)).result.rules).toEqual(first.rules);
+    const exported = { ...first, source: "firewall_custom" };
+    expect((await edge.api("PUT", entryPoint(CUSTOM), exported)).result.rules).toEqual(first.rules);
     expect((await put([{ ...log("b"), ref: "mine" }])).result.rules).toMatchObject([
       { id: first.rules[0].id, version: "2" },
     ]);

@@ -46,6 +46,8 @@ const rulesetInput = z.strictObject({
   id: readOnly,
   version: readOnly,
   last_updated: readOnly,
+  // In a ruleset that was exported from Cloudflare.
+  source: readOnly,
 });
 
 /** An empty body is more likely a failed export than a wish to change nothing. */

@@ -1,4 +1,5 @@
-import { newId, Refusal } from "./refusal.ts";
+import { newId } from "./id.ts";
+import { Refusal } from "./refusal.ts";
 import { type Rule, type RuleInput, ruleInputSchema } from "./rule-schema.ts";
 import { MAX_RULES, type Phase, type Position, type Ruleset } from "./ruleset-schema.ts";
 

@@ -9,7 +9,7 @@ export {
   stamp,
 } from "./edit.ts";
 export * from "./lists.ts";
-export { newId, Refusal } from "./refusal.ts";
+export { Refusal } from "./refusal.ts";
 export * from "./rule-schema.ts";
 export * from "./rulebook.ts";
 export * from "./ruleset-schema.ts";

@@ -1,7 +1,8 @@
 import { createList, type List, type ListKind, parseIpRange } from "@selvedge/rules";
 import { z } from "zod";
 import type { FindList } from "./compile.ts";
-import { newId, Refusal } from "./refusal.ts";
+import { newId } from "./id.ts";
+import { Refusal } from "./refusal.ts";
 
 export const MAX_LISTS = 100;
 /** Items in all lists together. Every gateway isolate holds them. */

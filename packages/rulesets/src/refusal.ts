@@ -10,7 +10,3 @@ export class Refusal extends Error {
     this.path = path;
   }
 }
-
-export function newId(): string {
-  return crypto.randomUUID().replaceAll("-", "");
-}

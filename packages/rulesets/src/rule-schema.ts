@@ -140,4 +140,3 @@ export const ruleSchema = ruleSchemaWith({
 export type RuleInput = z.infer<typeof ruleInputSchema>;
 export type Rule = z.infer<typeof ruleSchema>;
 export type RateLimit = z.infer<typeof rateLimit>;
-export type BlockResponse = NonNullable<z.infer<typeof blockParameters>["response"]>;

@@ -85,8 +85,9 @@ it("limits the addresses of a list, and keeps the list while it is used", async 
   await click("Add rate limit");
   await fill("Expression", 'ip.src in $local and http.request.uri.path eq "/login"');
   await fill("Requests", "1");
+  await fill("Count only", 'http.request.method eq "GET"');
   await save("Save rate limit");
-  await page.getByText("1 in 60 s, by ip.src").waitFor();
+  await page.getByText('1 in 60 s, by ip.src, counting http.request.method eq "GET"').waitFor();
   expect([(await visit("/login")).status, (await visit("/login")).status]).toEqual([200, 429]);
 
   await show("Lists");

@@ -86,6 +86,15 @@ function RateFields({ value, onChange }: Editing<RateLimit>) {
           onChange({ ...value, characteristics: splitLines(text) });
         }}
       />
+      <TextField
+        label="Count only"
+        hint="Such as http.response.code eq 401. Empty counts what the rule matches."
+        mono
+        value={value.counting_expression ?? ""}
+        onChange={(text) =>
+          onChange({ ...value, counting_expression: text.trim() ? text : undefined })
+        }
+      />
       <Checkbox
         label="Leave cache hits uncounted"
         checked={value.requests_to_origin ?? false}

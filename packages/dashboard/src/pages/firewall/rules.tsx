@@ -141,6 +141,7 @@ function Summary({ rule }: { rule: Rule }) {
       {limit && (
         <small class="muted">
           At most {amount} in {limit.period} s, by {limit.characteristics.join(", ")}
+          {limit.counting_expression && `, counting ${limit.counting_expression}`}
         </small>
       )}
     </div>

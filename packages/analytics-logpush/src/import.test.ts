@@ -82,6 +82,17 @@ test.each([
   expect(await run(`${line()}\n${line()}\n`)).toMatchObject({ imported: 0, duplicates: 2 });
 });
 
+test("a request of unknown cache status that the origin answered counts as the origin's", async () => {
+  const { run, events } = importer();
+  await run(line({ CacheCacheStatus: "unknown", OriginResponseStatus: 200 }));
+  expect(events()).toMatchObject([{ cacheStatus: "dynamic" }]);
+});
+
+test("names UTF-16 as the cause", async () => {
+  const { errors } = await importer().run(Buffer.from(`\uFEFF${line()}`, "utf16le"));
+  expect(errors).toEqual([{ line: 1, message: expect.stringContaining("UTF-16") }]);
+});
+
 test("reports each bad line by its number, and keeps the others", async () => {
   const bad = {
     "Not valid JSON": "Logs for June",

@@ -55,7 +55,10 @@ function parseObject(line: string): Fields {
     parsed = JSON.parse(line);
   } catch {
     // The parser's message quotes the line, which can hold an address or a cookie.
-    throw new BadLine("Not valid JSON: each line must be one whole object");
+    if (line.includes("\0")) throw new BadLine("Not UTF-8 text. If it is UTF-16, save it as UTF-8");
+    throw new BadLine(
+      "Not valid JSON: each line must be one whole object, with no array around them",
+    );
   }
   if (typeof parsed === "object" && parsed !== null && !Array.isArray(parsed))
     return parsed as Fields;
@@ -87,6 +90,9 @@ export function parseLogpushLine(line: string): AnalyticsEvent<"http"> {
   }
   const [path = ""] = uri?.split("?", 1) ?? [];
   const userAgent = text(fields, "ClientRequestUserAgent");
+  const originStatus = number(fields, "OriginResponseStatus");
+  // With no status from the cache, whether the origin answered tells who served the request.
+  const uncachedStatus = originStatus ? "dynamic" : "none";
   const agent = describeUserAgent(userAgent);
   const page = {
     host: host?.toLowerCase().replace(/:\d+$/, "") ?? "",
@@ -101,8 +107,8 @@ export function parseLogpushLine(line: string): AnalyticsEvent<"http"> {
     path,
     queryNames: queryNamesOf(uri?.slice(path.length) ?? ""),
     method: text(fields, "ClientRequestMethod")?.toUpperCase(),
-    cacheStatus: !cacheStatus || cacheStatus === "unknown" ? "none" : cacheStatus,
-    originStatus: number(fields, "OriginResponseStatus"),
+    cacheStatus: cacheStatus && cacheStatus !== "unknown" ? cacheStatus : uncachedStatus,
+    originStatus,
     scheme: text(fields, "ClientRequestScheme"),
     protocol: text(fields, "ClientRequestProtocol"),
     tlsVersion: text(fields, "ClientSSLProtocol")?.replace(/^none$/, ""),

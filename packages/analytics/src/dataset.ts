@@ -5,6 +5,8 @@ export interface TextField {
   readonly kind: "text";
   readonly description: string;
   readonly maxLength: number;
+  /** Values are always in this case, so a typed filter may have any. */
+  readonly casing?: "lower" | "upper";
 }
 
 /** A whole number to filter and group by, such as a status code. Absent is 0. */
@@ -45,6 +47,10 @@ export type EventOf<D extends Dataset> = { time: number } & {
 
 export function text(description: string, maxLength = 64): TextField {
   return { kind: "text", description, maxLength };
+}
+
+export function cased(casing: "lower" | "upper", field: TextField): TextField {
+  return { ...field, casing };
 }
 
 export function code(description: string): CodeField {

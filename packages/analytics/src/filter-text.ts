@@ -6,7 +6,11 @@ const TERM = /^\s*(\w+)\s*(!=|!~|<=|>=|==?|~|<|>)(.*)$/s;
 const COMPARISONS = { "<": "lt", "<=": "lte", ">": "gt", ">=": "gte" } as const;
 
 function readValue(dataset: Dataset, field: string, text: string): string | number {
-  if (fieldOf(dataset, field).kind === "text") return text;
+  const definition = fieldOf(dataset, field);
+  if (definition.kind === "text") {
+    if (!definition.casing) return text;
+    return definition.casing === "lower" ? text.toLowerCase() : text.toUpperCase();
+  }
   if (/^\s*\d+(?:\.\d+)?\s*$/.test(text)) return Number(text);
   throw new QueryError(`${field} takes a number, not "${text}"`);
 }
@@ -35,7 +39,7 @@ export function parseFilters(dataset: Dataset, terms: readonly string[]): Filter
     if (contains && typeof value !== "string")
       throw new QueryError(`~ needs a text field, and ${field} is a number`);
     const match: Filter = contains
-      ? { field, op: "like", value: `%${text.replace(/[\\%_]/g, "\\$&")}%` }
+      ? { field, op: "like", value: `%${String(value).replace(/[\\%_]/g, "\\$&")}%` }
       : oneOf(field, [value]);
     if (operator.startsWith("!")) required.push(not(match));
     else alternatives.set(field, [...(alternatives.get(field) ?? []), match]);

@@ -34,6 +34,7 @@ describe("REST", () => {
     expect(
       await rows("filter=cacheStatus=miss&filter=cacheStatus=dynamic&filter=status<400"),
     ).toEqual([{ requests: 300 }]);
+    expect(await rows("filter=cacheStatus=HIT&filter=method=get")).toEqual([{ requests: 400 }]);
     expect(await rows("filter=path!~assets&by=contentType")).toEqual([
       { contentType: "html", requests: 500 },
     ]);

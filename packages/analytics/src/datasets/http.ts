@@ -1,4 +1,4 @@
-import { code, type Dataset, measure, quantiles, text } from "../dataset.ts";
+import { cased, code, type Dataset, measure, quantiles, text } from "../dataset.ts";
 import { not, oneOf } from "../query.ts";
 import { agentFields, placeFields, requestFields } from "./common-fields.ts";
 
@@ -10,13 +10,19 @@ export const http = {
   name: "http",
   description: "Every request to the site, with what the cache did and why",
   fields: {
-    cacheStatus: text(
-      "hit, miss, expired, revalidated, updating, stale, bypass or dynamic; none when the edge answered before the cache",
+    cacheStatus: cased(
+      "lower",
+      text(
+        "hit, miss, expired, revalidated, updating, stale, bypass or dynamic; none when the edge answered before the cache",
+      ),
     ),
     cacheReason: text("Why the cache decided as it did", 128),
     ...requestFields,
     queryNames: text("Names of the query parameters, sorted and joined by &; never values", 256),
-    contentType: text("Short name of the response's type, such as html, js or jpeg"),
+    contentType: cased(
+      "lower",
+      text("Short name of the response's type, such as html, js or jpeg"),
+    ),
     status: code("Response code sent to the visitor"),
     originStatus: code("Response code from the origin; 0 when it was not asked"),
     scheme: text("http or https", 8),

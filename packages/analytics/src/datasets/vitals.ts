@@ -1,4 +1,4 @@
-import { type Dataset, measure, type NamedMetric, quantiles, text } from "../dataset.ts";
+import { cased, type Dataset, measure, type NamedMetric, quantiles, text } from "../dataset.ts";
 import { agentFields, pageFields, placeFields } from "./common-fields.ts";
 
 /** A value up to `good` is good, and one above `poor` is poor, as in the `web-vitals` library. */
@@ -38,7 +38,7 @@ export const vitals = {
   description: "Web Vitals (LCP, INP, CLS, FCP, TTFB) that visitors' browsers report",
   fields: {
     ...pageFields,
-    cacheStatus: text("Cache status of the page"),
+    cacheStatus: cased("lower", text("Cache status of the page")),
     ...placeFields,
     ...agentFields,
     lcp: measure("Largest Contentful Paint, in milliseconds", 10),

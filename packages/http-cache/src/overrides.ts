@@ -63,11 +63,16 @@ const cacheKey = z.strictObject({
         .strictObject({ include: parameters.optional(), exclude: parameters.optional() })
         .optional(),
       header: z
-        .strictObject({ include: headerNames.optional(), check_presence: headerNames.optional() })
+        .strictObject({
+          include: headerNames.optional(),
+          check_presence: headerNames.optional(),
+          exclude_origin: z.literal(true).optional(),
+        })
         .optional(),
       cookie: z
         .strictObject({ include: names.optional(), check_presence: names.optional() })
         .optional(),
+      host: z.strictObject({ resolved: z.literal(false).optional() }).optional(),
       user: z
         .strictObject({
           device_type: z.boolean().optional(),
@@ -87,6 +92,10 @@ export const cacheOverridesSchema = z.strictObject({
   cache_key: cacheKey.optional(),
   serve_stale: z.strictObject({ disable_stale_while_updating: z.boolean().optional() }).optional(),
   read_timeout: z.int().min(1).max(MAX_READ_TIMEOUT).optional(),
+  // Exported rules often carry these. Each is accepted with the value that is always in force.
+  respect_strong_etags: z.literal(true).optional(),
+  origin_error_page_passthru: z.literal(true).optional(),
+  origin_cache_control: z.literal(true).optional(),
 });
 
 export type CacheOverrides = z.infer<typeof cacheOverridesSchema>;

@@ -42,6 +42,7 @@ it.each<[PurgeKind, string, boolean]>([
 
 it.each<[PurgeKind, string]>([
   ["url", "/a.css"],
+  ["url", "https://example.com/p/*"],
   ["url", "ftp://example.com/a"],
   ["prefix", "/img"],
   ["prefix", "example.com/a?b"],

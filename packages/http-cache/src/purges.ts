@@ -38,8 +38,9 @@ export function purgeTarget(kind: PurgeKind, text: string): PurgeTarget | undefi
   if (!hasScheme && (kind === "url" || /^\/|:\/\//.test(trimmed))) return undefined;
   const url = URL.parse(hasScheme ? trimmed : `http://${trimmed}`);
   if (!url || url.hostname.includes("*")) return undefined;
+  if (url.pathname.endsWith("*")) return undefined;
   if (kind === "url") return { kind, value: locationOf(url) + url.search };
-  if (url.search !== "" || url.pathname.endsWith("*")) return undefined;
+  if (url.search !== "") return undefined;
   if (kind === "prefix") return { kind, value: locationOf(url) };
   return url.pathname === "/" ? { kind, value: url.hostname } : undefined;
 }

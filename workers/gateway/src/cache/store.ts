@@ -44,6 +44,7 @@ export interface Found {
 export type Address = Pick<Lookup, "request" | "key">;
 type Part = "entry" | "body";
 
+let cache: Cache | undefined;
 /** Small entries in demand, which spares their hits the Cache API. */
 const hot = new HotSet<{ entry: Entry; bytes: Uint8Array }>();
 const hotKeyOf = ({ key }: Address, slot: string) => `${key}\n${slot}`;
@@ -120,7 +121,7 @@ export async function rewrite(lookup: Lookup, entry: Entry): Promise<void> {
 }
 
 export async function remove(address: Address, slot = ""): Promise<void> {
-  const cache = await caches.open(CACHE_NAME);
+  cache ??= await caches.open(CACHE_NAME);
   await cache.delete(await urlOf(address, "entry", slot)).catch(reportFault);
   hot.forget(hotKeyOf(address, slot));
 }
@@ -139,14 +140,14 @@ async function put(lookup: Lookup, part: Part, entry: Entry, response: Response)
   const usableFor = (expiresAt - lookup.policy.now()) / 1000 + Math.max(...Object.values(grace));
   const ttl = Math.min(Math.ceil(Math.max(0, usableFor)) + RETENTION, MAX_STORE_TTL);
   response.headers.set("cache-control", `max-age=${ttl}`);
-  const cache = await caches.open(CACHE_NAME);
+  cache ??= await caches.open(CACHE_NAME);
   await cache.put(await urlOf(lookup, part, entry.slot), response);
   hot.forget(hotKeyOf(lookup, entry.slot));
 }
 
 async function match(address: Address, part: Part, slot: string, headers?: HeadersInit) {
   const url = await urlOf(address, part, slot);
-  const cache = await caches.open(CACHE_NAME);
+  cache ??= await caches.open(CACHE_NAME);
   return cache.match(headers ? new Request(url, { headers }) : url).catch(reportFault);
 }
 

@@ -5,12 +5,15 @@ import { startShapedLink } from "./shaped-link.ts";
 
 const RATES_MBIT = [10, 100, 500];
 const ROUND_TRIP_MS = 20;
+/** A new browser keeps two cores busy for a moment, which a visitor's does not. */
+const BROWSER_START_MS = 2000;
 
 async function inChromium(origin: string): Promise<Summary> {
   const browser = await launchBrowser();
   try {
     const page = await browser.newPage();
     await page.goto(`${origin}/_edge/speed`);
+    await page.waitForTimeout(BROWSER_START_MS);
     const submitted = page.waitForRequest("**/_edge/speed/results", { timeout: 180_000 });
     await page.getByRole("button", { name: "Start" }).click();
     return (await submitted).postDataJSON();
@@ -53,6 +56,6 @@ export async function measureAccuracy(selvedge: TestSelvedge): Promise<void> {
       );
       figure(`${client}: latency while downloading`, downloadLatencyMs, "ms");
     }
-    link.close();
+    await link.close();
   }
 }

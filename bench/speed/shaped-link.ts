@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { parentPort, Worker, workerData } from "node:worker_threads";
 
 /** How much a sender may have queued, like a router's buffer. It rides out this process's stalls. */
 const QUEUE_MS = 60;
@@ -47,11 +48,16 @@ class Lane {
   };
 }
 
-/** A loopback TCP relay to `origin` that carries `bitsPerSecond` of payload each way. */
-export async function startShapedLink(origin: string, bitsPerSecond: number, roundTripMs: number) {
+interface Link {
+  origin: string;
+  bitsPerSecond: number;
+  roundTripMs: number;
+}
+
+async function relay({ origin, bitsPerSecond, roundTripMs }: Link): Promise<number> {
   const up = new Lane(bitsPerSecond, roundTripMs / 2);
   const down = new Lane(bitsPerSecond, roundTripMs / 2);
-  const relay = createServer({ noDelay: true }, (client) => {
+  const listener = createServer({ noDelay: true }, (client) => {
     const server = connect({
       host: "127.0.0.1",
       port: Number(new URL(origin).port),
@@ -60,9 +66,19 @@ export async function startShapedLink(origin: string, bitsPerSecond: number, rou
     up.carry(client, server);
     down.carry(server, client);
   });
-  await once(relay.listen(0, "127.0.0.1"), "listening");
-  return {
-    url: `http://127.0.0.1:${(relay.address() as AddressInfo).port}`,
-    close: () => relay.close(),
-  };
+  await once(listener.listen(0, "127.0.0.1"), "listening");
+  return (listener.address() as AddressInfo).port;
 }
+
+/**
+ * A loopback TCP relay to `origin` that carries `bitsPerSecond` of payload each way. It has a
+ * thread of its own, because Playwright stalls this one while it takes in a copy of each upload.
+ */
+export async function startShapedLink(origin: string, bitsPerSecond: number, roundTripMs: number) {
+  const link: Link = { origin, bitsPerSecond, roundTripMs };
+  const thread = new Worker(import.meta.filename, { workerData: link });
+  const [port] = await once(thread, "message");
+  return { url: `http://127.0.0.1:${port}`, close: () => thread.terminate() };
+}
+
+parentPort?.postMessage(await relay(workerData));

@@ -5,5 +5,12 @@
 export function emulateBrowser(origin: string): void {
   Object.assign(globalThis, { window: { location: { origin } } });
   Object.defineProperty(PerformanceResourceTiming.prototype, "nextHopProtocol", { value: "" });
+  // With the request's clock running, Node would encode a string body, and copy it in case of a
+  // redirect. Both read as a slower link.
+  const nodeFetch = fetch;
+  globalThis.fetch = (url, init) =>
+    typeof init?.body === "string"
+      ? nodeFetch(url, { ...init, body: Buffer.from(init.body), redirect: "error", window: null })
+      : nodeFetch(url, init);
   console.log = console.warn = () => {};
 }

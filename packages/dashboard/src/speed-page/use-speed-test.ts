@@ -33,7 +33,7 @@ export function useSpeedTest() {
     setState({ status: "running" });
 
     let latest: Partial<TestState> = {};
-    const redraw = setInterval(() => update(latest), REDRAW_MS);
+    const redraw = setInterval(() => latest.report && update(latest), REDRAW_MS);
     try {
       const meta = await fetchMeta(location.origin, signal);
       update({ meta });
@@ -42,7 +42,8 @@ export function useSpeedTest() {
         meta,
         signal,
         onProgress(progress) {
-          latest = { progress, report: progress.report };
+          // Idle latency is measured on an idle machine: the charts wait until it is done.
+          if (progress.step.type !== "latency") latest = { progress, report: progress.report };
         },
       });
       latest = { report };

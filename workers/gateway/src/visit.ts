@@ -25,7 +25,10 @@ export interface Visit {
 
 export type Handler = (visit: Visit) => Promise<Response>;
 
-/** A step that answers, or calls `next` and may then change its answer. */
+/**
+ * A step that answers, or calls `next` and may then change its answer. Between stages a body is a
+ * byte stream, already in its `Content-Encoding`: pass it on with `encodeBody: "manual"`.
+ */
 export type Stage = (visit: Visit, next: Handler) => Promise<Response>;
 
 export function openVisit(

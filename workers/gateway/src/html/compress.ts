@@ -55,5 +55,6 @@ export function compressEagerly(body: ReadableStream, coding: string): ReadableS
       encoder.destroy();
     },
   });
-  return body.pipeThrough(transform);
+  // The identity stream makes it a byte stream again.
+  return body.pipeThrough(transform).pipeThrough(new IdentityTransformStream());
 }

@@ -36,13 +36,9 @@ function rewritePage(
   for (const rewrite of rewrites) rewrite(rewriter, headers, url);
   const source = decodedBody(response);
   const body = source && rewriter.transform(new Response(source, { headers })).body;
-  const init = { status: response.status, headers };
   const coding = headers.get("content-encoding");
-  if (body && coding && !response.headers.has("content-length")) {
-    return new Response(compressEagerly(body, coding), { ...init, encodeBody: "manual" });
-  }
-  // A page of known length is complete, so the runtime may compress it, as its headers say.
-  return new Response(body, init);
+  const encoded = body && coding ? compressEagerly(body, coding) : body;
+  return new Response(encoded, { status: response.status, headers, encodeBody: "manual" });
 }
 
 /** A 304 has no type, so a page is known by what the client asked for. */

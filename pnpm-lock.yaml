@@ -367,6 +367,9 @@ importers:
       '@selvedge/http-cache':
         specifier: workspace:*
         version: link:../http-cache
+      '@selvedge/platform':
+        specifier: workspace:*
+        version: link:../platform
       '@selvedge/rate-limit':
         specifier: workspace:*
         version: link:../rate-limit

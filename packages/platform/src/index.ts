@@ -1,3 +1,4 @@
 export { DeadlineError, withDeadline } from "./deadline.ts";
+export { discardBody } from "./discard-body.ts";
 export { errorMessage, log } from "./log.ts";
 export { migrate } from "./migrate.ts";

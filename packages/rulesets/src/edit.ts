@@ -1,4 +1,4 @@
-import { newId } from "./id.ts";
+import { newId } from "@selvedge/platform/id";
 import { Refusal } from "./refusal.ts";
 import { type Rule, type RuleInput, ruleInputSchema } from "./rule-schema.ts";
 import { MAX_RULES, type Phase, type Position, type Ruleset } from "./ruleset-schema.ts";

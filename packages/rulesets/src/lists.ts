@@ -1,7 +1,7 @@
+import { newId } from "@selvedge/platform/id";
 import { createList, type List, type ListKind, parseIpRange } from "@selvedge/rules";
 import { z } from "zod";
 import type { FindList } from "./compile.ts";
-import { newId } from "./id.ts";
 import { Refusal } from "./refusal.ts";
 
 export const MAX_LISTS = 100;

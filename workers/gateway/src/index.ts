@@ -9,8 +9,11 @@ export * from "./firewall/objects.ts";
 export { Lifecycle } from "./lifecycle.ts";
 
 export default {
-  fetch: (request, env, ctx) =>
-    counted(async () => serve(openVisit(request, env, ctx, await currentZone(env, ctx)))),
+  fetch(request, env, ctx) {
+    // workerd builds the URL from the Host header, whatever that holds.
+    if (!URL.canParse(request.url)) return new Response("Invalid Host header\n", { status: 400 });
+    return counted(async () => serve(openVisit(request, env, ctx, await currentZone(env, ctx))));
+  },
 } satisfies ExportedHandler<Env>;
 
 async function serve(visit: Visit): Promise<Response> {

@@ -51,6 +51,10 @@ test("on loopback, the admin routes refuse a foreign Host and the site does not"
   expect((await get("/client/v4/zones", { ...headers, host: "localhost" })).status).toBe(200);
 });
 
+test("a Host that is no host name is refused", async () => {
+  expect((await get("/", { host: "a b" })).status).toBe(400);
+});
+
 test("health names the Workers that are down, and their routes answer 503", async () => {
   const health = await get("/_edge/health");
   expect(health.status).toBe(503);

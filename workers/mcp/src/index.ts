@@ -1,6 +1,7 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
 import { configOf } from "@selvedge/config";
 import type { HttpService } from "@selvedge/contract/service";
+import { discardBody } from "@selvedge/platform";
 import { authenticate } from "./authenticate.ts";
 import type { Env } from "./env.ts";
 import { oauth } from "./oauth/index.ts";
@@ -9,6 +10,12 @@ import { serveMcp } from "./server.ts";
 
 export default class extends WorkerEntrypoint<Env> implements HttpService {
   override async fetch(request: Request): Promise<Response> {
+    const response = await this.#route(request);
+    if (!response.ok) await discardBody(request);
+    return response;
+  }
+
+  async #route(request: Request): Promise<Response> {
     if (new URL(request.url).pathname !== "/mcp") return oauth.fetch(request, this.env, this.ctx);
     return guardOrigin(request, configOf(this.env), async () => {
       const caller = await authenticate(request, this.env);

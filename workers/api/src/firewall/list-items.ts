@@ -1,4 +1,5 @@
 import { listContents, rulebook } from "@selvedge/contract/firewall";
+import { newId } from "@selvedge/platform/id";
 import {
   describeItem,
   itemInputSchema,
@@ -11,7 +12,6 @@ import {
 import { z } from "zod";
 import type { Env } from "../env.ts";
 import { operation, Page } from "../http/index.ts";
-import { newId } from "../ids.ts";
 import { readDocument } from "../zone/client.ts";
 import { byListId, findList, LIST, LISTS } from "./lists.ts";
 import { notFound, write } from "./store.ts";

@@ -1,4 +1,5 @@
 import { rulebook } from "@selvedge/contract/firewall";
+import { newId } from "@selvedge/platform/id";
 import {
   checkRule,
   description,
@@ -19,7 +20,6 @@ import {
 } from "@selvedge/rulesets";
 import { z } from "zod";
 import { operation, ZONE } from "../http/index.ts";
-import { newId } from "../ids.ts";
 import { readDocument } from "../zone/client.ts";
 import {
   byId,

@@ -1,4 +1,3 @@
-import { withDeadline } from "@selvedge/platform";
 import { z } from "zod";
 import { ApiError } from "./errors.ts";
 import type { Operation } from "./operation.ts";
@@ -6,8 +5,6 @@ import type { Operation } from "./operation.ts";
 export const DEFAULT_MAX_BODY_BYTES = 1024 * 1024;
 /** Bounds the recursion of validation and serialisation. */
 export const MAX_JSON_DEPTH = 64;
-
-const DISCARD_MS = 1_000;
 
 /** Reads a whole body, and refuses it as soon as it passes `maxBytes`. */
 export async function readBytes(
@@ -24,12 +21,6 @@ export async function readBytes(
     chunks.push(chunk);
   }
   return new Uint8Array(await new Blob(chunks).arrayBuffer());
-}
-
-/** A client that is still sending sees a reset instead of a refusal, so the rest is read first. */
-export async function discardBody({ body }: Request): Promise<void> {
-  if (!body || body.locked) return;
-  await withDeadline(body.pipeTo(new WritableStream()), DISCARD_MS).catch(() => {});
 }
 
 export async function readJson(request: Request, maxBytes: number): Promise<unknown> {

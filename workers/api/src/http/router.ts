@@ -2,13 +2,13 @@ import { configOf } from "@selvedge/config";
 import { API_BASE_PATH } from "@selvedge/contract/api";
 import { clientOf } from "@selvedge/contract/client";
 import { allows, type Principal } from "@selvedge/contract/scopes";
-import { errorMessage, log } from "@selvedge/platform";
+import { discardBody, errorMessage, log } from "@selvedge/platform";
 import { type Context, Hono } from "hono";
 import type { Env } from "../env.ts";
 import { identityOf } from "../zone/client.ts";
 import { failure, success } from "./envelope.ts";
 import { ApiError, validate } from "./errors.ts";
-import { DEFAULT_MAX_BODY_BYTES, discardBody, isUpload, readJson, readQuery } from "./input.ts";
+import { DEFAULT_MAX_BODY_BYTES, isUpload, readJson, readQuery } from "./input.ts";
 import type { Operation } from "./operation.ts";
 
 interface Bindings {
@@ -30,8 +30,8 @@ export function createRouter(operations: Operation[]): Hono<Routed> {
       await next();
     } catch (error) {
       c.res = failure(error instanceof ApiError ? error : unexpected(error, requestId));
-      await discardBody(c.req.raw);
     }
+    if (!c.res.ok) await discardBody(c.req.raw);
     c.header("x-request-id", requestId);
     c.header("cache-control", "no-store");
     c.header("x-content-type-options", "nosniff");

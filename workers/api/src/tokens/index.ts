@@ -1,7 +1,7 @@
 import { allows, grantableAreas, type Principal } from "@selvedge/contract/scopes";
+import { newId } from "@selvedge/platform/id";
 import { z } from "zod";
 import { ApiError, type Feature, operation, pageQuery, paginate } from "../http/index.ts";
-import { newId } from "../ids.ts";
 import { zoneOf } from "../zone/client.ts";
 import { hashToken, newTokenValue } from "./authenticate.ts";
 import { describeToken, isoTime, newToken, token } from "./schemas.ts";

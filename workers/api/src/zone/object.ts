@@ -3,9 +3,9 @@ import type { Grant, NewGrant } from "@selvedge/contract/agents";
 import type { ZoneIdentity } from "@selvedge/contract/api";
 import type { StoredDocument, ZoneChanges } from "@selvedge/contract/documents";
 import { errorMessage, log, migrate } from "@selvedge/platform";
+import { newId } from "@selvedge/platform/id";
 import type { Env } from "../env.ts";
 import { GrantTable } from "../grants/table.ts";
-import { newId } from "../ids.ts";
 import { type StoredToken, TokenTable } from "../tokens/table.ts";
 import { publish } from "./published.ts";
 

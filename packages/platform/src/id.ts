@@ -1,4 +1,4 @@
-/** The ID of a rule or a list's item, in Cloudflare's form: 32 hex digits. */
+/** An identifier in Cloudflare's form: 32 hex digits. */
 export function newId(): string {
   return crypto.randomUUID().replaceAll("-", "");
 }

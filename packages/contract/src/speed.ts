@@ -1,5 +1,11 @@
 import { z } from "zod";
 import { defineSetting } from "./documents.ts";
+import type { HttpService } from "./service.ts";
+
+export interface SpeedtestService extends HttpService {
+  /** Stores the Web Vitals reports that this isolate still holds. For a clean stop. */
+  flush(): Promise<void>;
+}
 
 const onOff = z.enum(["on", "off"]);
 

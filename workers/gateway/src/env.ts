@@ -4,6 +4,7 @@ import type { ApiService } from "@selvedge/contract/api";
 import type { ImagesService } from "@selvedge/contract/images";
 import type { MatcherService } from "@selvedge/contract/matcher";
 import type { HttpService } from "@selvedge/contract/service";
+import type { SpeedtestService } from "@selvedge/contract/speed";
 
 /** The bindings of `wrangler.toml`. A stage that owns a binding adds it by module augmentation. */
 export interface Env extends ConfigEnv {
@@ -12,5 +13,5 @@ export interface Env extends ConfigEnv {
   IMAGES: ImagesService;
   ANALYTICS: AnalyticsService;
   MATCHER: MatcherService;
-  SPEEDTEST: HttpService;
+  SPEEDTEST: SpeedtestService;
 }

@@ -33,6 +33,7 @@ export class Lifecycle extends WorkerEntrypoint<Env> {
     const deadline = Date.now() + DRAIN_MS;
     do await scheduler.wait(POLL_MS);
     while (unanswered > 0 && Date.now() < deadline);
-    await Promise.all([flushRecords(this.env), syncCounters(this.env)]);
+    const { env } = this;
+    await Promise.allSettled([flushRecords(env), syncCounters(env), env.SPEEDTEST.flush()]);
   }
 }

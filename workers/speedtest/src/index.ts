@@ -1,13 +1,13 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
 import { clientOf } from "@selvedge/contract/client";
-import { BEACON_REPORT_PATH } from "@selvedge/contract/speed";
+import { BEACON_REPORT_PATH, type SpeedtestService } from "@selvedge/contract/speed";
 import { download, downloadChunks } from "./download.ts";
 import { type Env, type Exchange, Refusal, type Route } from "./exchange.ts";
 import { finish, preflight } from "./headers.ts";
 import { describeClient, libreSpeedAddress } from "./meta.ts";
 import { storeResult } from "./results.ts";
 import { upload } from "./upload.ts";
-import { storeVitals } from "./vitals.ts";
+import { recorder, storeVitals } from "./vitals.ts";
 
 const ROUTES = new Map<string, Partial<Record<string, Route>>>([
   ["/__down", { GET: download, HEAD: download }],
@@ -21,8 +21,12 @@ const ROUTES = new Map<string, Partial<Record<string, Route>>>([
   ["/_edge/speed/getIP.php", { GET: libreSpeedAddress }],
 ]);
 
-export default class extends WorkerEntrypoint<Env> {
+export default class extends WorkerEntrypoint<Env> implements SpeedtestService {
   async ping(): Promise<void> {}
+
+  flush(): Promise<void> {
+    return recorder.drain(this.env.ANALYTICS);
+  }
 
   override async fetch(request: Request): Promise<Response> {
     const started = Date.now();

@@ -29,7 +29,7 @@ const reportSchema = z
   );
 
 const limiter = new KeyedLimiter({ limit: REPORTS_PER_MINUTE, periodMs: 60_000 });
-const recorder = new Recorder();
+export const recorder = new Recorder();
 
 /** `POST /_edge/vitals`. There is one for each page view, so they are stored in batches. */
 export const storeVitals: Route = async (exchange) => {

@@ -231,6 +231,12 @@ describe("reports", () => {
     expect(statuses.filter((status) => status !== 204)).toEqual([429]);
   });
 
+  test("survive a clean stop", async () => {
+    await post("/_edge/vitals", vitals({ path: "/last" }));
+    await edge.restart();
+    expect(await rows("vitals?filter=path=/last&metrics=reports")).toEqual([{ reports: 1 }]);
+  });
+
   test("show what a miss costs", async () => {
     for (const [cacheStatus, lcp] of [
       ["hit", 800],

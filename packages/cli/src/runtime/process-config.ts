@@ -26,9 +26,11 @@ export interface Site {
 const PRIVATE_HTTP = { capnpConnectHost: HOST_CAPNP_CONNECT };
 
 /** With no memory limit in sight, V8 would let hundreds of megabytes of garbage pile up. */
-export const EAGER_COLLECTION = ["--initial-old-space-size=16", "--heap-growing-percent=20"];
+const EAGER_COLLECTION = ["--initial-old-space-size=16", "--heap-growing-percent=20"];
 
-const V8_FLAGS: Partial<Record<ProcessName, string[]>> = {
+export const V8_FLAGS: Partial<Record<ProcessName, string[]>> = {
+  // A small young generation frees finished requests sooner. A smaller one costs too much CPU.
+  edge: [...EAGER_COLLECTION, "--max-semi-space-size=4"],
   // Each call leaves a whole MCP server behind.
   mcp: [...EAGER_COLLECTION, "--optimize-for-size"],
   // Any flag voids the compile cache that makes a fresh isolate cheap.

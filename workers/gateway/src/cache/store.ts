@@ -1,5 +1,6 @@
 import { type ByteRange, HotSet, type StoredResponse } from "@selvedge/http-cache";
 import { errorMessage, log } from "@selvedge/platform";
+import { sha256 } from "@selvedge/platform/sha256";
 import type { Lookup } from "./lookup.ts";
 import { type Body, bodyOf, bodyOfBytes, copyRange, streamFrom } from "./streams.ts";
 
@@ -168,8 +169,7 @@ async function urlOf({ request, key }: Address, part: Part, slot: string): Promi
   if (slot === "" && key.length <= MAX_PLAIN_KEY_LENGTH) {
     return `${base}?key=${encodeURIComponent(key)}`;
   }
-  const text = new TextEncoder().encode(JSON.stringify([key, slot]));
-  return `${base}?hash=${new Uint8Array(await crypto.subtle.digest("SHA-256", text)).toHex()}`;
+  return `${base}?hash=${await sha256(JSON.stringify([key, slot]))}`;
 }
 
 function toAsciiJson(value: unknown): string {

@@ -1,4 +1,5 @@
 import { errorMessage, log } from "@selvedge/platform";
+import { sha256 } from "@selvedge/platform/sha256";
 import { Replica } from "@selvedge/rate-limit";
 import type { Env } from "../env.ts";
 import type { Visit } from "../visit.ts";
@@ -24,8 +25,7 @@ export function syncSoon({ env, ctx }: Visit): void {
 }
 
 export async function digest(text: string): Promise<string> {
-  const hash = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
-  return new Uint8Array(hash, 0, 16).toHex();
+  return (await sha256(text)).slice(0, 32);
 }
 
 /** Reports now. Never rejects. */

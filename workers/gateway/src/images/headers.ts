@@ -1,5 +1,6 @@
 import { parseCacheControl } from "@selvedge/http-cache";
 import type { ImageError, TransformedImage } from "@selvedge/image-url";
+import { sha256 } from "@selvedge/platform/sha256";
 import type { Answer } from "../cache/answer.ts";
 
 /** Seconds. Results are cached for as long as their source, but for this long at least. */
@@ -50,9 +51,9 @@ export function inheritedHeaders(inputs: Answer[], now: number): Headers {
 
 /** An ETag in Cloudflare's form, `cf-<opaque>:<the source's>`. */
 export async function entityTag(identity: string, sourceTag: string | null | undefined) {
-  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(identity));
+  const digest = (await sha256(identity)).slice(0, 24);
   const suffix = sourceTag?.replace(/^W\/|[^!#-~]/g, "");
-  return `"cf-${new Uint8Array(digest, 0, 12).toHex()}${suffix ? `:${suffix}` : ""}"`;
+  return `"cf-${digest}${suffix ? `:${suffix}` : ""}"`;
 }
 
 /** What tells this version of a file from others, if anything does. */

@@ -1,8 +1,9 @@
 import { payloadOf } from "@selvedge/contract/images";
 import type { HashMatch } from "@selvedge/contract/matcher";
-import { MIN_DETAIL_TO_MATCH, perceptualHash, toHex } from "@selvedge/hash-match";
+import { MIN_DETAIL_TO_MATCH, perceptualHash } from "@selvedge/hash-match";
 import { withDeadline } from "@selvedge/platform";
 import { RecentMap } from "@selvedge/platform/recent-map";
+import { sha256 } from "@selvedge/platform/sha256";
 import type { Env } from "../env.ts";
 import { Unscreenable } from "./unscreenable.ts";
 
@@ -27,7 +28,7 @@ export async function recognise(
   list: string,
   file: Uint8Array,
 ): Promise<HashMatch | null> {
-  const digest = toHex(new Uint8Array(await crypto.subtle.digest("SHA-256", file)));
+  const digest = await sha256(file);
   const known = files.get(digest) ?? { hash: await hashOf(env, file) };
   files.set(digest, known);
 

@@ -54,6 +54,9 @@ it("passes a redirect on with each of its cookies, and keeps the visitor on the 
     status: 302,
     headers: { location: `${site.url}/home?x=1`, "set-cookie": cookies },
   });
+  site.route("/sign-in", always({ "set-cookie": ["a=1; Domain=127.0.0.1", "b=2"] }));
+  const signedIn = await site.get("/sign-in", { headers: { host: "www.example.com" } });
+  expect(signedIn.headers["set-cookie"]).toEqual(["a=1", "b=2"]);
   expect((await site.get("/out")).headers.location).toBe("https://other.example/a");
 });
 
@@ -157,6 +160,16 @@ it("gives 502 for an origin that hangs up or speaks nonsense", async () => {
       headers: { "proxy-status": "Selvedge; error=destination_unavailable" },
     });
   }
+});
+
+it("gives one request ID to the origin, the error page and the log", async () => {
+  const seen = site.route("/traced", (req) => req.socket.destroy());
+  const { headers, text } = await site.get("/traced");
+  const id = headers["x-request-id"];
+  expect(id).toHaveLength(36);
+  expect(seen[0]?.headers["x-request-id"]).toBe(id);
+  expect(text).toContain(id);
+  await expect.poll(() => site.logs.join()).toContain(`"origin.failed","request_id":"${id}"`);
 });
 
 it("gives 508 to a request that has been here four times", async () => {

@@ -65,7 +65,12 @@ async function fetchOnce(visit: Visit, { url, isOwn }: Location): Promise<Answer
         key: `source ${url.href}`,
         urls: [url.href],
         upstream: (method, headers) =>
-          send(url.href, { method, headers, timeoutMs: own.readTimeoutMs }),
+          send(url.href, {
+            method,
+            headers,
+            timeoutMs: own.readTimeoutMs,
+            requestId: visit.client.requestId,
+          }),
       };
   const exemption = exemptionOf(sourceVisit);
   if (exemption) return passOn(await lookup.upstream("GET", lookup.request.headers), exemption);

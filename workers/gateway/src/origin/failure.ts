@@ -1,3 +1,5 @@
+import { log } from "@selvedge/platform";
+
 /** The ways of getting no answer, by their names in Proxy-Status (RFC 9209). */
 const FAILURES = {
   destination_unavailable: {
@@ -14,15 +16,30 @@ const FAILURES = {
   },
 } as const;
 
-export type OriginFailure = keyof typeof FAILURES;
+export interface OriginFailure {
+  kind: keyof typeof FAILURES;
+  /** The request that met it, and under which it is logged. Those that waited on it share that. */
+  requestId: string;
+}
 
 const failures = new WeakMap<Response, OriginFailure>();
 
+/** Logs a failure that has just happened, and gives its response. */
+export function fail(failure: OriginFailure, error?: string): Response {
+  log("warn", "origin.failed", { request_id: failure.requestId, failure: failure.kind, error });
+  return failureResponse(failure);
+}
+
 export function failureResponse(failure: OriginFailure): Response {
-  const { status, message } = FAILURES[failure];
-  const response = new Response(`${message}\n`, {
+  const { kind, requestId } = failure;
+  const { status, message } = FAILURES[kind];
+  const response = new Response(`${message}\nRequest ID: ${requestId}\n`, {
     status,
-    headers: { "cache-control": "no-store", "proxy-status": `Selvedge; error=${failure}` },
+    headers: {
+      "cache-control": "no-store",
+      "proxy-status": `Selvedge; error=${kind}`,
+      "x-request-id": requestId,
+    },
   });
   failures.set(response, failure);
   return response;

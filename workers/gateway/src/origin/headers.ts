@@ -1,5 +1,6 @@
 import { endToEndHeaders, normaliseAcceptEncoding, splitNames } from "@selvedge/http-cache";
 import type { Visit } from "../visit.ts";
+import { type Addresses, relocateHeaders } from "./relocate.ts";
 
 const LOOP_MARK = "selvedge";
 /** Selvedges that one request may pass through before it counts as going in circles. */
@@ -50,6 +51,7 @@ export function forwardedHeaders({ request, url, client }: Visit): Headers {
 export function originRequestHeaders(visit: Visit): Headers {
   const headers = forwardedHeaders(visit);
   if (isWebSocket(visit.request)) headers.set("upgrade", "websocket");
+  if (!headers.has("x-request-id")) headers.set("x-request-id", visit.client.requestId);
   // Not Via: nginx stops compressing when it sees one.
   headers.append("cdn-loop", LOOP_MARK);
   return headers;
@@ -59,24 +61,8 @@ export function isWebSocket({ headers }: Request): boolean {
   return headers.get("upgrade")?.toLowerCase() === "websocket";
 }
 
-/** The origin's fields for the visitor, who must never be redirected around the proxy. */
-export function visitorResponseHeaders(response: Response, base: URL, site: URL): Headers {
+export function visitorResponseHeaders(response: Response, addresses: Addresses): Headers {
   const headers = endToEndHeaders(response.headers, (name) => INTERNAL_FIELDS.test(name));
-  for (const name of ["location", "content-location"]) {
-    const location = headers.get(name);
-    if (location !== null) headers.set(name, relocate(location, base, site));
-  }
+  relocateHeaders(headers, addresses);
   return headers;
-}
-
-function relocate(location: string, base: URL, site: URL): string {
-  const isAbsolute = /^(https?:)?\/\//i.test(location);
-  const basePath = base.pathname.replace(/\/$/, "");
-  if (!isAbsolute && !(basePath && location.startsWith("/"))) return location;
-  const target = URL.parse(location, base.href);
-  // With one name for both, the origin's redirect from http to https must stay as it is.
-  if (target?.host !== base.host || (base.host === site.host && !basePath)) return location;
-  if (!`${target.pathname}/`.startsWith(`${basePath}/`)) return location;
-  const path = target.pathname.slice(basePath.length) || "/";
-  return site.origin + path + target.search + target.hash;
 }

@@ -1,5 +1,5 @@
-import { errorMessage, log } from "@selvedge/platform";
-import { failureResponse } from "./failure.ts";
+import { errorMessage } from "@selvedge/platform";
+import { fail } from "./failure.ts";
 
 /** How long a request's body may take to arrive, before the origin's own time starts. */
 export const MAX_UPLOAD_MS = 60 * 60 * 1000;
@@ -22,11 +22,12 @@ export interface Outgoing {
   headers: Headers;
   body?: ReadableStream | null;
   timeoutMs: number;
+  requestId: string;
 }
 
 /** One request, with nothing decoded and no redirect followed. No answer gives a 502 or a 504. */
 export async function send(url: string, outgoing: Outgoing): Promise<Response> {
-  const { method, headers, timeoutMs } = outgoing;
+  const { method, headers, timeoutMs, requestId } = outgoing;
   const abort = new AbortController();
   let timer: ReturnType<typeof setTimeout> | undefined;
   let isWaiting = true;
@@ -53,15 +54,13 @@ export async function send(url: string, outgoing: Outgoing): Promise<Response> {
       return fetch(url, init);
     });
     const isValid = response.webSocket || (response.status >= 200 && response.status < 600);
-    const failure = isValid ? PLATFORM_FAILURES.get(response.status) : "destination_unavailable";
-    if (!failure) return response;
-    log("warn", "origin.failed", { failure, status: response.status });
+    const kind = isValid ? PLATFORM_FAILURES.get(response.status) : "destination_unavailable";
+    if (!kind) return response;
     await response.body?.cancel();
-    return failureResponse(failure);
+    return fail({ kind, requestId }, `status ${response.status}`);
   } catch (error) {
-    const failure = abort.signal.aborted ? "http_response_timeout" : "destination_unavailable";
-    log("warn", "origin.failed", { failure, error: errorMessage(error) });
-    return failureResponse(failure);
+    const kind = abort.signal.aborted ? "http_response_timeout" : "destination_unavailable";
+    return fail({ kind, requestId }, errorMessage(error));
   } finally {
     isWaiting = false;
     clearTimeout(timer ?? null);

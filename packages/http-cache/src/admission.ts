@@ -83,7 +83,7 @@ export function admit(policy: Policy, exchange: Exchange): Admission {
   const stored: StoredResponse = {
     status,
     statusText: response.statusText,
-    headers: [...headers].filter(([name]) => !withheld.has(name)),
+    headers: Object.fromEntries([...headers].filter(([name]) => !withheld.has(name))),
     bornAt,
     expiresAt: (isOriginsTtl ? bornAt : now) + ttl * 1000,
     ttl,
@@ -92,7 +92,7 @@ export function admit(policy: Policy, exchange: Exchange): Admission {
     variant: variantOf(vary, request.headers),
     tags: splitList(headers.get("cache-tag")).map((tag) => tag.toLowerCase()),
   };
-  if (!headers.has("date")) stored.headers.push(["date", new Date(now).toUTCString()]);
+  stored.headers.date ??= new Date(now).toUTCString();
   const isTooLarge =
     Number(headers.get("content-length")) > MAX_BODY_BYTES ||
     JSON.stringify(stored).length > MAX_HEAD_LENGTH;

@@ -50,7 +50,8 @@ export interface ResponseHead {
 export interface StoredResponse {
   status: number;
   statusText: string;
-  headers: [name: string, value: string][];
+  /** By lower-case name. Set-Cookie, the one field that can repeat, is never stored. */
+  headers: Record<string, string>;
   /** When its age was zero. */
   bornAt: number;
   expiresAt: number;
@@ -62,8 +63,4 @@ export interface StoredResponse {
   vary: string[];
   variant: string;
   tags: string[];
-}
-
-export function storedHeader(stored: StoredResponse, name: string): string | null {
-  return stored.headers.find(([storedName]) => storedName === name)?.[1] ?? null;
 }

@@ -1,5 +1,5 @@
 import { parseHttpDate } from "./fields/http-date.ts";
-import { type ResponseHead, type StoredResponse, storedHeader } from "./policy.ts";
+import type { ResponseHead, StoredResponse } from "./policy.ts";
 
 /** Request fields that make the answer less than the whole representation. */
 const NARROWING_FIELDS = ["if-none-match", "if-modified-since", "range", "if-range"];
@@ -11,10 +11,8 @@ export function isNarrowed(request: Headers): boolean {
   return NARROWING_FIELDS.some((name) => request.has(name));
 }
 
-export function hasValidator(stored: StoredResponse): boolean {
-  return (
-    stored.status === 200 && stored.headers.some(([name]) => /^(etag|last-modified)$/.test(name))
-  );
+export function hasValidator({ status, headers }: StoredResponse): boolean {
+  return status === 200 && ("etag" in headers || "last-modified" in headers);
 }
 
 /** The client's request, asking for the whole representation unless `stored` is still current. */
@@ -23,8 +21,7 @@ export function fillHeaders(request: Headers, stored?: StoredResponse): Headers 
   for (const name of NARROWING_FIELDS) headers.delete(name);
   if (!stored || !hasValidator(stored)) return headers;
 
-  const etag = storedHeader(stored, "etag");
-  const modified = storedHeader(stored, "last-modified");
+  const { etag, "last-modified": modified } = stored.headers;
   if (etag) headers.set("if-none-match", etag);
   // Some origins let either validator decide, and a date is the same for every variant.
   else if (modified) headers.set("if-modified-since", modified);
@@ -38,7 +35,7 @@ export function fillHeaders(request: Headers, stored?: StoredResponse): Headers 
 export function freshen(stored: StoredResponse, notModified: Headers): ResponseHead {
   const updates = [...notModified].filter(([name]) => !BODY_FIELDS.has(name));
   const replaced = new Set(["age", "date", ...updates.map(([name]) => name)]);
-  const kept = stored.headers.filter(([name]) => !replaced.has(name));
+  const kept = Object.entries(stored.headers).filter(([name]) => !replaced.has(name));
   const headers = new Headers([...kept, ...updates]);
   return { status: stored.status, statusText: stored.statusText, headers };
 }

@@ -1,5 +1,5 @@
 import { splitList, splitNames, splitWeighted } from "./fields/list.ts";
-import { type StoredResponse, storedHeader } from "./policy.ts";
+import type { StoredResponse } from "./policy.ts";
 
 /** The request fields that select this response, sorted. */
 export function varyOf(headers: Headers): string[] {
@@ -33,7 +33,7 @@ export function matchesVariant(stored: StoredResponse, headers: Headers): boolea
   // A response in the client's first choice of language suits it, whatever else it would accept.
   const [first, second] = splitWeighted(headers.get("accept-language"));
   if (!first || first.weight <= (second?.weight ?? 0)) return false;
-  if (storedHeader(stored, "content-language")?.toLowerCase() !== first.name) return false;
+  if (stored.headers["content-language"]?.toLowerCase() !== first.name) return false;
   const values: unknown[] = JSON.parse(stored.variant);
   return stored.vary.every(
     (name, index) =>

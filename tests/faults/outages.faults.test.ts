@@ -21,7 +21,8 @@ async function visit(path) {
 
 beforeAll(async () => {
   site = await startSite();
-  edge = await startSelvedge({ origin: site.url });
+  // With spare sandboxes, the loss of the first would not show.
+  edge = await startSelvedge({ origin: site.url, config: { codemode: { sandboxes: 1 } } });
   const rules = [{ action: "block", expression: 'http.request.uri.path eq "/blocked"' }];
   await edge.api("PUT", "Z/rulesets/phases/http_request_firewall_custom/entrypoint", { rules });
   for (const path of ["/page", IMAGE]) {

@@ -57,7 +57,6 @@ export class CodeMode<C extends Caller = Caller> {
     const outcome = await this.#run(code, () => this.#catalog.searchGlobals(view, caller, code), {
       host: async () => ({ value: null }),
       readArchive: (digest) => readArchive(view, digest),
-      rewind: () => true,
       signal,
     });
     return report(code, outcome);
@@ -71,15 +70,10 @@ export class CodeMode<C extends Caller = Caller> {
   ): Promise<ToolResult> {
     const startedAt = Date.now();
     const view = this.#catalog.viewFor(caller);
-    let ledger = new Ledger(this.#limits, dryRun);
+    const ledger = new Ledger(this.#limits, dryRun);
     const outcome = await this.#run(code, () => this.#catalog.executeGlobals(view, caller, code), {
       host: (message) => attempt(() => serve(message, view, caller, ledger)),
       readArchive: () => Promise.reject(new Error("execute has no documents")),
-      rewind() {
-        if (ledger.records.some(({ write }) => write)) return false;
-        ledger = ledger.successor();
-        return true;
-      },
       signal,
     }).finally(() => ledger.close());
 

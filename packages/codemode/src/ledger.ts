@@ -89,15 +89,6 @@ export class Ledger {
     return body?.pipeThrough(new TransformStream({ transform })) ?? null;
   }
 
-  /** For a second run of the script. Nothing that the first run began can be sent any more. */
-  successor(): Ledger {
-    const next = new Ledger(this.#limits, this.dryRun);
-    next.records.push(...this.records);
-    const closed = this.close();
-    next.onClose(() => closed);
-    return next;
-  }
-
   onClose(cleanUp: () => Promise<void>): void {
     this.#cleanUps.push(cleanUp);
   }

@@ -28,8 +28,8 @@ export const MAX_MESSAGE_VALUES = 500_000;
 export const MAX_MESSAGE_DEPTH = 100;
 /** Levels of nesting in a query or a form. */
 export const MAX_FORM_DEPTH = 16;
-/** Scripts at once; others wait. A search holds its documents in memory, and waits for nothing. */
-export const MAX_CONCURRENT = { search: 4, execute: 32 };
+/** Scripts at once in a sandbox that keeps them apart by itself. Others wait. */
+export const MAX_SCRIPTS = 32;
 /** Characters, with the query. */
 export const MAX_URL_LENGTH = 16_384;
 export const MAX_REDIRECTS = 5;

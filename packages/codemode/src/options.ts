@@ -79,8 +79,8 @@ export interface Execution {
 }
 
 export interface CodeModeOptions<C extends Caller = Caller> {
-  /** Usually `dynamicWorkerSandbox(env.LOADER)`. */
-  sandbox: Sandbox;
+  /** Usually `dynamicWorkerSandbox(env.LOADER)`. Those in a list get one script at a time each. */
+  sandbox: Sandbox | Sandbox[];
   apis?: Record<string, ApiOptions<C>>;
   /** What `spec` and `api` mean. The default is the first API. */
   defaultApi?: string;

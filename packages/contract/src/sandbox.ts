@@ -5,3 +5,7 @@ export interface SandboxService extends Service {}
 
 /** The file in the MCP Worker's `SPECS` that holds an API's archive, gzipped. */
 export const specFile = (api: string): string => `${api}.bin`;
+
+/** The MCP Worker's bindings, in a local run only, that make `SANDBOX` one of `total` processes. */
+export const spareSandboxes = (total: number) =>
+  Array.from({ length: total - 1 }, (_, at) => `SPARE_SANDBOX_${at}` as const);

@@ -6,6 +6,7 @@ import type { SandboxService } from "@selvedge/contract/sandbox";
 export interface Env extends ConfigEnv {
   API: ApiService;
   SANDBOX: SandboxService & Sandbox;
+  [spare: `SPARE_SANDBOX_${number}`]: Sandbox | undefined;
   OAUTH_KV: KVNamespace;
   SPECS: Fetcher;
 }

@@ -1,5 +1,6 @@
 import { CodeMode } from "@selvedge/codemode";
-import { configOf, OWN_API } from "@selvedge/config";
+import { configOf, isLocal, OWN_API } from "@selvedge/config";
+import { spareSandboxes } from "@selvedge/contract/sandbox";
 import { allows, isScope, type Principal } from "@selvedge/contract/scopes";
 import { audit } from "./audit.ts";
 import type { Env } from "./env.ts";
@@ -16,9 +17,10 @@ export function serveMcp(request: Request, env: Env, principal: Principal): Prom
 
 function createCodeMode(env: Env): CodeMode<Agent> {
   const { apis, mcp_servers, default_api, codemode } = configOf(env);
+  const spares = spareSandboxes(codemode.sandboxes).flatMap((binding) => env[binding] ?? []);
   return new CodeMode<Agent>({
     serverInfo: { name: "selvedge", version: "0.1.0" },
-    sandbox: env.SANDBOX,
+    sandbox: isLocal(env) ? [env.SANDBOX, ...spares] : env.SANDBOX,
     defaultApi: default_api,
     apis: {
       [OWN_API]: ownApi(env),

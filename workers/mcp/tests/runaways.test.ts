@@ -32,33 +32,38 @@ test.each(["for (;;) try { while (true) await 0 } catch {}", "await new Promise(
   },
 );
 
-test("a stalled sandbox delays no visitor, and loses no call that waits for it", async () => {
+const WRITE_AND_HOLD = `await api.request({ method: "POST", path: "/orders" });
+  (await api.request({ path: "/held" })).result`;
+
+test("a stalled sandbox is reported with its writes, and replaced", async () => {
   const { pid } = selvedge.processes.sandbox;
-  const runaway = agent.execute(
+  const runaway = await agent.execute(
     `await api.request({ method: "POST", path: "/orders" }); ${BACKTRACK}`,
   );
-  await expect.poll(() => requestsFor("/orders"), PATIENT).toBe(1);
-  const next = agent.run("1 + 1");
-  expect(await (await fetch(selvedge.url)).text()).toBe("origin");
-
-  expect((await runaway).text).toMatch(/Timed out after 2000 ms[\s\S]*POST \/orders/);
-  expect(await next).toBe(2);
+  expect(runaway.text).toMatch(/Timed out after 2000 ms[\s\S]*POST \/orders/);
+  expect(await agent.run("1 + 1")).toBe(2);
   await expect.poll(() => selvedge.processes.sandbox.pid, PATIENT).not.toBe(pid);
 });
 
-test("a memory hog is killed; a reader beside it runs again, and a writer is told", async () => {
-  await selvedge.restart({ config: settings(50_000) });
-  const hold = 'await api.request({ path: "/held" })';
-  const reader = agent.execute(`(${hold}).result`);
-  const writer = agent.execute(`await api.request({ method: "POST", path: "/orders" }); ${hold}`);
-  await expect.poll(() => requestsFor("/held"), PATIENT).toBe(2);
-
-  const hog = agent.execute(HOG);
-  expect((await writer).text).toMatch(/Another script shared the sandbox[\s\S]*POST \/orders/);
-  await expect.poll(() => requestsFor("/held"), PATIENT).toBe(3);
-  shop.release();
-  expect((await reader).value).toBe("released");
-  expect((await hog).text).toContain("too much memory");
-  expect(requestsFor("/orders")).toBe(1);
+test("a memory hog is killed, and a writer beside it goes on", async () => {
+  await selvedge.restart({ config: settings(300_000) });
+  const writer = agent.run(WRITE_AND_HOLD);
+  await expect.poll(() => requestsFor("/held"), PATIENT).toBe(1);
+  expect((await agent.execute(HOG)).text).toContain("too much memory");
   expect(await agent.run("1 + 1")).toBe(2);
+  shop.release();
+  expect([await writer, requestsFor("/orders")]).toEqual(["released", 1]);
+});
+
+test("a stall delays no visitor and no other script", async () => {
+  const writer = agent.run(WRITE_AND_HOLD);
+  await expect.poll(() => requestsFor("/held"), PATIENT).toBe(1);
+  agent.execute(`await api.request({ path: "/zones" }); ${BACKTRACK}`).catch(() => {});
+  await expect.poll(() => requestsFor("/zones"), PATIENT).toBe(1);
+
+  // The stall would outlast this test's time limit.
+  expect(await (await fetch(selvedge.url)).text()).toBe("origin");
+  expect(await agent.run("1 + 1")).toBe(2);
+  shop.release();
+  expect(await writer).toBe("released");
 });

@@ -1,6 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { getCACertificates } from "node:tls";
+import { spareSandboxes } from "@selvedge/contract/sandbox";
 import { type Config, HOST_CAPNP_CONNECT, type Service, type Socket } from "miniflare";
 import { type Project, secretsFor } from "../project.ts";
 import {
@@ -37,8 +38,11 @@ export const V8_FLAGS: Partial<Record<ProcessName, string[]>> = {
   sandbox: [],
 };
 
-/** The Unix socket of a Worker, or of the gateway's `Lifecycle` entrypoint. */
-export function socketPath({ sockets }: DataFolder, name: WorkerName | "lifecycle"): string {
+/** The Unix socket of a Worker, of the gateway's `Lifecycle` entrypoint, or of spare sandboxes. */
+export function socketPath(
+  { sockets }: DataFolder,
+  name: WorkerName | "lifecycle" | "spares",
+): string {
   return join(sockets, name);
 }
 
@@ -50,12 +54,15 @@ export async function processConfig(name: ProcessName, site: Site, port?: number
   const storage = hasStorage
     ? await emulators({ state: join(data.state, name), cache: join(data.cache, name) })
     : { services: [], extensions: [] };
-  const remote = WORKER_NAMES.filter((worker) => !own.includes(worker) && worker !== "gateway").map(
-    (worker): Service => ({
-      name: worker,
-      external: { address: `unix:${socketPath(data, worker)}`, http: PRIVATE_HTTP },
-    }),
-  );
+  const external = (name: string, path: string): Service => ({
+    name,
+    external: { address: `unix:${path}`, http: PRIVATE_HTTP },
+  });
+  const others = WORKER_NAMES.filter((worker) => !own.includes(worker) && worker !== "gateway");
+  const remote = [
+    ...others.map((worker) => external(worker, socketPath(data, worker))),
+    ...sparesOf(name, site.project).map((spare) => external(spare, socketPath(data, "spares"))),
+  ];
   const services = await Promise.all(own.map((worker) => servicesOf(worker, site, hasStorage)));
   const sockets = await Promise.all(own.map((worker) => socketsOf(worker, site, port)));
   return {
@@ -64,6 +71,10 @@ export async function processConfig(name: ProcessName, site: Site, port?: number
     extensions: storage.extensions,
     v8Flags: V8_FLAGS[name] ?? EAGER_COLLECTION,
   };
+}
+
+function sparesOf(name: ProcessName | WorkerName, { config }: Project): string[] {
+  return name === "mcp" ? spareSandboxes(config.codemode.sandboxes) : [];
 }
 
 async function usesKv(workers: WorkerName[]): Promise<boolean> {
@@ -84,6 +95,7 @@ async function servicesOf(
       ...secretsFor(worker, project),
       ...(worker === "api" && { SELVEDGE_TOKEN: adminToken }),
     },
+    localServices: sparesOf(worker, project),
     assetsFolder: worker === "mcp" ? data.specs : join(bundleFolder(worker), "assets"),
     stateFolder: join(data.state, worker),
     hasCache,

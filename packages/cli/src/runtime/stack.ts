@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { serveSpareSandboxes } from "../codemode/spare-sandboxes.ts";
 import { prepareSpecs } from "../codemode/specs.ts";
 import { watchSandbox } from "../codemode/watchdog.ts";
 import { PROCESSES, type ProcessName } from "../workers.ts";
@@ -35,11 +36,12 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     PROCESSES.map((name) => [name, supervise(name, site, onLog)]),
   ) as Stack["processes"];
   const unwatch = watchSandbox(processes.sandbox, socketPath(site.data, "sandbox"), config);
+  const stopSpares = wanted.includes("sandbox") ? serveSpareSandboxes(site, onLog) : undefined;
   const stopTrimming = keepCacheWithin(config.cache_mb * 1e6, site.data.cache);
   const stopAll = async () => {
     stopTrimming();
     unwatch();
-    await Promise.all(Object.values(processes).map((each) => each.stop()));
+    await Promise.all([stopSpares?.(), ...Object.values(processes).map((each) => each.stop())]);
   };
 
   try {

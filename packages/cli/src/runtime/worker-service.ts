@@ -8,6 +8,8 @@ export interface WorkerSetup {
   manifest: Manifest;
   /** Variables and secrets beyond the manifest's. */
   vars: Record<string, unknown>;
+  /** Services beyond the manifest's, each bound under its own name. */
+  localServices: string[];
   assetsFolder: string;
   stateFolder: string;
   hasCache: boolean;
@@ -40,7 +42,8 @@ export async function workerServices(worker: WorkerName, setup: WorkerSetup): Pr
   ];
 }
 
-function bindingsOf(worker: WorkerName, { manifest, vars }: WorkerSetup): Worker_Binding[] {
+function bindingsOf(worker: WorkerName, setup: WorkerSetup): Worker_Binding[] {
+  const { manifest, vars, localServices } = setup;
   const { services, durable_objects, kv_namespaces, worker_loaders, assets } = manifest;
   return [
     ...Object.entries({ ...manifest.vars, ...vars }).map(([name, value]) => ({
@@ -51,6 +54,7 @@ function bindingsOf(worker: WorkerName, { manifest, vars }: WorkerSetup): Worker
       name: binding,
       service: { name: workerCalled(service) },
     })),
+    ...localServices.map((name) => ({ name, service: { name } })),
     ...durable_objects.bindings.map(({ name, class_name }) => ({
       name,
       durableObjectNamespace: { className: class_name },

@@ -1,5 +1,5 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
-import { type Host, type Job, type Outcome, SCRIPT_MODULE, WAIT } from "../sandbox/protocol.ts";
+import { type Host, type Job, type Outcome, SCRIPT_MODULE } from "../sandbox/protocol.ts";
 import { serialise } from "../serialise.ts";
 import { within } from "../timing.ts";
 import { captureConsole } from "./console.ts";
@@ -32,7 +32,7 @@ export default class Guest extends WorkerEntrypoint {
     };
 
     // Tells the host that from here on the script's own time counts.
-    while (unwrap(await host({ type: "start" })) === WAIT);
+    unwrap(await host({ type: "start" }));
     const allowedMs = timeoutMs - HEAD_START_MS;
     const report = (outcome: Outcome) => ({ ...outcome, logs: readLogs(), notices: [...notices] });
     try {

@@ -64,9 +64,6 @@ export type HostMessage =
   | { type: "request"; api: string; request: unknown }
   | { type: "call"; server: string; tool: unknown; args: unknown };
 
-/** An answer to `start`: ask again. */
-export const WAIT = "wait";
-
 export interface ApiRequest {
   method?: string;
   path: string;

@@ -1,59 +1,49 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { MAX_CONCURRENT } from "../limits.ts";
+import { MAX_SCRIPTS } from "../limits.ts";
 import { sleep } from "../timing.ts";
-import { type Host, type Job, WAIT } from "./protocol.ts";
+import type { Host, Job } from "./protocol.ts";
 import { Supervisor } from "./supervisor.ts";
 
+vi.mock("cloudflare:workers", () => ({ waitUntil() {} }));
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 const never = new Promise<never>(() => {});
 const crash = () => Promise.reject(new Error("disconnected"));
+const start = (host: Host) => host({ type: "start" });
 
-async function start(host: Host): Promise<void> {
-  const answer = await host({ type: "start" });
-  if ("value" in answer && answer.value === WAIT) await start(host);
-}
+type Guest = (host: Host, place: number) => Promise<unknown>;
 
-type Guest = (host: Host, attempt: number) => Promise<unknown>;
+const lasting =
+  (ms: number): Guest =>
+  async (host, place) => {
+    await start(host);
+    await sleep(ms);
+    return { json: String(place) };
+  };
 
-/** Runs the guests side by side in a sandbox that only follows their script. */
-async function supervise(guests: Guest[], { wrote = false } = {}) {
-  const attempts = guests.map(() => 0);
-  const supervisor = new Supervisor({
-    async run({ script }, host) {
-      const at = Number(script);
-      attempts[at] = (attempts[at] ?? 0) + 1;
-      return guests[at]?.(host, attempts[at]);
-    },
+/** Runs the guests side by side, in `places` sandboxes or else in one that takes many. */
+async function supervise(guests: Guest[], places?: number) {
+  const sandbox = (place: number) => ({
+    run: ({ script }: Job, host: Host) => guests[Number(script)](host, place),
   });
+  const supervisor = new Supervisor(
+    places ? Array.from({ length: places }, (_, place) => sandbox(place)) : sandbox(0),
+  );
   const outcomes = guests.map((_, at) =>
     supervisor.run({
-      job: {
-        script: String(at),
-        timeoutMs: 1000,
-        maxResultLength: 10,
-        globals: { tool: "execute" },
-      } as Job,
+      job: { script: String(at), timeoutMs: 1000, maxResultLength: 10 } as Job,
       host: async () => ({ value: "served" }),
       readArchive: () => never,
-      rewind: () => !wrote,
     }),
   );
   await vi.runAllTimersAsync();
-  return { outcomes: await Promise.all(outcomes), attempts };
+  return Promise.all(outcomes);
 }
-
-const hog: Guest = (host) =>
-  start(host)
-    .then(() => sleep(10))
-    .then(crash);
-const bystander: Guest = (host, attempt) =>
-  attempt === 1 ? hog(host, 1) : start(host).then(() => ({ json: "1" }));
 
 test("a script that outlives its deadline loses its capability", async () => {
   let late: unknown;
-  const { outcomes } = await supervise([
+  const [outcome] = await supervise([
     async (host) => {
       await start(host);
       await sleep(1001);
@@ -61,65 +51,60 @@ test("a script that outlives its deadline loses its capability", async () => {
       return never;
     },
   ]);
-  expect(outcomes[0]?.error?.message).toContain("Timed out after 1000 ms");
+  expect(outcome?.error?.message).toContain("Timed out after 1000 ms");
   expect(late).toEqual({ error: { message: "This call has ended" } });
 });
 
 test("time spent waiting for the sandbox is not the script's", async () => {
-  const { outcomes } = await supervise([
-    (host, attempt) => (attempt < 3 ? sleep(900).then(crash) : bystander(host, attempt)),
-  ]);
-  expect(outcomes).toEqual([{ json: "1" }]);
+  const slow: Guest = (host, place) => sleep(5000).then(() => lasting(900)(host, place));
+  expect(await supervise([slow])).toEqual([{ json: "0" }]);
 });
 
-test("a script that arrives with a runaway has not started, and so is not timed out", async () => {
-  const stalledAtOnce: Guest = async (host, attempt) => {
-    if (attempt > 1) return bystander(host, attempt);
-    await host({ type: "start" });
-    return sleep(1500).then(crash);
-  };
-  const { outcomes } = await supervise([stalledAtOnce, stalledAtOnce]);
-  expect(outcomes[0]?.error?.message).toMatch(/^Timed out .* values\.$/);
-  expect(outcomes[1]).toEqual({ json: "1" });
+test("a sandbox that is down is passed over", async () => {
+  const guest: Guest = (host, place) => (place === 0 ? crash() : lasting(1)(host, place));
+  expect(await supervise([guest], 2)).toEqual([{ json: "1" }]);
+});
+
+test("a runaway keeps its sandbox to itself, even past its deadline", async () => {
+  const [, ...others] = await supervise([lasting(9000), ...Array(4).fill(lasting(900))], 2);
+  expect(others).toEqual(Array(4).fill({ json: "1" }));
 });
 
 test("a burst is served in turns", async () => {
   let running = 0;
   let most = 0;
-  const guest: Guest = async (host) => {
-    await start(host);
+  const guest: Guest = (host, place) => {
     most = Math.max(most, ++running);
-    await sleep(900);
-    running--;
-    return { json: "1" };
+    return lasting(900)(host, place).finally(() => running--);
   };
-  const { outcomes } = await supervise(Array(100).fill(guest));
-  expect(outcomes).toEqual(Array(100).fill({ json: "1" }));
-  expect(most).toBe(MAX_CONCURRENT.execute);
+  expect(await supervise(Array(100).fill(guest))).toEqual(Array(100).fill({ json: "0" }));
+  expect(most).toBe(MAX_SCRIPTS);
 });
 
-test("a sandbox that never comes back is reported", async () => {
-  const { outcomes } = await supervise([crash, () => never]);
-  for (const { error } of outcomes) expect(error?.message).toContain("was not run");
+test.each([
+  [20_900, { json: "0" }],
+  [21_100, { error: { message: expect.stringContaining("was not run") } }],
+])("behind a script that takes %i ms, the next gives %j", async (ms, expected) => {
+  expect((await supervise([lasting(ms), lasting(1)], 1))[1]).toEqual(expected);
 });
 
-test("after a crash the bystander runs again, and the cause is found alone", async () => {
-  const { outcomes, attempts } = await supervise([hog, bystander]);
-  expect(outcomes[0]?.error?.message).toMatch(/too much memory\.$/);
-  expect(outcomes[1]).toEqual({ json: "1" });
-  expect(attempts).toEqual([2, 2]);
+test("a sandbox that never answers is reported", async () => {
+  for (const { error } of await supervise([crash, () => never])) {
+    expect(error?.message).toContain("was not run");
+  }
 });
 
-test("a script that has written is never run again, and is told why it ended", async () => {
-  const { outcomes, attempts } = await supervise([hog, bystander], { wrote: true });
-  expect(outcomes[1]?.error?.message).toContain("Another script shared the sandbox");
-  expect(attempts).toEqual([1, 1]);
+test("a script that started is never run again", async () => {
+  const hog = vi.fn((host: Host) => start(host).then(crash));
+  expect((await supervise([hog]))[0]?.error?.message).toContain("too much memory");
+  expect(hog).toHaveBeenCalledOnce();
 });
 
-test.each([null, {}, { json: "x".repeat(11) }])(
-  "the outcome %j is not believed",
-  async (outcome) => {
-    const { outcomes } = await supervise([async () => outcome]);
-    expect(outcomes[0]?.error?.message).toContain("runtime");
-  },
-);
+test("a result is kept however many notices come with it", async () => {
+  const [outcome] = await supervise([async () => ({ json: "1", notices: Array(20).fill("n") })]);
+  expect(outcome).toEqual({ json: "1", notices: Array(8).fill("n") });
+});
+
+test.each([null, {}, { json: "x".repeat(11) }])("the outcome %j is not believed", async (sent) => {
+  expect((await supervise([async () => sent]))[0]?.error?.message).toContain("runtime");
+});

@@ -85,8 +85,10 @@ export const codemodeKeys = {
       timeout_ms: z.int().min(500).max(300_000).default(10_000),
       max_requests: z.int().min(1).max(1000).default(200),
       max_result_length: z.int().min(1000).max(2_000_000).default(40_000),
-      /** Of the whole local sandbox process. Cloudflare sets its own limit for each isolate. */
-      memory_mb: z.int().min(256).default(768),
+      /** Local sandbox processes, each with one script. Cloudflare keeps scripts apart by itself. */
+      sandboxes: z.int().min(1).max(32).default(8),
+      /** Of each local sandbox process. */
+      memory_mb: z.int().min(256).default(512),
       /** Web pages on other origins that may call `/mcp`. */
       allowed_origins: z.array(httpUrl).default([]),
     })

@@ -17,8 +17,9 @@ const HOP_BY_HOP = new Set([
 export function endToEndHeaders(headers: Headers, drop: (name: string) => boolean): Headers {
   const listed = splitNames(headers.get("connection"));
   const kept = new Headers(headers);
-  for (const name of headers.keys()) {
+  // In workerd a callback is cheaper than an iterator.
+  headers.forEach((_, name) => {
     if (HOP_BY_HOP.has(name) || listed.includes(name) || drop(name)) kept.delete(name);
-  }
+  });
   return kept;
 }

@@ -23,7 +23,7 @@ export const listContents = defineDocument<ListContents>({
 export const attackLogThreshold = defineSetting({
   id: "attack_log_threshold",
   area: "firewall",
-  title: "the attack score that is logged without a rule",
+  title: "attack log threshold",
   description:
     "A request that scores this or less, and is not blocked, is recorded as a firewall event. 0 turns that off, and scoring with it unless a rule reads the score.",
   schema: z.int().min(0).max(99),

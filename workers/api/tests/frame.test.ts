@@ -65,3 +65,13 @@ test("the OpenAPI document is whole: unique ids, references that resolve", async
     expect(document).toHaveProperty(pointer.split("/"));
   }
 });
+
+test("the OpenAPI document gives result_info its fields, and only where it is sent", async () => {
+  const { paths } = (await edge.api("GET", "/openapi.json")).body;
+  const envelopeOf = (path) => paths[path].get.responses[200].content["application/json"].schema;
+  const { result_info } = (await edge.api("GET", "/user/tokens")).body;
+  expect(envelopeOf("/user/tokens").properties.result_info.required).toEqual(
+    Object.keys(result_info),
+  );
+  expect(envelopeOf("/user/tokens/verify").properties).not.toHaveProperty("result_info");
+});

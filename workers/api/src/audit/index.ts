@@ -45,7 +45,7 @@ const list = operation({
   method: "GET",
   path: "/audit/executions",
   summary: "List the audit log: the code that agents ran, and its requests",
-  description: `Newest first, for ${AUDIT_RETENTION_DAYS} days. While there are more, result_info.cursor gives the next page.`,
+  description: `Newest first, for ${AUDIT_RETENTION_DAYS} days.`,
   scope: "audit:read",
   query: z.object({
     caller: z.string().optional().describe('The id of a token or grant, or "admin"'),
@@ -53,6 +53,11 @@ const list = operation({
     per_page: z.coerce.number().int().min(1).max(200).default(50),
   }),
   result: z.array(execution),
+  resultInfo: z.object({
+    count: z.int(),
+    per_page: z.int(),
+    cursor: z.string().optional().describe("Gives the next page, while there is one"),
+  }),
   async handle({ query: { caller, cursor, per_page }, env }) {
     const { entries, hasMore } = await logOf(env).list({ caller, before: cursor, limit: per_page });
     const result = entries.map(({ startedAt, dryRun, durationMs, ...same }) => ({

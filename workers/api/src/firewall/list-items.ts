@@ -69,6 +69,7 @@ export const listItemOperations = [
       search: z.string().default("").describe("Part of a value or a comment"),
     }),
     result: z.array(itemInputSchema),
+    resultInfo: z.object({ cursors: z.object({ after: z.string().optional() }) }),
     async handle({ env, params, query: { cursor, per_page, search } }) {
       const { kind, items } = await readItems(env, params.list_id);
       const found = items.filter(({ value, comment = "" }) =>

@@ -1,6 +1,6 @@
 import type { Grant } from "@selvedge/contract/agents";
 import { z } from "zod";
-import { ApiError, type Feature, operation, pageQuery, paginate } from "../http/index.ts";
+import { ApiError, type Feature, operation, pageInfo, pageQuery, paginate } from "../http/index.ts";
 import { isoTime } from "../tokens/schemas.ts";
 import { zoneOf } from "../zone/client.ts";
 
@@ -38,6 +38,7 @@ const list = operation({
   scope: "tokens:read",
   query: pageQuery,
   result: z.array(grant),
+  resultInfo: pageInfo,
   handle: async ({ query, env }) =>
     paginate((await zoneOf(env).listGrants()).map(describeGrant), query),
 });

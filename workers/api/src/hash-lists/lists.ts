@@ -1,7 +1,7 @@
 import { type HashList, listName, MAX_LISTS } from "@selvedge/contract/matcher";
 import { DEFAULT_THRESHOLD } from "@selvedge/hash-match";
 import { z } from "zod";
-import { ApiError, operation, pageQuery, paginate } from "../http/index.ts";
+import { ApiError, operation, pageInfo, pageQuery, paginate } from "../http/index.ts";
 import { fromList, fromMatcher, LIST, LISTS, listParams, threshold } from "./common.ts";
 import { listInUse } from "./screening.ts";
 
@@ -26,6 +26,7 @@ export const listOperations = [
     scope: "hash_lists:read",
     query: pageQuery,
     result: z.array(list),
+    resultInfo: pageInfo,
     handle: async ({ env, query }) => paginate(await fromMatcher(env.MATCHER.lists()), query),
   }),
   operation({

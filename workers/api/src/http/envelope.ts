@@ -2,11 +2,11 @@ import { z } from "zod";
 import type { ApiError } from "./errors.ts";
 
 /** A result with `result_info` beside it. */
-export class Page<T> {
-  readonly result: T;
-  readonly info: Record<string, unknown>;
+export class Page<Result, Info> {
+  readonly result: Result;
+  readonly info: Info;
 
-  constructor(result: T, info: Record<string, unknown>) {
+  constructor(result: Result, info: Info) {
     this.result = result;
     this.info = info;
   }
@@ -17,8 +17,16 @@ export const pageQuery = z.object({
   per_page: z.coerce.number().int().min(1).max(1000).default(50),
 });
 
+export const pageInfo = z.object({
+  page: z.int(),
+  per_page: z.int(),
+  count: z.int(),
+  total_count: z.int(),
+  total_pages: z.int(),
+});
+
 /** Cloudflare's SDKs ask for further pages until one is empty, so every list must page. */
-export function paginate<T>(items: T[], { page, per_page }: z.output<typeof pageQuery>): Page<T[]> {
+export function paginate<T>(items: T[], { page, per_page }: z.output<typeof pageQuery>) {
   const result = items.slice((page - 1) * per_page, page * per_page);
   return new Page(result, {
     page,

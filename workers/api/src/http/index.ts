@@ -1,4 +1,4 @@
-export { Page, pageQuery, paginate } from "./envelope.ts";
+export { Page, pageInfo, pageQuery, paginate } from "./envelope.ts";
 export { ApiError, codeOf, type Problem, validate } from "./errors.ts";
 export { readBytes } from "./input.ts";
 export {

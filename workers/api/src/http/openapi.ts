@@ -11,13 +11,13 @@ const problems = z.array(
   }),
 );
 
-function envelope(result: z.ZodType) {
+function envelope(result: z.ZodType, info?: z.ZodType) {
   return z.object({
     success: z.boolean(),
     errors: problems,
     messages: z.array(z.unknown()),
     result,
-    result_info: z.record(z.string(), z.unknown()).optional(),
+    ...(info && { result_info: info }),
   });
 }
 
@@ -40,7 +40,7 @@ export function describeApi(features: Feature[]): object {
     const accepted = { ...(body && json(`${id}-body`, body, "input")), ...rawContent(upload) };
     const produced = {
       ...rawContent(download),
-      ...(result && json(`${id}-response`, envelope(result), "output")),
+      ...(result && json(`${id}-response`, envelope(result, operation.resultInfo), "output")),
     };
     return {
       operationId: id,

@@ -25,7 +25,13 @@ export interface Call<Params, Query, Body> {
 }
 
 /** All that there is to know about an operation: its route, guard, validation and OpenAPI entry. */
-export interface Operation<Params = unknown, Query = unknown, Body = unknown, Result = unknown> {
+export interface Operation<
+  Params = unknown,
+  Query = unknown,
+  Body = unknown,
+  Result = unknown,
+  Info = unknown,
+> {
   id: string;
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   /** Below `/client/v4`, with `{name}` for each parameter. */
@@ -47,16 +53,20 @@ export interface Operation<Params = unknown, Query = unknown, Body = unknown, Re
   upload?: MediaTypes;
   /** The envelope's `result`. With neither this nor `download`, the handler answers 204. */
   result?: z.ZodType<Result>;
+  /** The envelope's `result_info`, for a handler that returns a `Page`. */
+  resultInfo?: z.ZodType<Info>;
   /** What the handler may return as a `Response`, outside the envelope. */
   download?: MediaTypes;
-  handle(call: Call<Params, Query, Body>): Awaitable<NoInfer<Result | Page<Result>> | Response>;
+  handle(
+    call: Call<Params, Query, Body>,
+  ): Awaitable<NoInfer<Result | Page<Result, Info>> | Response>;
 }
 
 type Awaitable<T> = T | Promise<T>;
 
 /** Infers the handler's types from the schemas. */
-export function operation<Params, Query, Body, Result>(
-  definition: Operation<Params, Query, Body, Result>,
+export function operation<Params, Query, Body, Result, Info = never>(
+  definition: Operation<Params, Query, Body, Result, Info>,
 ): Operation {
   return definition;
 }

@@ -1,7 +1,7 @@
 import { allows, grantableAreas, type Principal } from "@selvedge/contract/scopes";
 import { newId } from "@selvedge/platform/id";
 import { z } from "zod";
-import { ApiError, type Feature, operation, pageQuery, paginate } from "../http/index.ts";
+import { ApiError, type Feature, operation, pageInfo, pageQuery, paginate } from "../http/index.ts";
 import { zoneOf } from "../zone/client.ts";
 import { hashToken, newTokenValue } from "./authenticate.ts";
 import { describeToken, isoTime, newToken, token } from "./schemas.ts";
@@ -64,6 +64,7 @@ const list = operation({
   scope: "tokens:read",
   query: pageQuery,
   result: z.array(token),
+  resultInfo: pageInfo,
   handle: async ({ query, env }) =>
     paginate((await zoneOf(env).listTokens()).map(describeToken), query),
 });

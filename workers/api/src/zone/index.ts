@@ -1,7 +1,7 @@
 import type { Config } from "@selvedge/config";
 import { z } from "zod";
 import type { Env } from "../env.ts";
-import { type Feature, operation, pageQuery, paginate, ZONE } from "../http/index.ts";
+import { type Feature, operation, pageInfo, pageQuery, paginate, ZONE } from "../http/index.ts";
 import { identityOf } from "./client.ts";
 
 const account = z.object({ id: z.string(), name: z.string() });
@@ -38,6 +38,7 @@ const listZones = operation({
   scope: null,
   query: pageQuery.extend({ name: z.string().toLowerCase().optional() }),
   result: z.array(zone),
+  resultInfo: pageInfo,
   async handle({ query, env, config }) {
     const only = await describeZone(env, config);
     return paginate(query.name && query.name !== only.name ? [] : [only], query);
@@ -63,6 +64,7 @@ const listAccounts = operation({
   scope: null,
   query: pageQuery,
   result: z.array(account),
+  resultInfo: pageInfo,
   handle: async ({ query, env, config }) =>
     paginate([(await describeZone(env, config)).account], query),
 });

@@ -159,3 +159,12 @@ it("catches up from the origin when the response never reached the store", async
   expect(digest(await buffer(fast))).toBe(digest(body));
   expect(digest(await buffer(stalled))).toBe(digest(body));
 });
+
+it("waits no longer than its patience for a page that another visitor is being kept from", async () => {
+  const { seen, response } = held("/slow-page");
+  const leader = site.get("/slow-page");
+  const origin = await response;
+  expect((await site.get("/slow-page")).text).toBe("again");
+  origin.end("first");
+  expect([(await leader).text, seen.length]).toEqual(["first", 2]);
+});

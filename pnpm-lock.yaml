@@ -211,6 +211,9 @@ importers:
       '@selvedge/openapi-index':
         specifier: workspace:*
         version: link:../openapi-index
+      '@selvedge/platform':
+        specifier: workspace:*
+        version: link:../platform
       acorn:
         specifier: ^8.19.2
         version: 8.19.2

@@ -1,7 +1,11 @@
+import type { Client } from "@selvedge/openapi-index";
+import { sha256 } from "@selvedge/platform/sha256";
 import { Api } from "./api/api.ts";
 import { Variables } from "./api/variables.ts";
+import { suppliedNames } from "./credential.ts";
 import { attempt } from "./failure.ts";
 import type { Limits } from "./limits.ts";
+import { memberOf } from "./member.ts";
 import type { Caller, CodeModeOptions } from "./options.ts";
 import { Upstream } from "./portal/upstream.ts";
 import type { ExecuteGlobals, SearchGlobals } from "./sandbox/protocol.ts";
@@ -9,6 +13,19 @@ import type { ExecuteGlobals, SearchGlobals } from "./sandbox/protocol.ts";
 async function mapValues<T, U>(map: Map<string, T>, convert: (value: T) => Promise<U>) {
   const entries = [...map].map(async ([name, value]) => [name, await convert(value)] as const);
   return Object.fromEntries(await Promise.all(entries));
+}
+
+function clientOf<C extends Caller>({ name, options }: Api<C>, isDefault: boolean): Client {
+  const client = isDefault ? "api" : memberOf("apis", name);
+  const variables = Object.keys(options.variables ?? {}).map((variable) => [
+    variable,
+    isDefault ? variable : memberOf(client, variable),
+  ]);
+  return {
+    name: client,
+    variables: Object.fromEntries(variables),
+    supplied: suppliedNames(options),
+  };
 }
 
 /** The APIs and servers that one caller may use. */
@@ -25,6 +42,7 @@ export interface View<C extends Caller> {
 export class Catalog<C extends Caller> {
   readonly #all: View<C>;
   readonly #variables: Variables<C>;
+  readonly #digests = new Map<Api<C>, string>();
   readonly #timeoutMs: number;
 
   constructor({ apis = {}, mcpServers = {}, defaultApi }: CodeModeOptions<C>, limits: Limits) {
@@ -61,8 +79,9 @@ export class Catalog<C extends Caller> {
     const [specs, servers] = await Promise.all([
       mapValues(apis, (api) =>
         attempt(async () => ({
-          digest: (await api.load()).digest,
+          digest: await this.#digestOf(api),
           hidden: await api.hiddenFrom(caller),
+          client: clientOf(api, api.name === defaultApi),
         })),
       ),
       mapValues(wantsTools ? view.servers : new Map<string, Upstream>(), (server) =>
@@ -72,7 +91,25 @@ export class Catalog<C extends Caller> {
     return { tool: "search", defaultApi, specs, servers };
   }
 
-  async executeGlobals(view: View<C>, caller: C, code: string): Promise<ExecuteGlobals> {
+  /** The bytes for a sandbox that does not have them yet. */
+  async readArchive(view: View<C>, digest: string): Promise<Uint8Array> {
+    const api = view.apis.values().find((one) => this.#digests.get(one) === digest);
+    if (!api) throw new Error("There is no such document");
+    return (await api.load()).bytes;
+  }
+
+  async #digestOf(api: Api<C>): Promise<string> {
+    const digest = this.#digests.get(api) ?? (await sha256((await api.load()).bytes));
+    this.#digests.set(api, digest);
+    return digest;
+  }
+
+  async executeGlobals(
+    view: View<C>,
+    caller: C,
+    code: string,
+    given: Record<string, string | undefined>,
+  ): Promise<ExecuteGlobals> {
     const { defaultApi } = view;
     // A global variable is the default API's, or else that of the first API to have it.
     const owners = new Map<string, Api<C>>();
@@ -82,7 +119,7 @@ export class Catalog<C extends Caller> {
       }
     }
     const apis = await mapValues(view.apis, (api) =>
-      this.#variables.of(api, caller, (name) => {
+      this.#variables.of(api, caller, given, (name) => {
         return code.includes(name) && (owners.get(name) === api || /\bapis\b/.test(code));
       }),
     );

@@ -4,17 +4,12 @@ import { Catalog, type View } from "./catalog.ts";
 import { attempt, messageOf } from "./failure.ts";
 import { Ledger } from "./ledger.ts";
 import { DEFAULT_LIMITS, type Limits, MAX_CODE_LENGTH } from "./limits.ts";
-import type { Caller, CodeModeOptions } from "./options.ts";
+import type { Caller, CallOptions, CodeModeOptions, ExecuteOptions } from "./options.ts";
 import { report, type ToolResult } from "./report.ts";
 import type { HostMessage, Job, Outcome } from "./sandbox/protocol.ts";
 import { Supervisor, type Task } from "./sandbox/supervisor.ts";
 import { compileScript, ScriptError } from "./script/compile.ts";
 import { createServer } from "./tools.ts";
-
-export interface CallOptions {
-  /** Ends the script early, and revokes its access. */
-  signal?: AbortSignal;
-}
 
 /**
  * An MCP server with two tools, `search` and `execute`, over any number of APIs and MCP servers.
@@ -44,9 +39,8 @@ export class CodeMode<C extends Caller = Caller> {
     const info = this.#options.serverInfo ?? { name: "codemode", version: "1.0.0" };
     const server = () =>
       createServer(info, this.#catalog.viewFor(caller), this.#limits, {
-        search: (code, signal) => outliveClient(this.search(code, caller, { signal })),
-        execute: (code, dryRun, signal) =>
-          outliveClient(this.execute(code, caller, { dryRun, signal })),
+        search: (code, options) => outliveClient(this.search(code, caller, options)),
+        execute: (code, options) => outliveClient(this.execute(code, caller, options)),
       });
     return createMcpHandler(server).fetch(request);
   }
@@ -56,7 +50,7 @@ export class CodeMode<C extends Caller = Caller> {
     const view = this.#catalog.viewFor(caller);
     const outcome = await this.#run(code, () => this.#catalog.searchGlobals(view, caller, code), {
       host: async () => ({ value: null }),
-      readArchive: (digest) => readArchive(view, digest),
+      readArchive: (digest) => this.#catalog.readArchive(view, digest),
       signal,
     });
     return report(code, outcome);
@@ -66,12 +60,13 @@ export class CodeMode<C extends Caller = Caller> {
   async execute(
     code: string,
     caller: C,
-    { dryRun = false, signal }: CallOptions & { dryRun?: boolean } = {},
+    { dryRun = false, given = {}, signal }: ExecuteOptions = {},
   ): Promise<ToolResult> {
     const startedAt = Date.now();
     const view = this.#catalog.viewFor(caller);
     const ledger = new Ledger(this.#limits, dryRun);
-    const outcome = await this.#run(code, () => this.#catalog.executeGlobals(view, caller, code), {
+    const globals = () => this.#catalog.executeGlobals(view, caller, code, given);
+    const outcome = await this.#run(code, globals, {
       host: (message) => attempt(() => serve(message, view, caller, ledger)),
       readArchive: () => Promise.reject(new Error("execute has no documents")),
       signal,
@@ -125,13 +120,9 @@ function serve<C extends Caller>(message: HostMessage, view: View<C>, caller: C,
   if (message.type === "start") return ledger.startClock();
   const answer =
     message.type === "request"
-      ? view.apis.get(message.api)?.request(message.request, caller, ledger)
+      ? view.apis
+          .get(message.api)
+          ?.request(message.request, caller, ledger, [...view.apis.values()])
       : view.servers.get(message.server)?.call(message.tool, message.args, caller, ledger);
   return answer ?? Promise.reject(new Error("There is no such API or server"));
-}
-
-async function readArchive<C extends Caller>(view: View<C>, digest: string): Promise<Uint8Array> {
-  const found = [...view.apis.values()].find((api) => api.loaded?.digest === digest)?.loaded;
-  if (!found) throw new Error("There is no such document");
-  return found.bytes;
 }

@@ -31,6 +31,18 @@ export function sign(url: URL, headers: Headers, options: UpstreamOptions): void
   }
 }
 
+/** The headers and query parameters that `sign` sets, in lower case. */
+export function suppliedNames(options: UpstreamOptions): string[] {
+  const names = Object.keys(options.headers ?? {});
+  try {
+    const credential = credentialOf(options);
+    if (credential && "name" in credential) names.push(credential.name);
+  } catch {
+    // A missing credential fails the requests, and need not fail a search.
+  }
+  return names.map((name) => name.toLowerCase());
+}
+
 /** What an upstream might echo of its credential: in a link, an error or a debug reply. */
 export function secretsOf(options: UpstreamOptions): string[] {
   const credential = credentialOf(options);

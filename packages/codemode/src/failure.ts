@@ -22,6 +22,3 @@ export async function attempt<T>(work: () => T | Promise<T>): Promise<Attempt<T>
     return { error: { message: messageOf(error), ...response } };
   }
 }
-
-export const clip = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;

@@ -1,5 +1,9 @@
-export { CLOUDFLARE_SPEC_URL, cloudflarePreset, withCloudflareGraphql } from "./api/cloudflare.ts";
-export { type CallOptions, CodeMode } from "./code-mode.ts";
+export {
+  CLOUDFLARE_SPEC_URL,
+  cloudflarePreset,
+  completeCloudflareDocument,
+} from "./api/cloudflare.ts";
+export { CodeMode } from "./code-mode.ts";
 export { redact } from "./credential.ts";
 export { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 export type * from "./options.ts";

@@ -1,4 +1,5 @@
-import { clip, ResponseError } from "./failure.ts";
+import { clip } from "@selvedge/openapi-index";
+import { ResponseError } from "./failure.ts";
 import { type Limits, MAX_BODY_BYTES, MAX_TOTAL_BYTES } from "./limits.ts";
 import type { RequestRecord } from "./options.ts";
 import { serialise } from "./serialise.ts";

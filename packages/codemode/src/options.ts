@@ -37,12 +37,18 @@ export interface ApiOptions<C extends Caller = Caller> extends UpstreamOptions {
   spec: Spec | (() => Promise<Spec>);
   /** The default is the document's first server. */
   baseUrl?: string;
+  /** URLs outside `baseUrl` at which single operations of the document may be served. */
+  otherServers?: string[];
+  /** A few words on what it is for, shown beside its name. */
+  about?: string;
   /** Where GraphQL is served, if the document does not list it as a path ending in `/graphql`. */
   graphqlPath?: string;
   /** The API checks the caller itself, and its operations name what they need in `x-scope`. */
   ownScopes?: boolean;
   /** Strings for scripts, such as `accountId`: on the API's client, and as globals. */
   variables?: Record<string, Variable>;
+  /** Arguments of `execute` that set a variable for one call: `{account_id: "accountId"}`. */
+  arguments?: Record<string, string>;
   /** Sends the requests instead of the global `fetch`, for instance to a service binding. */
   fetch?(request: Request, caller: C): Promise<Response>;
 }
@@ -90,4 +96,16 @@ export interface CodeModeOptions<C extends Caller = Caller> {
   serverInfo?: { name: string; version: string };
   /** Awaited after every `execute`, failed ones too. If it throws, the error is only logged. */
   onExecute?(execution: Execution, caller: C): void | Promise<void>;
+}
+
+export interface CallOptions {
+  /** Ends the script early, and revokes its access. */
+  signal?: AbortSignal;
+}
+
+export interface ExecuteOptions extends CallOptions {
+  /** Reads happen, and writes are only listed. */
+  dryRun?: boolean;
+  /** Values for the APIs' `arguments`. */
+  given?: Record<string, string | undefined>;
 }

@@ -1,4 +1,4 @@
-import { clip } from "./failure.ts";
+import { clip } from "@selvedge/openapi-index";
 import type { Ledger } from "./ledger.ts";
 import type { RequestRecord } from "./options.ts";
 import type { Outcome } from "./sandbox/protocol.ts";

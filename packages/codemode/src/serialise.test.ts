@@ -67,3 +67,8 @@ test("built-ins keep their content", () => {
   const value = [new Map([["a", 1n]]), new Set([1]), new Uint8Array([7]), new Error("no")];
   expect(parsed(value)).toEqual([{ a: "1" }, [1], [7], { name: "Error", message: "no" }]);
 });
+
+test("bytes are listed up to 1,024, and counted beyond", () => {
+  expect(JSON.parse(serialise(new Uint8Array(1024), 40_000).json)).toHaveLength(1024);
+  expect(serialise(new Uint8Array(1025).buffer, 40_000).json).toMatch(/^"\[1025 bytes/);
+});

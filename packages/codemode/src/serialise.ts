@@ -6,6 +6,8 @@ const MIN_ROOM = 40;
 /** With this many whole items at its head, an array loses its tail, not the detail of each item. */
 const SAMPLE_ITEMS = 3;
 const MAX_SHARED_ITEMS = 20;
+/** A number for each byte of a file would fill the result, and tell nothing. */
+const MAX_LISTED_BYTES = 1024;
 const MAX_NAMED_CUTS = 3;
 
 export interface Serialised {
@@ -49,7 +51,10 @@ function plain(value: unknown): unknown {
   if (value instanceof Iterator) return "[Iterator: spread it into an array]";
   if (value instanceof Promise) return "[Promise: it was not awaited]";
   if (value instanceof RegExp) return String(value);
-  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  if (value instanceof ArrayBuffer) return plain(new Uint8Array(value));
+  if (value instanceof Uint8Array && value.length > MAX_LISTED_BYTES) {
+    return `[${value.length} bytes: use .toBase64() or a TextDecoder to see them]`;
+  }
   return "toJSON" in value && typeof value.toJSON === "function" ? value.toJSON() : value;
 }
 

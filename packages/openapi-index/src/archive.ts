@@ -83,18 +83,21 @@ export class Archive {
   }
 
   /** The document as ordinary objects, in which every `$ref` reads as its target. */
-  document(operations: () => Operation[] = () => this.operations): JsonObject {
+  document(paths: () => object = () => this.paths(this.operations)): JsonObject {
     const document = forward({}, this.root);
-    defineLazy(document, "paths", () => {
-      const paths: Record<string, JsonObject> = {};
-      for (const operation of operations()) {
-        const item = paths[operation.path] ?? {};
-        item[operation.method.toLowerCase()] = this.#standIn(operation);
-        paths[operation.path] = item;
-      }
-      return paths;
-    });
+    defineLazy(document, "paths", paths);
     return document;
+  }
+
+  /** A document's `paths`, with only these operations. */
+  paths(operations: Operation[]): Record<string, JsonObject> {
+    const paths: Record<string, JsonObject> = {};
+    for (const operation of operations) {
+      const item = paths[operation.path] ?? {};
+      item[operation.method.toLowerCase()] = this.#standIn(operation);
+      paths[operation.path] = item;
+    }
+    return paths;
   }
 
   readonly #unfilled = new Map<object, Operation>();

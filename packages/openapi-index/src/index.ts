@@ -1,10 +1,18 @@
 export { Archive, defineLazy, type Operation } from "./archive.ts";
-export { describeOperation } from "./describe/operation.ts";
-export { typeOf } from "./describe/type.ts";
+export { type Client, describeField, describeOperation } from "./describe/operation.ts";
+export { describeTool } from "./describe/tool.ts";
 export { FORMAT_VERSION } from "./format.ts";
-export { asArray, asObject, asText, firstSentence, isObject, type JsonObject } from "./json.ts";
+export {
+  asArray,
+  asObject,
+  asText,
+  clip,
+  firstSentence,
+  isObject,
+  type JsonObject,
+} from "./json.ts";
 export { isFormType, isJsonType, isMultipartType, opaqueTypes, preferredMedia } from "./media.ts";
-export { findOperation, nearestOperations, suggestOperations } from "./routes.ts";
+export { findOperation, suggestOperations } from "./routes.ts";
 export { buildSearchIndex, type SearchIndex } from "./search/build.ts";
 export { toolEntry } from "./search/entries.ts";
 export { type Corpus, rank } from "./search/rank.ts";

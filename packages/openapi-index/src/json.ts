@@ -9,16 +9,26 @@ export const asObject = (value: unknown): JsonObject => (isObject(value) ? value
 export const asArray = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const asText = (value: unknown): string => (typeof value === "string" ? value : "");
 
+/** Only these are markup. Others, such as `<name>`, are placeholders that carry meaning. */
+const HTML_TAG =
+  /<\/?(a|b|br|code|div|em|h\d|i|li|ol|p|pre|span|strong|table|td|th|tr|ul)(\s[^<>]*|\/)?>/gi;
+
 /** Prose without its HTML, Markdown link targets and line breaks. */
 export function plainText(value: unknown): string {
   return asText(value)
-    .replace(/<\/?[a-z][^<>]*>/gi, "")
+    .replace(HTML_TAG, "")
     .replace(/\]\([^()\s]*\)/g, "]")
     .replace(/\s+/g, " ")
     .trim();
 }
 
+export const clip = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+
 export function firstSentence(value: unknown, maxLength: number): string {
-  const [sentence = ""] = plainText(value).split(/(?<=[.!?])\s+(?=[A-Z])/, 1);
-  return sentence.length > maxLength ? `${sentence.slice(0, maxLength - 1)}…` : sentence;
+  const [sentence = ""] = plainText(value).split(
+    /(?<=[.!?])(?<!\be\.g\.|\bi\.e\.)\s+(?=[A-Z`])/,
+    1,
+  );
+  return clip(sentence, maxLength);
 }

@@ -20,6 +20,7 @@ export function ownApi(env: Env): ApiOptions<Agent> {
   return {
     spec: async () => JSON.parse(await env.API.openapi()),
     baseUrl: `https://selvedge.invalid${API_BASE_PATH}`,
+    about: "this site's cache, firewall, images, analytics and tokens",
     ownScopes: true,
     variables: {
       zoneId: async () => (await env.API.identity()).zoneId,
@@ -41,6 +42,7 @@ export function configuredApi(name: string, api: ApiConfig, env: Env): ApiOption
     ...(api.preset ? cloudflarePreset(ids) : { variables: ids }),
     ...(api.graphql_path && { graphqlPath: api.graphql_path }),
     baseUrl: api.base_url,
+    otherServers: api.other_servers,
     spec: () => readArchive(name, env),
   };
 }

@@ -188,12 +188,65 @@ describe("search", () => {
     expect((await agent.search('specs.shop.describe("GET", "/zones")')).isError).toBe(true);
   });
 
+  test("runs the example in its own description", async () => {
+    const [{ description }] = (await agent.client.listTools()).tools;
+    const found = await agent.find(/^Example: (.*)/m.exec(description)[1]);
+    expect(found).toEqual(Array(3).fill(expect.stringContaining(".request({method:")));
+  });
+
+  test("keeps a hit with its API where several have the operation", async () => {
+    const code = 'spec.describe(specs.window.search("list orders")[0])';
+    expect(await agent.find(code)).toContain("apis.window.request");
+  });
+
+  test("opens one field of an operation", async () => {
+    expect(await agent.find('spec.describe("GET /user/tokens", "result.name")')).toBe(
+      "result.name: string",
+    );
+  });
+
   test("lets JSON.stringify take a value that contains itself", async () => {
     const { value, notes } = await agent.search(
       "const a = { n: 1 }; a.a = a; JSON.parse(JSON.stringify(a))",
     );
     expect(value).toEqual({ n: 1, a: { $circular: expect.any(String) } });
     expect(notes).toContain("met a cycle");
+  });
+});
+
+describe("a common mistake", () => {
+  const orders = 'apis.shop.request({ path: "/orders" })';
+
+  test.each([
+    ['apis.shop.get("/orders")', "Use apis.shop.request({method, path})"],
+    ['shop.request({ path: "/orders" })', "shop is not defined. Use apis.shop"],
+    ['api.request({ path: "/orders" })', "use apis.shop.request"],
+    ['apis.shop.request({ path: "/orders/" + {}.id })', "A value in the path is missing"],
+    [`(await ${orders}).data.length`, "parsed body is its .result"],
+    ['Buffer.from("a")', "toBase64"],
+    ['(await apis.shop.request({ path: "/soft" })).result.id', '[{"message":"Out of stock"}]'],
+  ])("%s is answered with advice", async (code, advice) => {
+    const { isError, text, notes } = await agent.execute(code);
+    expect([isError, text + notes]).toEqual([true, expect.stringContaining(advice)]);
+  });
+
+  test("the habits of fetch and of other servers work", async () => {
+    const code = `async ({ apis }) => {
+      const reply = await ${orders};
+      return [reply.ok, reply.headers.get("Content-Type"), (reply.data ?? reply.result).length];
+    }`;
+    expect(await agent.run(code)).toEqual([true, "application/json", 2]);
+  });
+
+  test("a misspelt dry_run sends nothing", async () => {
+    const code = 'apis.shop.request({ method: "POST", path: "/orders" })';
+    expect((await agent.execute(code, { dryRun: true })).text).toContain("dryRun");
+    expect(shop.seen).toEqual([]);
+  });
+
+  test("a path that a document lacks reads as undefined, with the nearest named", async () => {
+    const { value, notes } = await agent.search('specs.shop.paths["/order"] === undefined');
+    expect([value, notes]).toEqual([true, expect.stringContaining("operations: GET /orders,")]);
   });
 });
 
@@ -332,6 +385,8 @@ async () => {
       viewer,
       { data: { viewer } },
     ]);
+    expect((await agent.execute("apis.cf.accountId", { account_id: "b" })).value).toBe("b");
+    expect(await agent.run("apis.cf.accountId")).toBe("the-account");
     expect((await agent.execute("apis.cf.zoneId")).text).toMatch(/lists a1 .*b1 .*set zone_id/);
   });
 });

@@ -53,6 +53,8 @@ export async function startMockApi() {
         return json(envelope([{ id: "the-account" }]));
       case "/graphql":
         return json({ data: { viewer: { visits: 7 } } });
+      case "/soft":
+        return json({ success: false, errors: [{ message: "Out of stock" }], result: null });
       case "/echo":
         return response.writeHead(200, { "content-type": "application/octet-stream" }).end(body);
       case "/held":

@@ -64,7 +64,7 @@ test("tools are listed from every page, found and described", async () => {
     'const [hit] = spec.search("sum of two numbers"); [hit, spec.describe(hit.method, hit.path)]';
   expect(await agent.find(code)).toEqual([
     expect.objectContaining({ method: "MCP", server: "everything", tool: "get-sum" }),
-    expect.stringMatching(/mcp\.everything\.call\("get-sum", {a: number.*; b: number/),
+    expect.stringMatching(/mcp\.everything\.call\('get-sum', {a: number.*; b: number/),
   ]);
 });
 

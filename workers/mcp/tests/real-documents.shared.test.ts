@@ -49,6 +49,10 @@ test("reads the ruleset phases out of a response schema", async () => {
   expect(phases).toEqual(expect.arrayContaining(["ddos_l7", "http_request_firewall_managed"]));
 });
 
+test("finds the zones, though half of all paths have that word", async () => {
+  expect(await agent.find('spec.search("list zones")[0].path')).toBe("/zones");
+});
+
 test("pages through a mock of Cloudflare's API in one call", async () => {
   const ids = await agent.run(`async () => {
     const ids = [];
@@ -85,7 +89,7 @@ test("Stripe gets forms and bracketed queries without being asked", async () => 
 
 test("Xero's path item parameters show on its operations", async () => {
   expect(await agent.find('specs.xero.describe("GET", "/Invoices")')).toContain(
-    'headers: {"xero-tenant-id": string',
+    "headers: {'xero-tenant-id': string",
   );
 });
 

@@ -4,7 +4,7 @@ import { readFile, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { CLOUDFLARE_SPEC_URL, withCloudflareGraphql } from "@selvedge/codemode/cloudflare";
+import { CLOUDFLARE_SPEC_URL, completeCloudflareDocument } from "@selvedge/codemode/cloudflare";
 import { type ApiConfig, OWN_API } from "@selvedge/config";
 import { specFile } from "@selvedge/contract/sandbox";
 import { Archive, asObject, FORMAT_VERSION, serverUrl } from "@selvedge/openapi-index";
@@ -79,7 +79,7 @@ async function prepareSpec(api: ApiConfig, url: URL, file: string, warn: (text: 
 
 async function compileSource(text: string, api: ApiConfig, url: URL, warn: (text: string) => void) {
   let document = parseDocument(text);
-  if (api.preset) document = withCloudflareGraphql(document);
+  if (api.preset) document = completeCloudflareDocument(document);
   let compiled = compile(document);
 
   const selfContained = compiled.unresolved.every((ref) => ref.startsWith("#"));

@@ -231,6 +231,36 @@ describe("the base URL", () => {
   });
 });
 
+describe("an operation's own server", () => {
+  const published = "https://shop.invalid/v1";
+  async function urlFor(url: string, options: Partial<ApiOptions>) {
+    const paths = { "/orders": { servers: [{ url }], get: {} } };
+    const own = { openapi: "3.0.0", servers: [{ url: published }], paths };
+    return (await sentFor({ query: { a: 1 } }, { spec: own, ...options })).url;
+  }
+
+  test.each([
+    [published, {}, published],
+    ["/v1/beta", {}, `${published}/beta`],
+    [`${published}/beta`, { baseUrl: "https://mock.invalid/a" }, "https://mock.invalid/a/beta"],
+    [
+      "https://files.invalid/",
+      { otherServers: ["https://files.invalid"] },
+      "https://files.invalid",
+    ],
+    ["https://files.invalid/", { baseUrl: "https://mock.invalid" }, "https://mock.invalid"],
+  ])("%s, with %j, is reached at %s", async (url, options, expected) => {
+    expect(await urlFor(url, options)).toBe(`${expected}/orders?a=1`);
+  });
+
+  test.each(["https://files.invalid/", "https://shop.invalid/v2"])(
+    "%s gets no credential on the document's word alone",
+    async (url) => {
+      await expect(urlFor(url, {})).rejects.toThrow(/served at .* other_servers/);
+    },
+  );
+});
+
 describe("replies", () => {
   const resultOf = (response: Response) => shop(() => response).request({ path: "/orders" });
   const typed = (body: BodyInit, type: string) =>
@@ -255,10 +285,24 @@ describe("replies", () => {
     expect(await resultOf(Response.json(envelope))).toMatchObject({ ...envelope, status: 200 });
   });
 
+  test.each([
+    [
+      typed("<style>a{}</style><title> Bad gateway </title>", "text/html"),
+      'an HTML page, "Bad gateway"',
+    ],
+    [Response.json({ success: false, errors: [{ code: 1 }], result: null }), '[{"code":1}]'],
+    [Response.json({ success: false, result: 7 }), '{"success":false,"result":7}'],
+  ])("that fail are quoted by their cause (%#)", async ({ body, headers }, quoted) => {
+    await expect(resultOf(new Response(body, { headers, status: 502 }))).rejects.toMatchObject({
+      message: `GET /orders failed with 502: ${quoted}`,
+    });
+  });
+
   test("never hold the credential", async () => {
     const headers = {
       link: `</next?key=${encodeURIComponent(SECRET)}>`,
       "set-cookie": "session=1",
+      "x-frame-options": "deny",
     };
     const reply = await resultOf(Response.json({ echo: SECRET }, { headers }));
     expect(reply.result).toEqual({ echo: "[redacted]" });

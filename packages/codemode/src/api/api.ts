@@ -1,41 +1,32 @@
-import { Archive, type Operation, serverUrl, suggestOperations } from "@selvedge/openapi-index";
-import { compile } from "@selvedge/openapi-index/compile";
+import { findOperation, type Operation, suggestOperations } from "@selvedge/openapi-index";
 import { refusalOf } from "../access.ts";
 import { redact, secretsOf } from "../credential.ts";
-import { clip, messageOf, ResponseError } from "../failure.ts";
+import { messageOf, ResponseError } from "../failure.ts";
 import type { Ledger } from "../ledger.ts";
+import { memberOf } from "../member.ts";
 import type { ApiOptions, Caller } from "../options.ts";
 import { checkMessageSize } from "../sandbox/message-size.ts";
 import type { ApiResult } from "../sandbox/protocol.ts";
 import { canRead, isGraphql, isWrite } from "./effect.ts";
 import { type Prepared, prepare } from "./prepare.ts";
-import { parseReply, type Reply, toResult } from "./reply.ts";
+import { parseReply, quoteBody, type Reply, toResult } from "./reply.ts";
 import { type Route, send } from "./send.ts";
+import { type LoadedSpec, loadSpec } from "./spec.ts";
 
-export interface LoadedSpec {
-  bytes: Uint8Array;
-  digest: string;
-  archive: Archive;
-  base: URL;
-}
-
-const MAX_QUOTED_BODY_LENGTH = 1500;
 const PLANNED: ApiResult = { success: true, status: 202, result: {}, headers: {}, dry_run: true };
 
 /** One HTTP API: its document, and the only way from a script to its server. */
 export class Api<C extends Caller> {
+  readonly name: string;
   readonly target: string;
   readonly options: ApiOptions<C>;
   // Only results are kept. In Workers, a promise dies with the request that made it.
   #spec: LoadedSpec | undefined;
 
   constructor(name: string, options: ApiOptions<C>) {
+    this.name = name;
     this.target = `api.${name}`;
     this.options = options;
-  }
-
-  get loaded(): LoadedSpec | undefined {
-    return this.#spec;
   }
 
   async load(): Promise<LoadedSpec> {
@@ -58,22 +49,23 @@ export class Api<C extends Caller> {
     return archive.operations.filter((one) => !this.#offers(one, caller)).map(({ id }) => id);
   }
 
-  async request(input: unknown, caller: C, ledger: Ledger): Promise<ApiResult> {
+  /** `others` are the APIs that a script may have meant, if this one lacks the operation. */
+  async request(
+    input: unknown,
+    caller: C,
+    ledger: Ledger,
+    others: Api<C>[] = [],
+  ): Promise<ApiResult> {
     ledger.spendRequest();
     checkMessageSize(input);
-    const spec = await this.load();
-    const request = await prepare(input, spec);
+    const request = await prepare(input, await this.load());
     ledger.spendBytes(request.body?.bytes.length ?? 0);
     const { method, path, operation, given } = request;
     const write = isWrite(request, this.options);
-    const advice = () => {
-      if (operation) return "";
-      const offered = spec.archive.operations.filter((one) => this.#offers(one, caller));
-      return `The API's document has no such operation. ${suggestOperations(offered, method, path)}`;
-    };
+    const advice = () => this.#adviseOn(request, caller, others);
 
     const preview = {
-      warning: (ledger.dryRun && write && advice()) || undefined,
+      warning: (ledger.dryRun && write && !operation && (await advice())) || undefined,
       query: request.url.search.slice(1) || undefined,
       body: given.body,
     };
@@ -85,14 +77,35 @@ export class Api<C extends Caller> {
 
     const { options } = this;
     const transport = (outgoing: Request) => options.fetch?.(outgoing, caller) ?? fetch(outgoing);
-    const route = { base: spec.base, options, ledger, fetch: transport };
+    const route = { options, ledger, fetch: transport };
     const reply = await this.#exchange(request, write, route, secrets);
     Object.assign(record, { outcome: "answered", status: reply.status });
     if (reply.status < 400) return toResult(reply, isGraphql(path, operation, this.options));
-    const { status, body } = reply;
-    const quoted = body instanceof Uint8Array ? `${body.length} bytes` : JSON.stringify(body);
-    const message = `${method} ${path} failed with ${status}: ${clip(quoted, MAX_QUOTED_BODY_LENGTH)}`;
-    throw new ResponseError(status < 500 ? `${message}\n${advice()}`.trim() : message, reply);
+    const message = `${method} ${path} failed with ${reply.status}: ${quoteBody(reply)}`;
+    throw new ResponseError(
+      reply.status < 500 ? `${message}\n${await advice()}`.trim() : message,
+      reply,
+    );
+  }
+
+  /** What may be wrong with the path of a request. */
+  async #adviseOn({ method, path, operation }: Prepared, caller: C, others: Api<C>[]) {
+    if (/\/(undefined|null|\[object%20\w+\])(\/|$)/.test(path)) {
+      return "A value in the path is missing, or is not a string.";
+    }
+    if (operation) return "";
+    const lack = `The document of ${this.name} has no such operation.`;
+    for (const other of others) {
+      const offered = await other.#offeredTo(caller).catch(() => []);
+      if (findOperation(offered, method, path)) {
+        return `${lack} That of ${other.name} does: use ${memberOf("apis", other.name)}.request.`;
+      }
+    }
+    return `${lack} ${suggestOperations(await this.#offeredTo(caller), method, path)}`;
+  }
+
+  async #offeredTo(caller: C): Promise<Operation[]> {
+    return (await this.load()).archive.operations.filter((one) => this.#offers(one, caller));
   }
 
   async #exchange(
@@ -123,16 +136,4 @@ export class Api<C extends Caller> {
       this.options.ownScopes ? (operation?.scope ?? null) : undefined,
     );
   }
-}
-
-async function loadSpec(options: Pick<ApiOptions, "spec" | "baseUrl">): Promise<LoadedSpec> {
-  const spec: unknown = typeof options.spec === "function" ? await options.spec() : options.spec;
-  const given = spec instanceof ArrayBuffer ? new Uint8Array(spec) : spec;
-  const bytes = given instanceof Uint8Array ? given : compile(given).archive;
-  const archive = new Archive(bytes);
-  const base = URL.parse(options.baseUrl ?? serverUrl(archive.root) ?? "");
-  if (!base) throw new Error("it names no absolute server URL, so a base URL must be set");
-  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
-  const digest = Array.from(hash, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  return { bytes, digest, archive, base };
 }

@@ -1,4 +1,4 @@
-import { asArray, asObject, asText, type JsonObject } from "@selvedge/openapi-index";
+import { asArray, asObject, asText, isObject, type JsonObject } from "@selvedge/openapi-index";
 import type { ApiOptions, Variable } from "../options.ts";
 
 export const CLOUDFLARE_SPEC_URL =
@@ -8,6 +8,7 @@ export const CLOUDFLARE_SPEC_URL =
 export function cloudflarePreset(ids: { accountId?: string; zoneId?: string } = {}) {
   return {
     graphqlPath: "/graphql",
+    arguments: { account_id: "accountId" },
     variables: {
       accountId: ids.accountId ?? discover("/accounts", "account_id"),
       zoneId: ids.zoneId ?? discover("/zones", "zone_id"),
@@ -55,8 +56,26 @@ const GRAPHQL_OPERATION = {
   },
 };
 
-/** Cloudflare's published document leaves out GraphQL Analytics. This puts it in. */
-export function withCloudflareGraphql(document: unknown): JsonObject {
+/**
+ * Cloudflare's published document as its own MCP server shows it: with GraphQL Analytics, and with
+ * each operation's product, such as "workers", among its tags.
+ */
+export function completeCloudflareDocument(document: unknown): JsonObject {
   const root = asObject(document);
-  return { ...root, paths: { "/graphql": { post: GRAPHQL_OPERATION }, ...asObject(root.paths) } };
+  const paths = Object.entries(asObject(root.paths)).map(([path, item]) => {
+    const product = /^\/(?:accounts|zones)\/\{\w+\}\/([^/]+)/.exec(path)?.[1];
+    return [path, product ? withTag(asObject(item), product) : item];
+  });
+  return {
+    ...root,
+    paths: { "/graphql": { post: GRAPHQL_OPERATION }, ...Object.fromEntries(paths) },
+  };
+}
+
+function withTag(item: JsonObject, tag: string): JsonObject {
+  const members = Object.entries(item).map(([key, member]) => {
+    if (!isObject(member)) return [key, member];
+    return [key, { ...member, tags: [tag, ...asArray(member.tags)] }];
+  });
+  return Object.fromEntries(members);
 }

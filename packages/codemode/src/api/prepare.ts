@@ -8,10 +8,10 @@ import {
 import { z } from "zod";
 import { MAX_URL_LENGTH } from "../limits.ts";
 import type { ApiRequest } from "../sandbox/protocol.ts";
-import type { LoadedSpec } from "./api.ts";
 import { type Body, encodeBody } from "./body.ts";
 import { formPairs } from "./form.ts";
-import { pathBelow, resolvePath, withoutRepeatedBase } from "./url.ts";
+import { baseOf, type LoadedSpec } from "./spec.ts";
+import { pathBelow, prefixOf, resolvePath, withoutRepeatedBase } from "./url.ts";
 
 const requestSchema = z.strictObject({
   method: z
@@ -37,6 +37,8 @@ const ROUTING_HEADER =
 export interface Prepared {
   method: string;
   url: URL;
+  /** No redirect may leave it. */
+  base: URL;
   /** Below the base URL. */
   path: string;
   headers: Headers;
@@ -55,8 +57,10 @@ export async function prepare(input: unknown, spec: LoadedSpec): Promise<Prepare
   }
   const given = parsed.data;
   const { method } = given;
-  const { url, path, operation } = locate(method, given.path, spec);
+  const { search, path, operation } = locate(method, given.path, spec);
   const definition = operation ? spec.archive.definition(operation) : {};
+  const base = baseOf(definition, spec);
+  const url = new URL(prefixOf(base) + path + search);
 
   appendQuery(url, given.query, asArray(definition.parameters));
   const headers = scriptHeaders(given.headers);
@@ -66,7 +70,7 @@ export async function prepare(input: unknown, spec: LoadedSpec): Promise<Prepare
     throw new Error(`A ${method} request has no body: use query`);
   }
   if (body) headers.set("content-type", body.type);
-  return { method, url, path, headers, body, operation, given };
+  return { method, url, base, path, headers, body, operation, given };
 }
 
 function locate(method: string, written: string, { archive, base }: LoadedSpec) {
@@ -75,14 +79,19 @@ function locate(method: string, written: string, { archive, base }: LoadedSpec) 
   if (fragment && !archive.operations.some(({ path }) => path.endsWith(fragment))) {
     throw new Error(`The path ${written} has a #. Put names through encodeURIComponent.`);
   }
-  const at = (url: URL) => {
-    const path = pathBelow(base, url);
-    return { url, path, operation: findOperation(archive.operations, method, path) };
+  const at = (place: URL) => {
+    const path = pathBelow(base, place);
+    return {
+      search: place.search,
+      path,
+      operation: findOperation(archive.operations, method, path),
+    };
   };
-  const literal = at(resolvePath(base, written));
+  const url = resolvePath(base, written);
+  const literal = at(url);
   if (literal.operation) return literal;
   // An API's prose shows whole paths, and agents copy them.
-  const shortened = at(withoutRepeatedBase(base, literal.url));
+  const shortened = at(withoutRepeatedBase(base, url));
   return shortened.operation ? shortened : literal;
 }
 

@@ -8,7 +8,6 @@ import type { Prepared } from "./prepare.ts";
 import { isInside } from "./url.ts";
 
 export interface Route {
-  base: URL;
   options: UpstreamOptions;
   ledger: Ledger;
   fetch(request: Request): Promise<Response>;
@@ -35,7 +34,7 @@ export async function send(request: Prepared, write: boolean, route: Route): Pro
     if (location) {
       await response.body?.cancel();
       if (++redirects > MAX_REDIRECTS) throw new Error(`more than ${MAX_REDIRECTS} redirects`);
-      hop = redirected(hop, response.status, new URL(location, hop.url), write, route.base);
+      hop = redirected(hop, response.status, new URL(location, hop.url), write, request.base);
     } else if (waitMs !== undefined && waitMs + RETRY_MARGIN_MS < route.ledger.remainingMs) {
       await response.body?.cancel();
       retries++;

@@ -11,7 +11,7 @@ export function resolvePath(base: URL, path: string): URL {
   return url;
 }
 
-const prefixOf = (base: URL) => base.origin + base.pathname.replace(/\/+$/, "");
+export const prefixOf = (base: URL) => base.origin + base.pathname.replace(/\/+$/, "");
 
 export function isInside(base: URL, url: URL): boolean {
   if (url.username || url.password) return false;

@@ -1,7 +1,7 @@
 import { attempt, messageOf } from "../failure.ts";
 import { Ledger } from "../ledger.ts";
 import type { Limits } from "../limits.ts";
-import type { Caller } from "../options.ts";
+import type { Caller, Variable } from "../options.ts";
 import type { Attempt } from "../sandbox/protocol.ts";
 import { within } from "../timing.ts";
 import type { Api } from "./api.ts";
@@ -17,20 +17,33 @@ export class Variables<C extends Caller> {
     this.#limits = limits;
   }
 
-  /** The fixed variables of `api`, and those of the others for which `isWanted` holds. */
-  async of(api: Api<C>, caller: C, isWanted: (name: string) => boolean) {
-    const values = Object.entries(api.options.variables ?? {})
+  /**
+   * The variables of `api` that are fixed or `given` as arguments of the call, and those of the
+   * others for which `isWanted` holds.
+   */
+  async of(
+    api: Api<C>,
+    caller: C,
+    given: Record<string, string | undefined>,
+    isWanted: (name: string) => boolean,
+  ) {
+    const variables = { ...api.options.variables };
+    for (const [argument, name] of Object.entries(api.options.arguments ?? {})) {
+      if (given[argument]) variables[name] = given[argument];
+    }
+    const values = Object.entries(variables)
       .filter(([name, variable]) => typeof variable === "string" || isWanted(name))
-      .map(
-        async ([name]) => [name, await attempt(() => this.#resolve(api, name, caller))] as const,
-      );
+      .map(async ([name, variable]) => {
+        return [name, await attempt(() => this.#resolve(api, name, variable, caller))] as const;
+      });
     return Object.fromEntries<Attempt<string>>(await Promise.all(values));
   }
 
-  async #resolve(api: Api<C>, name: string, caller: C): Promise<string> {
-    const key = `${api.target} ${name}`;
-    const variable = this.#known.get(key) ?? api.options.variables?.[name] ?? "";
+  async #resolve(api: Api<C>, name: string, variable: Variable, caller: C): Promise<string> {
     if (typeof variable === "string") return variable;
+    const key = `${api.target} ${name}`;
+    const known = this.#known.get(key);
+    if (known !== undefined) return known;
     const ledger = new Ledger(this.#limits);
     try {
       const found = variable((request) => api.request(request, caller, ledger));

@@ -1,11 +1,17 @@
-import { defineLazy, isObject } from "@selvedge/openapi-index";
+import { defineLazy } from "@selvedge/openapi-index";
 import { messageOf } from "../failure.ts";
-import type { Attempt, ExecuteGlobals, Host, HostMessage } from "../sandbox/protocol.ts";
-import { defineMisplaced, memberOf, namespace, unwrap, withHidden } from "./namespace.ts";
+import { memberOf } from "../member.ts";
+import type { ApiResult, Attempt, ExecuteGlobals, Host, HostMessage } from "../sandbox/protocol.ts";
+import { namespace, unwrap } from "./namespace.ts";
 import { plainData, plainRequest } from "./plain-data.ts";
+import { forScript } from "./reply.ts";
 
 /** Defines `api`, `apis`, `cloudflare`, `mcp` and the variables. Returns who is being waited for. */
-export function defineExecuteGlobals(globals: ExecuteGlobals, host: Host): () => string[] {
+export function defineExecuteGlobals(
+  globals: ExecuteGlobals,
+  host: Host,
+  notices: Set<string>,
+): () => string[] {
   const waiting = new Map<Error, string>();
 
   async function ask(label: string, message: () => Promise<HostMessage>): Promise<unknown> {
@@ -26,9 +32,11 @@ export function defineExecuteGlobals(globals: ExecuteGlobals, host: Host): () =>
     const request = async (options: unknown) => {
       const message = async () =>
         ({ type: "request", api, request: await plainRequest(options) }) as const;
-      return exposeGraphqlData(await ask(`apis.${api}`, message));
+      return forScript((await ask(`apis.${api}`, message)) as ApiResult, notices);
     };
-    apis[api] = defineVariables({ request }, variables);
+    const name = memberOf("apis", api);
+    const advice = `Use ${name}.request({method, path}).`;
+    apis[api] = namespace(name, defineVariables({ request }, variables), advice);
   }
   const mcp: Record<string, object> = {};
   for (const server of globals.servers) {
@@ -48,16 +56,13 @@ export function defineExecuteGlobals(globals: ExecuteGlobals, host: Host): () =>
   }
 
   const { defaultApi } = globals;
-  if (defaultApi === undefined) {
-    defineMisplaced(["api", "cloudflare"], "you may not use the default API. See apis and mcp");
-  } else {
+  if (defaultApi !== undefined) {
     Object.assign(globalThis, { api: apis[defaultApi], cloudflare: apis[defaultApi] });
   }
   Object.assign(defineVariables(globalThis, globals.variables), {
     apis: namespace("apis", apis),
     mcp: namespace("mcp", mcp),
   });
-  defineMisplaced(["spec", "specs", "searchAll"], "read API documents with the search tool");
   return () => [...new Set(waiting.values())];
 }
 
@@ -66,16 +71,4 @@ function defineVariables<T extends object>(target: T, variables: Record<string, 
     defineLazy(target, name, () => unwrap(attempt));
   }
   return target;
-}
-
-/** Scripts for Cloudflare's server read `result.viewer`, where others read `result.data.viewer`. */
-function exposeGraphqlData(reply: unknown): unknown {
-  if (!isObject(reply) || reply.graphql !== true) return reply;
-  const { graphql: _marker, ...response } = reply;
-  const { result } = response;
-  if (isObject(result) && isObject(result.data)) {
-    const fields = Object.entries(result.data).filter(([name]) => !(name in result));
-    withHidden(result, Object.fromEntries(fields));
-  }
-  return response;
 }

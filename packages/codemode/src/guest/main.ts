@@ -3,6 +3,7 @@ import { type Host, type Job, type Outcome, SCRIPT_MODULE } from "../sandbox/pro
 import { serialise } from "../serialise.ts";
 import { within } from "../timing.ts";
 import { captureConsole } from "./console.ts";
+import { describeError } from "./errors.ts";
 import { defineExecuteGlobals } from "./execute-globals.ts";
 import { unwrap } from "./namespace.ts";
 import { defineSearchGlobals } from "./search-globals.ts";
@@ -13,7 +14,6 @@ import { letStringifyTakeCycles } from "./stringify.ts";
 /** The guest gives up this much before the host does, so that logs and a line number get back. */
 const HEAD_START_MS = 150;
 const LOOPS_PER_CLOCK_READ = 256;
-const MAX_THROWN_LENGTH = 2000;
 
 type Script = (tick: () => void) => Promise<unknown>;
 
@@ -22,7 +22,8 @@ export default class Guest extends WorkerEntrypoint {
     const { globals, timeoutMs } = job;
     const notices = new Set<string>();
     const readLogs = captureConsole();
-    const waiting = globals.tool === "execute" ? defineExecuteGlobals(globals, host) : () => [];
+    const waiting =
+      globals.tool === "execute" ? defineExecuteGlobals(globals, host, notices) : () => [];
     const refOf =
       globals.tool === "search" ? await defineSearchGlobals(globals, notices) : undefined;
     if (refOf) letStringifyTakeCycles(job.maxResultLength, refOf, notices);
@@ -50,14 +51,15 @@ export default class Guest extends WorkerEntrypoint {
       for (const notice of result.notices) notices.add(notice);
       return report({ json: result.json });
     } catch (error) {
-      return report({ error: describeError(error) });
+      return report({ error: describeError(error, globals) });
     }
   }
 }
 
 async function invoke(script: Script, tick: () => void): Promise<unknown> {
   const value = await script(tick);
-  return typeof value === "function" ? value() : value;
+  // Some agents expect the globals as an argument: `async ({ api }) => …`.
+  return typeof value === "function" ? value(globalThis) : value;
 }
 
 /**
@@ -74,12 +76,4 @@ function loopGuard(allowedMs: number, timeoutMs: number): () => void {
     if (now() >= deadline) throw new Error(`Timed out after ${timeoutMs} ms in a loop`);
     countdown = LOOPS_PER_CLOCK_READ;
   };
-}
-
-function describeError(thrown: unknown): NonNullable<Outcome["error"]> {
-  if (!(thrown instanceof Error)) {
-    return { message: `Thrown: ${serialise(thrown, MAX_THROWN_LENGTH).json}` };
-  }
-  const line = /^\s+at .*\bscript\.js:(\d+)/m.exec(thrown.stack ?? "")?.[1];
-  return { message: `${thrown.name}: ${thrown.message}`, line: line ? Number(line) : undefined };
 }

@@ -2,7 +2,8 @@ import type { Attempt } from "../sandbox/protocol.ts";
 
 export function unwrap<T>(attempt: Attempt<T>, blame = new Error()): T {
   if ("value" in attempt) return attempt.value;
-  throw Object.assign(blame, attempt.error);
+  const { headers, ...shown } = attempt.error;
+  throw withHidden(Object.assign(blame, shown), { headers });
 }
 
 /** Names that the language or the serialiser asks any object about. */
@@ -25,23 +26,21 @@ export function namespace<T extends object>(label: string, members: T, advice?: 
 /** Adds properties that do not show among an object's keys, or in its JSON. */
 export function withHidden<T extends object>(target: T, hidden: object): T {
   for (const [name, value] of Object.entries(hidden)) {
-    Object.defineProperty(target, name, { value, enumerable: false, configurable: true });
+    Object.defineProperty(target, name, {
+      value,
+      enumerable: false,
+      configurable: true,
+      writable: true,
+    });
   }
   return target;
 }
 
-/** Globals that a script might expect, such as those of the other tool, explain their absence. */
-export function defineMisplaced(names: string[], advice: string): void {
-  for (const name of names) {
-    Object.defineProperty(globalThis, name, {
-      configurable: true,
-      get() {
-        throw new ReferenceError(`${name} is not available here: ${advice}`);
-      },
-    });
-  }
+/** Reports each read of a name that `target` lacks. As a prototype, it slows no other read. */
+export function onMiss<T extends object>(target: T, report: (name: string) => void): T {
+  const get = (plain: object, key: string | symbol) => {
+    if (typeof key === "string") report(key);
+    return Reflect.get(plain, key);
+  };
+  return Object.setPrototypeOf(target, new Proxy({}, { get }));
 }
-
-/** How a script writes the member `name` of `owner`. */
-export const memberOf = (owner: string, name: string): string =>
-  /^[A-Za-z_$][\w$]*$/.test(name) ? `${owner}.${name}` : `${owner}[${JSON.stringify(name)}]`;

@@ -1,8 +1,14 @@
 import type { CallToolResult, Client } from "@modelcontextprotocol/client";
-import { buildSearchIndex, firstSentence, isObject, toolEntry } from "@selvedge/openapi-index";
+import {
+  buildSearchIndex,
+  clip,
+  firstSentence,
+  isObject,
+  toolEntry,
+} from "@selvedge/openapi-index";
 import { refusalOf } from "../access.ts";
 import { redact, secretsOf } from "../credential.ts";
-import { clip, messageOf, ResponseError } from "../failure.ts";
+import { messageOf, ResponseError } from "../failure.ts";
 import { readJson } from "../json.ts";
 import { Ledger } from "../ledger.ts";
 import { DEFAULT_LIMITS } from "../limits.ts";

@@ -1,5 +1,5 @@
+import { clip } from "@selvedge/openapi-index";
 import { z } from "zod";
-import { clip } from "../failure.ts";
 import { MAX_LOG_LENGTH } from "../limits.ts";
 import type { Job, Outcome } from "./protocol.ts";
 

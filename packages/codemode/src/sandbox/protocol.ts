@@ -1,4 +1,4 @@
-import type { SearchIndex } from "@selvedge/openapi-index";
+import type { Client, SearchIndex } from "@selvedge/openapi-index";
 
 // Everything that crosses between the host, the sandbox and the guest inside it.
 
@@ -18,9 +18,15 @@ export interface Job {
 export interface SearchGlobals {
   tool: "search";
   defaultApi: string | undefined;
-  /** `hidden` lists the operations that the caller may not use. */
-  specs: Record<string, Attempt<{ digest: string; hidden: number[] }>>;
+  specs: Record<string, Attempt<SpecView>>;
   servers: Record<string, Attempt<ToolList>>;
+}
+
+export interface SpecView {
+  digest: string;
+  /** The operations that the caller may not use. */
+  hidden: number[];
+  client: Client;
 }
 
 export interface ExecuteGlobals {

@@ -49,6 +49,7 @@ const api = z
     base_url: httpUrl
       .refine((text) => !/[?#]/.test(text), "a base URL has no query or fragment")
       .optional(),
+    other_servers: z.array(httpUrl).optional(),
     graphql_path: z.string().startsWith("/").optional(),
     account_id: z.string().min(1).optional(),
     zone_id: z.string().min(1).optional(),

@@ -81,6 +81,7 @@ function withPathItem(operation: JsonObject, item: JsonObject, refs: Refs): Json
     firstSentence(operation.description ?? item.summary, MAX_SUMMARY_LENGTH) ||
     asText(operation.operationId);
   return {
+    ...(item.servers !== undefined && { servers: item.servers }),
     ...operation,
     summary,
     ...(parameters.size > 0 && { parameters: [...parameters.values()] }),

@@ -1,71 +1,95 @@
 import type { Archive, Operation } from "../archive.ts";
-import { asArray, asObject, asText, firstSentence, type JsonObject, plainText } from "../json.ts";
-import { isJsonType, opaqueTypes, preferredMedia } from "../media.ts";
+import { asArray, asObject, clip, firstSentence, type JsonObject, plainText } from "../json.ts";
+import { isFormType, isJsonType, opaqueTypes, preferredMedia } from "../media.ts";
 import { flatten } from "./flatten.ts";
-import { type TypeOptions, typeOf } from "./type.ts";
+import { type Parts, partsOf, propertiesNamed } from "./parts.ts";
+import { type Direction, literal, type TypeOptions, typeOf } from "./type.ts";
 
-/** Characters. Inputs get more room than results, which can be looked at after the call. */
-const BUDGET = { title: 200, detail: 800, input: 2400, result: 500 };
+/** How a script reaches an API. */
+export interface Client {
+  /** Such as `apis.shop`. */
+  name: string;
+  /** The expression for each of its variables, such as `zoneId`. */
+  variables: Record<string, string>;
+  /** The header and query parameters that the host sets, in lower case. */
+  supplied: string[];
+}
+
+const PLAIN_CLIENT: Client = { name: "api", variables: {}, supplied: [] };
+/** Characters. */
+const MAX_LENGTH = { title: 200, detail: 800 };
 const OPAQUE_BODY = "string | Uint8Array";
 
-/**
- * An operation as the TypeScript signature of the call that makes it.
- * `client` is the name under which the caller knows the API.
- */
-export function describeOperation(archive: Archive, operation: Operation, client = "api"): string {
-  const definition = archive.definition(operation);
+function typeOptions(archive: Archive, direction: Direction): TypeOptions {
   const nameOf = (schema: object) => archive.refOf(schema)?.split("/").at(-1)?.replace(/\W/g, "_");
-  const input: TypeOptions = { direction: "request", budget: BUDGET.input, nameOf };
-  const parameters = asArray(definition.parameters).map(asObject);
+  return { direction, nameOf };
+}
+
+/** An operation as the TypeScript signature of the call that makes it. */
+export function describeOperation(archive: Archive, operation: Operation, client = PLAIN_CLIENT) {
+  const definition = archive.definition(operation);
+  const parts = partsOf(definition, client.supplied);
+  const input = typeOptions(archive, "request");
+  const group = (name: "query" | "headers") => {
+    const mark = asArray(parts[name]?.required).length > 0 ? "" : "?";
+    return parts[name] ? [`${name}${mark}: ${typeOf(parts[name], input)}`] : [];
+  };
   const members = [
-    `method: "${operation.method}"`,
-    `path: ${pathTemplate(operation.path, parameters, input)}`,
-    parameterGroup("query", "query", parameters, input),
-    parameterGroup("headers", "header", parameters, input),
+    `method: '${operation.method}'`,
+    `path: ${pathTemplate(operation.path, definition, client, input)}`,
+    ...group("query"),
+    ...group("headers"),
     ...bodyMembers(definition.requestBody, input),
-  ].filter(Boolean);
-  const result = resultType(definition, { direction: "response", budget: BUDGET.result, nameOf });
-  return `${heading(operation.summary, definition)}\n${client}.request({${members.join(", ")}}): {result: ${result}}`;
+  ];
+  const output = typeOptions(archive, "response");
+  const paging = parts.result_info ? `; result_info: ${typeOf(parts.result_info, output)}` : "";
+  const warning = definition.deprecated ? "// Deprecated\n" : "";
+  return `${warning}${heading(operation.summary, definition.description)}\n${client.name}.request({${members.join(", ")}}): {result: ${typeOf(parts.result, output)}${paging}}`;
 }
 
-/** The summary, then whatever the description adds to it. */
-function heading(summary: string, definition: JsonObject): string {
-  const title = firstSentence(summary, BUDGET.title);
-  const description = plainText(definition.description);
-  const rest = description.startsWith(title) ? description.slice(title.length) : description;
-  const detail = rest.replace(/^[.\s]+/, "");
-  const shown = detail.length > BUDGET.detail ? `${detail.slice(0, BUDGET.detail)}…` : detail;
-  return `// ${definition.deprecated ? "Deprecated. " : ""}${title}${shown && `\n// ${shown}`}`;
+/** One input or output at length, named as in `body.items.price`. The first name may be left out. */
+export function describeField(archive: Archive, operation: Operation, field: string): string {
+  const parts = partsOf(archive.definition(operation), []);
+  const names = field.replace(/\[\d*\]|\?/g, "").split(".");
+  const roots: (keyof Parts)[] = ["body", "query", "headers", "result", "result_info"];
+  for (const root of roots.filter((one) => parts[one])) {
+    const below = names[0] === root ? names.slice(1) : names;
+    // A query parameter can have a dot in its own name.
+    const found = [below, [below.join(".")]]
+      .map((steps) =>
+        steps.reduce((schemas, name) => propertiesNamed(name, schemas), [parts[root]]),
+      )
+      .find((schemas) => schemas.length > 0);
+    if (!found) continue;
+    const direction = root.startsWith("result") ? "response" : "request";
+    const type = typeOf({ anyOf: found }, { ...typeOptions(archive, direction), atLength: true });
+    const meaning = clip(plainText(flatten(found[0]).description), MAX_LENGTH.detail);
+    return `${meaning && `// ${meaning}\n`}${[root, ...below].join(".")}: ${type}`;
+  }
+  throw new Error(
+    `${operation.method} ${operation.path} has no field ${field}. Name each step, as in "body.items.price" or "result.data".`,
+  );
 }
 
-function pathTemplate(path: string, parameters: JsonObject[], options: TypeOptions): string {
-  if (!path.includes("{")) return JSON.stringify(path);
+/** A comment with the summary, then whatever the description adds to it. */
+export function heading(summary: string, description: unknown): string {
+  const title = firstSentence(summary, MAX_LENGTH.title);
+  const text = plainText(description);
+  const repeats = firstSentence(text, Infinity).replace(/\.$/, "") === title.replace(/\.$/, "");
+  const detail = repeats ? text.slice(title.length).replace(/^[.\s]+/, "") : text;
+  return `// ${title}${detail && `\n// ${clip(detail, MAX_LENGTH.detail)}`}`;
+}
+
+function pathTemplate(path: string, definition: JsonObject, client: Client, options: TypeOptions) {
+  if (!path.includes("{")) return literal(path);
+  const parameters = asArray(definition.parameters).map(asObject);
   const template = path.replace(/\{([^}]+)\}/g, (_, name: string) => {
     const schema = parameters.find((one) => one.in === "path" && one.name === name)?.schema;
-    return flatten(schema).enum ? `\${${name}: ${typeOf(schema, options)}}` : `\${${name}}`;
+    if (flatten(schema).enum) return `\${${name}: ${typeOf(schema, options)}}`;
+    const variable = name.replace(/_id(entifier)?$/, "Id");
+    return `\${${Object.hasOwn(client.variables, variable) ? client.variables[variable] : name}}`;
   });
   return `\`${template}\``;
-}
-
-function parameterGroup(
-  label: string,
-  place: string,
-  parameters: JsonObject[],
-  options: TypeOptions,
-): string {
-  const group = parameters.filter((parameter) => parameter.in === place);
-  if (group.length === 0) return "";
-  const required = group.filter((one) => one.required).map((one) => one.name);
-  const properties = Object.fromEntries(
-    group.map((one) => {
-      const schema = flatten(one.schema ?? preferredMedia(one)?.media.schema);
-      return [
-        asText(one.name),
-        { ...schema, readOnly: false, description: one.description ?? schema.description },
-      ];
-    }),
-  );
-  return `${label}${required.length > 0 ? "" : "?"}: ${typeOf({ properties, required }, options)}`;
 }
 
 function bodyMembers(requestBody: unknown, options: TypeOptions): string[] {
@@ -84,21 +108,7 @@ function bodyMembers(requestBody: unknown, options: TypeOptions): string[] {
       ? ` | ${OPAQUE_BODY} /* as ${opaque[0]?.replace("*/*", "any type")} */`
       : "";
   const member = `body${required ? "" : "?"}: ${shown}${other}`;
-  return isJsonType(body.type) ? [member] : [`contentType?: "${body.type}"`, member];
-}
-
-function resultType(definition: JsonObject, options: TypeOptions): string {
-  const responses = asObject(definition.responses);
-  const status = Object.keys(responses).find((code) => code.startsWith("2")) ?? "default";
-  const body = preferredMedia(responses[status]);
-  if (!body) return status === "204" ? "null" : "unknown";
-  const variants = asArray(flatten(body.media.schema).oneOf ?? flatten(body.media.schema).anyOf);
-  const envelope = [body.media.schema, ...variants]
-    .map((schema) => asObject(flatten(schema).properties))
-    .find((properties) => "success" in properties && "result" in properties);
-  if (!envelope) return typeOf(body.media.schema, options);
-  const paging = envelope.result_info
-    ? `; result_info: ${typeOf(envelope.result_info, options)}`
-    : "";
-  return typeOf(envelope.result, options) + paging;
+  // A script writes a form as it writes JSON, and the host encodes it.
+  const isPlain = isJsonType(body.type) || isFormType(body.type);
+  return isPlain ? [member] : [`contentType?: ${literal(body.type)}`, member];
 }

@@ -1,50 +1,76 @@
 import { asArray, asObject, firstSentence, isObject, type JsonObject } from "../json.ts";
 import { flatten } from "./flatten.ts";
 
+export type Direction = "request" | "response";
+
 export interface TypeOptions {
   /** Requests leave out `readOnly` properties, and responses `writeOnly` ones. */
-  direction: "request" | "response";
-  /** Characters. The deepest form that fits is chosen; the top level is always shown. */
-  budget: number;
+  direction: Direction;
+  /** Gives the type several times the room. */
+  atLength?: boolean;
   nameOf?: (schema: object) => string | undefined;
 }
 
+/** Inputs get more room than results, which can be looked at after the call. */
+const ROOM = {
+  request: { characters: 2400, literals: 40, variants: 40 },
+  response: { characters: 500, literals: 8, variants: 4 },
+  atLength: { characters: 8000, literals: 500, variants: 500 },
+};
 const MAX_DEPTH = 6;
 const MAX_NESTING = 24;
-const MAX_ENUM_VALUES = { request: 40, response: 8 };
-const MAX_VARIANTS = 40;
-const MAX_NOTE_LENGTH = 80;
+/** Characters of a property's description, of which the most that fit are used. */
+const NOTE_LENGTHS = [160, 60];
+/** A larger maximum only says how wide the integer is. */
+const MAX_TELLING_MAXIMUM = 1e6;
 const TELLING_FORMATS = new Set(["date", "date-time", "unix-time"]);
 
-/** A JSON Schema as a TypeScript type. Objects too deep to show appear by name, or as `{…}`. */
+const roomFor = ({ atLength, direction }: TypeOptions) => ROOM[atLength ? "atLength" : direction];
+
+/**
+ * A JSON Schema as a TypeScript type, in the deepest form that fits; the top level is always shown.
+ * Objects too deep to show appear by name, or as `{…}`.
+ */
 export function typeOf(schema: unknown, options: TypeOptions): string {
-  const write = (depth: number, noted = false) =>
-    new TypeWriter(options, noted ? depth : undefined).write(schema, depth);
+  const { characters } = roomFor(options);
+  const write = (depth: number, noteLength = 0) =>
+    new TypeWriter(options, { depth, length: noteLength }).write(schema, depth);
   let depth = 1;
   let best = write(depth);
-  for (; depth < MAX_DEPTH && best.length < options.budget; depth++) {
+  for (; depth < MAX_DEPTH && best.length < characters; depth++) {
     const deeper = write(depth + 1);
-    if (deeper.length > options.budget || deeper === best) break;
+    if (deeper.length > characters || deeper === best) break;
     best = deeper;
   }
-  // Room that is left goes to what the top-level inputs mean, such as that an amount is in cents.
-  const noted = options.direction === "request" ? write(depth, true) : best;
-  return noted.length <= options.budget ? noted : best;
+  if (options.direction === "response" && !options.atLength) return best;
+  // Room that is left goes to what the top-level fields mean, such as that an amount is in cents.
+  const noted = NOTE_LENGTHS.values().map((length) => write(depth, length));
+  return noted.find((type) => type.length <= characters) ?? best;
 }
 
-const propertyKey = (name: string): string =>
-  /^[A-Za-z_$][\w$]*$/.test(name) ? name : JSON.stringify(name);
+/** In single quotes: an agent reads a signature as JSON, where each double quote costs an escape. */
+export function literal(value: unknown): string {
+  const json = JSON.stringify(value);
+  return typeof value === "string" && !/['"]/.test(value) ? `'${json.slice(1, -1)}'` : json;
+}
+
+const propertyKey = (name: string) => (/^[A-Za-z_$][\w$]*$/.test(name) ? name : literal(name));
+
+/** Properties met with `depth` levels to go get a comment of at most `length` characters. */
+interface Notes {
+  depth: number;
+  length: number;
+}
 
 class TypeWriter {
   readonly #options: TypeOptions;
   readonly #open: unknown[] = [];
   /** The members of each object type written so far. */
   readonly #members = new Map<string, string[]>();
-  readonly #notedDepth: number | undefined;
+  readonly #notes: Notes;
 
-  /** Properties met with `notedDepth` levels to go get their description as a comment. */
-  constructor(options: TypeOptions, notedDepth: number | undefined) {
-    this.#notedDepth = notedDepth;
+  constructor(options: TypeOptions, notes: Notes) {
+    this.#notes = notes;
     this.#options = options;
   }
 
@@ -67,8 +93,7 @@ class TypeWriter {
   #literals(schema: JsonObject): string[] | undefined {
     const values = "const" in schema ? [schema.const] : asArray(schema.enum);
     if (values.length === 0) return undefined;
-    const literals = values.map((value) => JSON.stringify(value));
-    return abridge(literals, MAX_ENUM_VALUES[this.#options.direction]);
+    return abridge(values.map(literal), roomFor(this.#options).literals);
   }
 
   #shapes(original: JsonObject, schema: JsonObject, depth: number): string[] {
@@ -76,7 +101,7 @@ class TypeWriter {
     if (variants.length > 0) {
       const all = new Set(variants.flatMap((variant) => this.#alternatives(variant, depth)));
       if (all.size > 1 || schema.properties) all.delete("unknown");
-      const union = this.#factor(abridge([...all], MAX_VARIANTS));
+      const union = this.#factor([...all]);
       if (!schema.properties) return union;
       const common = this.#object(original, schema, depth);
       return [depth > 0 && all.size > 0 ? `${common} & (${union.join(" | ")})` : common];
@@ -117,7 +142,7 @@ class TypeWriter {
       .filter(([, property]) => !flatten(property)[request ? "readOnly" : "writeOnly"])
       .map(([name, property]) => {
         const mark = request && !required.includes(name) ? "?" : "";
-        const note = depth === this.#notedDepth ? noteOn(property) : "";
+        const note = depth === this.#notes.depth ? noteOn(property, this.#notes.length) : "";
         return `${propertyKey(name)}${mark}: ${this.write(property, depth - 1)}${note}`;
       });
     this.#members.set(braced(members), members);
@@ -128,9 +153,10 @@ class TypeWriter {
   #factor(union: string[]): string[] {
     const objects = union.map((one) => this.#members.get(one) ?? []);
     const shared = objects[0]?.filter((member) => objects.every((one) => one.includes(member)));
-    if (union.length < 2 || !shared?.length) return union;
+    const { variants } = roomFor(this.#options);
+    if (union.length < 2 || !shared?.length) return abridge(union, variants);
     const rest = objects.map((one) => braced(one.filter((member) => !shared.includes(member))));
-    return [`${braced(shared)} & (${rest.join(" | ")})`];
+    return [`${braced(shared)} & (${abridge(rest, variants).join(" | ")})`];
   }
 
   #name(schema: JsonObject): string {
@@ -140,8 +166,12 @@ class TypeWriter {
 
 const braced = (members: string[]) => `{${members.join("; ")}}`;
 
-function noteOn(schema: unknown): string {
-  const text = firstSentence(flatten(schema).description, MAX_NOTE_LENGTH).replace(/\.$/, "");
+function noteOn(schema: unknown, length: number): string {
+  if (length === 0) return "";
+  const { description, maximum } = flatten(schema);
+  const bound = typeof maximum === "number" && maximum < MAX_TELLING_MAXIMUM && `max ${maximum}`;
+  const meaning = firstSentence(description, length).replace(/\.$/, "");
+  const text = [meaning, bound].filter(Boolean).join("; ");
   return text ? ` /* ${text.replaceAll("*/", "* /")} */` : "";
 }
 

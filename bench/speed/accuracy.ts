@@ -1,6 +1,10 @@
+import { once } from "node:events";
+import { connect } from "node:net";
 import type { Summary } from "@selvedge/speed-test";
 import { launchBrowser, runCli, type TestSelvedge } from "@selvedge/testing";
+import { interleave } from "../measure.ts";
 import { figure, section, target } from "../report.ts";
+import { startBareNode } from "./peers.ts";
 import { startShapedLink } from "./shaped-link.ts";
 
 const RATES_MBIT = [10, 100, 500];
@@ -28,9 +32,33 @@ async function inCli(origin: string): Promise<Summary> {
   return JSON.parse(stdout).summary;
 }
 
+/** The least that any server could show: the relay's own work, and a request's time on the wire. */
+async function floorMs(mbit: number): Promise<number> {
+  const node = await startBareNode();
+  const link = await startShapedLink(node.url, mbit * 1e6, ROUND_TRIP_MS);
+  const socket = connect({
+    host: "127.0.0.1",
+    port: Number(new URL(link.url).port),
+    noDelay: true,
+  });
+  const { ping } = await interleave(20, {
+    async ping() {
+      const sent = performance.now();
+      socket.write("GET /?bytes=0 HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n");
+      await once(socket, "data");
+      return performance.now() - sent;
+    },
+  });
+  socket.destroy();
+  await link.close();
+  node.stop();
+  return ping;
+}
+
 export async function measureAccuracy(selvedge: TestSelvedge): Promise<void> {
   for (const mbit of RATES_MBIT) {
     section(`Speed test through a link of ${mbit} Mbit/s with ${ROUND_TRIP_MS} ms added`);
+    figure("latency of a bare socket to bare Node", await floorMs(mbit), "ms");
     const link = await startShapedLink(selvedge.url, mbit * 1e6, ROUND_TRIP_MS);
     for (const [client, run] of Object.entries({ page: inChromium, CLI: inCli })) {
       const {

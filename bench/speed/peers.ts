@@ -4,7 +4,7 @@ import { once } from "node:events";
 /**
  * The fastest ways known to send and to drain bytes in a Worker, with nothing else to do. The query
  * picks the buffer (`kib`), a pulled stream over a pushed one (`pull`), partial reads (`eager`), and
- * 17 MiB of noise, as Selvedge has, over one buffer sent again and again (`wide`).
+ * noise too wide to compress, as Selvedge sends, over one buffer sent again and again (`wide`).
  */
 export const BARE_WORKER = `
 let block;

@@ -54,7 +54,10 @@ export async function measureThroughput(selvedge: TestSelvedge): Promise<void> {
   const workers = (...queries: string[]) =>
     queries.map((query) => ({ name: `bare Worker, ${query}`, ...worker, query }));
   const cases = [
-    { transfer: download, peers: workers("kib=1024", "kib=1024&pull", "kib=1024&pull&wide") },
+    {
+      transfer: download,
+      peers: workers("kib=1024", "kib=1024&pull", "kib=512&pull", "kib=512&pull&wide"),
+    },
     { transfer: upload, peers: workers("kib=256", "kib=1024", "kib=1024&eager") },
   ];
   try {

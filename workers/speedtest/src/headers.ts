@@ -1,8 +1,5 @@
 import type { Client } from "@selvedge/contract/client";
 
-/** `@cloudflare/speedtest` ignores a server time of 0.01 ms or less, and the clock is coarser. */
-const MIN_SERVER_TIME_MS = 0.02;
-
 const SHARED = {
   "cache-control": "no-store, no-transform",
   // No route reads a cookie or a token, so any page may use them.
@@ -21,8 +18,6 @@ export function finish(response: Response, { ip, geo }: Client, started: number)
   for (const [name, value] of Object.entries(meta)) {
     if (value !== undefined) headers.set(`cf-meta-${name}`, String(value));
   }
-  const serverTime = Math.max(Date.now() - started, MIN_SERVER_TIME_MS);
-  headers.set("server-timing", `cfRequestDuration;dur=${serverTime}`);
   return response;
 }
 

@@ -1,36 +1,38 @@
-const BLOCK_BYTES = 2 ** 20;
-/** Together the blocks outrun the 16 MiB window of Brotli, the widest that HTTP uses. */
-const BLOCKS = 17;
+/** The runtime copies a chunk three times on its way out. At this size the copies stay in cache. */
+const CHUNK_BYTES = 2 ** 19;
+/** Just over the 16 MiB window of Brotli, the widest that HTTP uses. */
+const POOL_BYTES = 2 ** 24 + CHUNK_BYTES;
 /** The most that one call of `getRandomValues` fills. */
 const RANDOM_BYTES = 65_536;
 
-const blocks: Uint8Array[] = [];
+let pool: Uint8Array | undefined;
+let filled = 0;
 
-function blockAt(index: number): Uint8Array {
-  const known = blocks[index];
-  if (known) return known;
-  const block = new Uint8Array(BLOCK_BYTES);
-  for (let start = 0; start < BLOCK_BYTES; start += RANDOM_BYTES) {
-    crypto.getRandomValues(block.subarray(start, start + RANDOM_BYTES));
+/** The pool is filled as far as it is read, so that a first small download does not wait for it. */
+function randomBytes(start: number, end: number): Uint8Array {
+  pool ??= new Uint8Array(POOL_BYTES);
+  for (; filled < end; filled += RANDOM_BYTES) {
+    crypto.getRandomValues(pool.subarray(filled, filled + RANDOM_BYTES));
   }
-  blocks[index] = block;
-  return block;
+  return pool.subarray(start, end);
 }
 
 /**
- * Incompressible bytes, drawn from blocks that all of the isolate's downloads share, as fast as
- * the client takes them. A `FixedLengthStream` would cut the blocks into small writes, each of
+ * Incompressible bytes, drawn from a pool that all of the isolate's downloads share, as fast as
+ * the client takes them. A `FixedLengthStream` would cut the chunks into small writes, each of
  * which pays for the hop to the gateway.
  */
 export function noise(length: number): ReadableStream {
   let sent = 0;
-  return new ReadableStream({
+  const source: UnderlyingSource = {
     expectedLength: length,
     pull(controller) {
-      const block = blockAt((sent / BLOCK_BYTES) % BLOCKS).subarray(0, length - sent);
-      controller.enqueue(block);
-      sent += block.length;
+      const start = sent % POOL_BYTES;
+      const chunk = randomBytes(start, start + Math.min(CHUNK_BYTES, length - sent));
+      controller.enqueue(chunk);
+      sent += chunk.length;
       if (sent === length) controller.close();
     },
-  });
+  };
+  return new ReadableStream(source, { highWaterMark: 0 });
 }

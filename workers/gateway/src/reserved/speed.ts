@@ -11,6 +11,8 @@ import type { Handler } from "../visit.ts";
 import { forward } from "./forward.ts";
 
 const BEACON_MAX_AGE_SECONDS = 3600;
+/** `@cloudflare/speedtest` ignores a server time of 0.01 ms or less, and the clock is coarser. */
+const MIN_SERVER_TIME_MS = 0.02;
 
 export function speedRoute(path: string): Handler | undefined {
   if (path === "/__down" || path === "/__up" || path.startsWith("/_edge/speed/")) return serveTest;
@@ -25,11 +27,17 @@ function turnedOff(what: string): Response {
   );
 }
 
+/** Clients subtract the server's time from a round trip. It is taken here, to include the hop. */
 const serveTest: Handler = async (visit) => {
+  const started = Date.now();
   if (visit.zone.read(speedTest) === "off") return turnedOff("the speed test");
   const request = new Request(visit.request);
   request.headers.set(BUDGET_HEADER, String(visit.zone.read(speedTestBudget)));
-  return forward({ ...visit, request }, "SPEEDTEST");
+  const answer = await forward({ ...visit, request }, "SPEEDTEST");
+  const response = new Response(answer.body, answer);
+  const serverTime = Math.max(Date.now() - started, MIN_SERVER_TIME_MS);
+  response.headers.set("server-timing", `cfRequestDuration;dur=${serverTime}`);
+  return response;
 };
 
 const serveBeaconReport: Handler = async (visit) =>

@@ -12,9 +12,12 @@ export interface SpeedMeta {
   turn?: { server: string; username: string; credential: string };
 }
 
-export async function fetchMeta(origin: string, signal?: AbortSignal): Promise<SpeedMeta> {
+const DEADLINE_MS = 15_000;
+
+export async function fetchMeta(origin: string, stop?: AbortSignal): Promise<SpeedMeta> {
+  const signal = AbortSignal.any([AbortSignal.timeout(DEADLINE_MS), ...(stop ? [stop] : [])]);
   const response = await fetch(new URL("/_edge/speed/meta", origin), { signal }).catch(() => {
-    signal?.throwIfAborted();
+    stop?.throwIfAborted();
     throw new Error(`${origin} did not answer.`);
   });
   const body = (await response.json().catch(() => null)) as

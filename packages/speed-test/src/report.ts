@@ -1,4 +1,5 @@
-import type { BandwidthPoint, ClassificationName, Results } from "@cloudflare/speedtest";
+import type { BandwidthPoint, Results } from "@cloudflare/speedtest";
+import { type Ratings, rate } from "./ratings.ts";
 
 export interface Transfer {
   time: string;
@@ -19,17 +20,13 @@ export interface Summary {
   packetLoss?: number;
 }
 
-export const USES = { streaming: "Video streaming", gaming: "Online games", calls: "Video calls" };
-
-export type Rating = ClassificationName;
-
 /** Everything that a test measured. This is also the format of its JSON export. */
 export interface SpeedReport {
   version: 1;
   summary: Summary;
   /** The data allowed ran out before the link was full, so the rates may be too low. */
   limitedByData?: boolean;
-  ratings: Partial<Record<keyof typeof USES, Rating>>;
+  ratings: Ratings;
   download: Transfer[];
   upload: Transfer[];
   /** Round trips in milliseconds, in the order taken. */
@@ -52,8 +49,8 @@ export function toReport(results: Results): SpeedReport {
   // The library gives 0 for a figure that has no samples.
   const ifSampled = (samples: number[], figure?: number) =>
     samples.length > 0 ? figure : undefined;
-  const { streaming, gaming, rtc } = results.getScores();
-  const packetLoss = results.raw.packetLoss;
+  const loss = results.raw.packetLoss;
+  const packetLoss = loss?.finished && !loss.error ? results.getPacketLoss() : undefined;
   return {
     version: 1,
     summary: {
@@ -63,13 +60,9 @@ export function toReport(results: Results): SpeedReport {
       jitterMs: results.getUnloadedJitter() ?? undefined,
       downloadLatencyMs: ifSampled(latency.download, results.getDownLoadedLatency()),
       uploadLatencyMs: ifSampled(latency.upload, results.getUpLoadedLatency()),
-      packetLoss: packetLoss?.finished && !packetLoss.error ? results.getPacketLoss() : undefined,
+      packetLoss,
     },
-    ratings: {
-      streaming: streaming?.classificationName,
-      gaming: gaming?.classificationName,
-      calls: rtc?.classificationName,
-    },
+    ratings: rate(results.getScores(), packetLoss !== undefined),
     download: results.getDownloadBandwidthPoints().map(toTransfer),
     upload: results.getUploadBandwidthPoints().map(toTransfer),
     latency,

@@ -1,5 +1,5 @@
 import Engine, { type MeasurementConfig } from "@cloudflare/speedtest";
-import type { SpeedMeta } from "./meta.ts";
+import { fetchMeta, type SpeedMeta } from "./meta.ts";
 import { MIN_TEST_BYTES, planTest } from "./plan.ts";
 import { type SpeedReport, toReport } from "./report.ts";
 
@@ -7,6 +7,7 @@ import { type SpeedReport, toReport } from "./report.ts";
 const STALL_MS = 60_000;
 /** Transfers that take this long have filled the link, and need not grow. */
 const FULL_LINK_MS = 1000;
+const OVER_BUDGET = "This address has used its data budget for speed tests. Try again in an hour.";
 
 export interface Progress {
   report: SpeedReport;
@@ -29,9 +30,7 @@ export async function runSpeedTest(options: TestOptions): Promise<SpeedReport> {
   const { origin, meta, maxTotalBytes = Infinity, signal, onProgress } = options;
   signal?.throwIfAborted();
   const remainingBytes = meta.remainingBytes ?? Infinity;
-  if (remainingBytes < MIN_TEST_BYTES) {
-    throw new Error("This address has used its data budget for speed tests. Try again in an hour.");
-  }
+  if (remainingBytes < MIN_TEST_BYTES) throw new Error(OVER_BUDGET);
   const { measurements, shortened } = planTest({
     packetLoss: meta.turn !== undefined,
     maxTotalBytes: Math.min(maxTotalBytes, remainingBytes),
@@ -64,7 +63,9 @@ export async function runSpeedTest(options: TestOptions): Promise<SpeedReport> {
   engine.onFinish = resolve;
   engine.onError = (message) => {
     // An unreachable TURN server costs the test one figure, and no more.
-    if (step?.type !== "packetLoss") reject(new Error(message));
+    if (step?.type === "packetLoss") return;
+    engine.pause();
+    explain(message, origin, step).then(reject, reject);
   };
   signal?.addEventListener("abort", () => reject(signal.reason));
 
@@ -80,6 +81,13 @@ export async function runSpeedTest(options: TestOptions): Promise<SpeedReport> {
     engine.onResultsChange = engine.onPhaseChange = () => {};
     engine.pause();
   }
+}
+
+/** The library says only that a request failed. The server may know why, or be gone. */
+async function explain(message: string, origin: string, step?: MeasurementConfig): Promise<Error> {
+  const { remainingBytes } = await fetchMeta(origin);
+  const needed = step && "bytes" in step ? step.bytes : 0;
+  return new Error(needed > (remainingBytes ?? Infinity) ? OVER_BUDGET : message);
 }
 
 /** Stores a finished test's summary on the server that was tested. */

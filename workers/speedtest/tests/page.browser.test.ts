@@ -30,7 +30,8 @@ beforeAll(async () => {
       "cache-control": "max-age=0, s-maxage=600",
       ...(url === "/strict" && { "content-security-policy": "script-src 'nonce-abc'" }),
     });
-    response.end("<!doctype html><head><title>Page</title></head><body><h1>A page</h1></body>");
+    response.end(`<!doctype html><head><title>Page</title></head>
+      <body><button>Work</button><div></div><h1 style="height: 60vh; background: grey">A page</h1>`);
   });
   [edge, browser] = await Promise.all([
     startSelvedge({ origin: origin.url, processes: ["analytics"] }),
@@ -126,6 +127,22 @@ test("the page says why a test cannot run", async () => {
   expect(await page.getByRole("alert").textContent()).toContain("turned the speed test off");
 });
 
+test.each([
+  ["speed_test", "off", "turned the speed test off"],
+  ["speed_test_budget", 1, "used its data budget"],
+])("the page says why a test broke off, when %s becomes %s", async (id, value, reason) => {
+  await set("speed_test", "on");
+  await set("speed_test_budget", 200);
+  await page.goto(`${edge.url}/_edge/speed`);
+  await page.route("**/__down?bytes=1500000", async (route) => {
+    await set(id, value);
+    // Without this the library would wait a minute before it gives up.
+    await route.fulfill({ response: await route.fetch(), headers: { "retry-after": "0" } });
+  });
+  await press("Start");
+  expect(await page.getByRole("alert").textContent()).toContain(reason);
+});
+
 test("visits under a strict policy show up in the dashboard, by cache status", async () => {
   await set("web_vitals", "on");
   const views = async () => {
@@ -155,4 +172,64 @@ test("visits under a strict policy show up in the dashboard, by cache status", a
     .getByRole("button", { name: "miss" })
     .click();
   await page.getByRole("table", { name: "By path" }).getByText("/strict").waitFor();
+});
+
+/** Headless pages are always visible, so the state is set by hand. */
+const setVisibility = (state: string) =>
+  page.evaluate((value) => {
+    Object.defineProperty(document, "visibilityState", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
+  }, state);
+
+/** Resolves once the browser has recorded an entry of this type whose `field` is large enough. */
+const recorded = (type: string, field: string, atLeast: number) =>
+  page.evaluate(`new Promise((seen) => new PerformanceObserver((list) => {
+    if (list.getEntries().some((entry) => entry.${field} >= ${atLeast})) seen();
+  }).observe({ type: "${type}", buffered: true }))`);
+
+async function visitTwice(path: string): Promise<void> {
+  await set("web_vitals", "on");
+  await page.goto(edge.url + path);
+  await recorded("paint", "startTime", 0);
+  await press("Work");
+  await recorded("first-input", "duration", 0);
+  await setVisibility("hidden");
+
+  await setVisibility("visible");
+  // A shift within 500 ms of an input is the visitor's own, and does not count.
+  await page.waitForTimeout(600);
+  await page.evaluate('document.querySelector("div").style.height = "30vh"');
+  await recorded("layout-shift", "value", 0.05);
+  await page.evaluate(`document.querySelector("button").onclick = () => {
+    for (const end = Date.now() + 2000; Date.now() < end; );
+  }`);
+  await press("Work");
+  await recorded("event", "duration", 2000);
+  await setVisibility("hidden");
+  await page.goto(origin.url);
+}
+
+const vitalsOf = (path: string) => async () => {
+  const metrics = "ttfbCount,clsCount,inpCount,clsP50,inpP50";
+  return (await edge.api("GET", `Z/analytics/vitals?filter=path=${path}&metrics=${metrics}`)).result
+    .rows[0];
+};
+
+test("INP and CLS count once, and include what follows a return to the tab", async () => {
+  await visitTwice("/return");
+  await expect.poll(vitalsOf("/return"), POLL).toEqual({
+    ttfbCount: 1,
+    clsCount: 1,
+    inpCount: 1,
+    clsP50: expect.toSatisfy((shift) => shift > 0.05),
+    inpP50: expect.toSatisfy((ms) => ms > 1900),
+  });
+});
+
+test("a browser with no fetchLater reports them at the first hide", async () => {
+  await page.addInitScript("delete window.fetchLater");
+  await visitTwice("/older");
+  await expect
+    .poll(vitalsOf("/older"), POLL)
+    .toMatchObject({ ttfbCount: 1, clsCount: 1, inpCount: 1, clsP50: 0 });
 });

@@ -9,7 +9,7 @@ const EXPLANATIONS = {
   "Box plots":
     "Each dot is a sample. The box holds the middle half, with a line at the median, and the whiskers reach the extremes.",
   Ratings:
-    "Points for latency and its rise under load, plus download rate for streaming and jitter for calls, on Cloudflare's AIM scale. If this site has a TURN server, packet loss counts too: the share of 1,000 UDP messages lost on the way through it.",
+    "Points for latency and its rise under load, plus download rate for streaming and jitter for calls, on Cloudflare's AIM scale. If this site has a TURN server, packet loss counts too: the share of 1,000 UDP messages lost on the way through it. Otherwise it is taken to be none.",
   "What is stored":
     "When a test finishes, this site keeps its headline figures and time, with your country, network, browser family, operating system, kind of device and the data centre. It does not keep your IP address, sets no cookie and sends nothing to anyone else.",
 };

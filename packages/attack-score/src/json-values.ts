@@ -1,6 +1,8 @@
 import { isPlainName, type Value } from "./values.ts";
 
 const KEY_END = /\s*:/y;
+/** Anything but JSON's punctuation, numbers and the letters of `true`, `false` and `null`. */
+const NOT_JSON = /[^\s\d[\]{}:,.+\-Eaeflnrstu]/;
 
 /**
  * Every string in a JSON text. Scanning for them, unlike `JSON.parse`, also reads a truncated
@@ -9,14 +11,20 @@ const KEY_END = /\s*:/y;
 export function jsonValues(json: string): Value[] {
   const values: Value[] = [];
   let name: string | undefined;
-  for (let open = json.indexOf('"'); open !== -1; ) {
+  for (let at = 0; at < json.length; ) {
+    const quote = json.indexOf('"', at);
+    const open = quote === -1 ? json.length : quote;
+    // Lenient parsers also take strings in single quotes, or in none.
+    const between = json.slice(at, open);
+    if (NOT_JSON.test(between)) values.push({ part: "json", name, text: between });
+
     const close = closingQuote(json, open);
     const text = json.slice(open + 1, close);
-    KEY_END.lastIndex = close + 1;
+    at = close + 1;
+    KEY_END.lastIndex = at;
     const isKey = KEY_END.test(json);
     if (isKey) name = isPlainName(text) ? text : undefined;
     if (text && !(isKey && name)) values.push({ part: "json", name, text });
-    open = json.indexOf('"', close + 1);
   }
   return values;
 }

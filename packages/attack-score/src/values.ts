@@ -7,6 +7,15 @@ export interface Value {
   text: string;
 }
 
+export interface BodyValues {
+  values: Value[];
+  /** Some of the body could hold text, and went unread. */
+  truncated: boolean;
+}
+
+/** How much of a body's text is read, after decompression. Bounds memory and CPU per request. */
+export const MAX_BODY_BYTES = 128 * 1024;
+
 /** The headers that applications commonly store, log or show. */
 const SCORED_HEADERS = [
   "user-agent",

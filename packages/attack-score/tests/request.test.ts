@@ -9,6 +9,8 @@ const SQLI = "1' UNION SELECT password FROM users--";
 const XSS = "<script>alert(1)</script>";
 const FORM = "application/x-www-form-urlencoded";
 const JSON_TYPE = "application/json";
+const MULTIPART = 'Multipart/Form-Data; Boundary="b"';
+const FIELD = "Content-Disposition: form-data; name=a";
 
 const random = seededRandom(1);
 const noise = (length: number) => Uint8Array.from({ length }, () => random() * 256);
@@ -29,9 +31,6 @@ function multipart(...fields: [name: string, value: string | File][]): Request {
   return post(form);
 }
 
-const rawPart = (head: string, content: string) =>
-  post(`--b\n${head}\n\n${content}\n--b--`, 'Multipart/Form-Data; Boundary="b"');
-
 describe("an attack is found, and its place named", () => {
   test.each<[string, string, Request]>([
     ["a path", "path", get(`/items/${encodeURIComponent(SQLI)}`)],
@@ -48,6 +47,7 @@ describe("an attack is found, and its place named", () => {
     ["JSON with a BOM", "json:a", post(`\ufeff\r\n{ "a" : "${XSS}" }`, "Application/JSON")],
     ["deep, unfinished JSON", "json", post(`${"[".repeat(50_000)}"${XSS}`, JSON_TYPE)],
     ["a body that is not the JSON it claims", "body", post(XSS, JSON_TYPE)],
+    ["JSON in single quotes", "json", post(`{'a':'${XSS}'}`, JSON_TYPE)],
     ["JSON sent as a form", "form", post(JSON.stringify({ a: SQLI }), FORM)],
     ["JSON under another type", "json:a", post(`\ufeff{"a":"${XSS}"}`, "image/png")],
     ["indented JSON under another type", "json", post(`["${XSS}"]`.padStart(99), "x/y")],
@@ -66,11 +66,30 @@ describe("an attack is found, and its place named", () => {
     ["what only claims gzip", "form:a", post(`a=${XSS}`, FORM, { "content-encoding": "gzip" })],
     ["a multipart field", "multipart:b", multipart(["a", new File(["x"], "a.png")], ["b", XSS])],
     ["a file's name", "multipart:a", multipart(["a", new File(["x"], `${XSS}.png`)])],
-    ["bare line feeds", "multipart:a", rawPart("content-disposition: form-data; name=a", XSS)],
+    [
+      "bare line feeds",
+      "multipart:a",
+      post(`--b\n${FIELD.toLowerCase()}\n\n${XSS}\n--b--`, MULTIPART),
+    ],
     [
       "a part with an empty file name",
       "multipart:a",
-      rawPart('Content-Disposition: form-data; name="a"; filename=""', XSS),
+      post(`--b\r\n${FIELD}; filename=""\r\n\r\n${XSS}\r\n--b--`, MULTIPART),
+    ],
+    ...["\n--b\r\n", "\r\n--b\n", "\r\n--bc\r\n"].map((line): [string, string, Request] => [
+      `a field that poses as a file with ${JSON.stringify(line)}`,
+      "multipart:a",
+      post(`--b\r\n${FIELD}\r\n\r\nx${line}${FIELD}; filename=a\r\n\r\n${XSS}\r\n--b--`, MULTIPART),
+    ]),
+    [
+      "a part that is both a file and a field",
+      "multipart:a",
+      post(`--b\r\n${FIELD}; filename=a\r\n${FIELD}\r\n\r\n${XSS}\r\n--b--`, MULTIPART),
+    ],
+    [
+      "a form with two boundaries",
+      "body",
+      post(`--b\r\n${FIELD}; filename=a\r\n\r\n--c\r\n\r\n${XSS}`, `${MULTIPART}; boundary=c`),
     ],
     ["multipart with no boundary", "body", post(XSS, "multipart/form-data")],
   ])("in %s", async (_, source, request) => {

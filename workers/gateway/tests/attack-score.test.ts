@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
-import { MAX_BODY_BYTES } from "@selvedge/attack-score";
+import { MAX_BODY_BYTES, MAX_FORM_BYTES } from "@selvedge/attack-score";
 import { seededRandom } from "@selvedge/testing";
 import sharp from "sharp";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
@@ -29,7 +29,7 @@ const TRUNCATED = 413;
 
 const random = seededRandom(1);
 const noise = Uint8Array.from({ length: 3 * 400 * 400 }, () => random() * 256);
-/** Larger than what is read of a body. */
+/** Larger than the limit on text. */
 const photo = await sharp(noise, { raw: { width: 400, height: 400, channels: 3 } })
   .png()
   .toBuffer();
@@ -63,14 +63,15 @@ function post(type: string, body: string | Buffer, headers = {}, query = "") {
   return send(query, { method: "POST", body, headers: { "content-type": type, ...headers } });
 }
 
-async function postMultipart(text: string, file: Buffer) {
+async function postMultipart(fields: Record<string, string | File>, headers = {}) {
   const form = new FormData();
-  form.set("caption", text);
-  form.set("photo", new Blob([file], { type: "image/png" }), "Ann's photo (1).png");
+  for (const [name, value] of Object.entries(fields)) form.set(name, value);
   const encoded = new Response(form);
-  return post(encoded.headers.get("content-type") ?? "", Buffer.from(await encoded.arrayBuffer()));
+  const type = encoded.headers.get("content-type") ?? "";
+  return post(type, Buffer.from(await encoded.arrayBuffer()), headers, "whole");
 }
 
+const file = new File([photo], "Ann's photo (1).png", { type: "image/png" });
 const pair = (text: string) => String(new URLSearchParams({ text }));
 const json = (text: string) => JSON.stringify({ variables: [{ text }] });
 
@@ -89,7 +90,11 @@ describe.each<[string, (text: string) => Promise<number | undefined>]>([
         "transfer-encoding": "chunked",
       }),
   ],
-  ["the caption of a photo", (text) => postMultipart(text, photo)],
+  ["a caption before a photo", (caption) => postMultipart({ caption, file })],
+  [
+    "a caption after a photo, sent in chunks",
+    (caption) => postMultipart({ file, caption }, { "transfer-encoding": "chunked" }),
+  ],
 ])("in %s", (_, submit) => {
   it("ordinary text reaches the origin untouched", async () => {
     for (const text of HARMLESS) expect(await submit(text), text).toBe(200);
@@ -111,4 +116,15 @@ it("a body is marked truncated one byte past the limit", async () => {
   const statusOf = (length: number) => post("text/plain", "a".repeat(length), {}, "whole");
   expect(await statusOf(MAX_BODY_BYTES)).toBe(200);
   expect(await statusOf(MAX_BODY_BYTES + 1)).toBe(TRUNCATED);
+});
+
+it("a form is marked truncated past the limit on forms, and still arrives whole", async () => {
+  const head = '--b\r\nContent-Disposition: form-data; name="a"; filename="a"\r\n\r\n';
+  const statusOf = (length: number, headers: object, query: string) =>
+    post("multipart/form-data; boundary=b", head.padEnd(length), headers, query);
+  expect(await statusOf(MAX_FORM_BYTES, {}, "whole")).toBe(200);
+  expect(await statusOf(MAX_FORM_BYTES + 1, {}, "")).toBe(200);
+  // In chunks, so that the refusal comes only once the client has sent it all.
+  const chunked = { "transfer-encoding": "chunked" };
+  expect(await statusOf(MAX_FORM_BYTES + 1, chunked, "whole")).toBe(TRUNCATED);
 });

@@ -1,6 +1,6 @@
 import { SNIFF_BYTES, sniffFormat } from "@selvedge/image-url";
+import { boundaryOf, partsOf } from "@selvedge/platform/multipart";
 import type { Allowance } from "./allowance.ts";
-import { boundaryOf, partsOf } from "./multipart.ts";
 import { Unscreenable } from "./unscreenable.ts";
 
 /** An image, or a form that may hold some. It is in memory twice while it is checked. */
@@ -71,7 +71,8 @@ async function readOn(
 
 function imageParts(form: Uint8Array, boundary: string): Uint8Array[] {
   const images = partsOf(form, boundary)
-    .filter((part) => sniffFormat(part))
+    .map((part) => part.content)
+    .filter((content) => sniffFormat(content))
     .take(MAX_IMAGES_PER_BODY + 1)
     .toArray();
   if (images.length > MAX_IMAGES_PER_BODY) {

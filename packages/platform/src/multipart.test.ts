@@ -1,10 +1,11 @@
 import { expect, it } from "vitest";
 import { boundaryOf, partsOf } from "./multipart.ts";
 
+const parts = (body: string) => [...partsOf(new TextEncoder().encode(body), "b")];
 const contents = (body: string) =>
-  Array.from(partsOf(new TextEncoder().encode(body), "b"), (part) =>
-    new TextDecoder().decode(part).trim(),
-  );
+  parts(body)
+    .map((part) => new TextDecoder().decode(part.content))
+    .filter(Boolean);
 
 it.each([
   ["by the book", "--b\r\nA: 1\r\n\r\none\r\n--b\r\n\r\ntwo\r\n\r\n-b\r\n--b--\r\n"],
@@ -12,6 +13,15 @@ it.each([
   ["without its last boundary", "--b\r\nA: 1\r\n\r\none\r\n--b\r\n\r\ntwo\r\n\r\n-b"],
 ])("finds the parts of a form %s", (_, body) => {
   expect(contents(body)).toEqual(["one", "two\r\n\r\n-b"]);
+});
+
+it("takes a line that only starts like a delimiter for content", () => {
+  expect(contents("--b\r\n\r\none\r\n--bc\r\n--b-\r\n--b--")).toEqual(["one\r\n--bc\r\n--b-"]);
+});
+
+it("is certain only of a delimiter alone between two CRLFs", () => {
+  const body = "--b\r\n\r\n1\n--b\r\n\r\n2\r\n--b\n\n3\r\n--b \r\n\r\n4\r\n--b\r\n\r\n5";
+  expect(parts(body).map((part) => part.isCertain)).toEqual([true, false, false, false, true]);
 });
 
 it("reads the boundary, quoted or bare", () => {

@@ -1,11 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { cpSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { spawnServer, startOrigin, temporaryFolder } from "@selvedge/testing";
 import sharp from "sharp";
 import { expect, onTestFinished, test } from "vitest";
+import { connectAgent } from "../../../workers/mcp/tests/agent.ts";
 import { ROOT } from "../src/workers.ts";
+import { wranglerDev } from "./wrangler-dev.ts";
 
 const TOKEN = "installed";
 const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, encoding: "utf8" });
@@ -55,6 +57,26 @@ test("the tarball serves everything from an empty folder", async () => {
   await expectEverythingServed(install(tarball));
 });
 
-test("so does an install from the git repository, which builds it", async () => {
+test("the Code Mode example type-checks and runs on the tarball alone", async () => {
+  const cwd = install(run(ROOT, "./run", "pack").trim());
+  cpSync(join(ROOT, "packages/codemode/example"), cwd, { recursive: true });
+  const workersTypes = join(ROOT, "node_modules/@cloudflare/workers-types/index.d.ts");
+  const flags = ["--noEmit", "--strict", "--lib", "esnext", "--module", "preserve"];
+  run(cwd, "tsc", ...flags, workersTypes, "env.d.ts", "worker.ts");
+  const compile = `const { compileSpec } = await import("selvedge/codemode/compile");
+    process.stdout.write(compileSpec("openapi: 3.1.0").subarray(0, 4))`;
+  expect(run(cwd, "node", "--eval", compile)).toBe("SOIX");
+
+  const library = await startOrigin(({ headers }, res) => res.end(headers.authorization));
+  onTestFinished(library.close);
+  const vars = ["--var", `API_URL:${library.url}`, "--var", "API_TOKEN:the-secret"];
+  const agent = await connectAgent(await wranglerDev(cwd, cwd, vars), "");
+  expect(await agent.find('spec.search("books")[0].path')).toBe("/books");
+  expect(await agent.run('(await api.request({ path: "/books" })).result')).toBe(
+    "Bearer [redacted]",
+  );
+});
+
+test("an install from the git repository builds and serves everything", async () => {
   await expectEverythingServed(install(`git+file://${ROOT}`));
 });

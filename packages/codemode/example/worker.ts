@@ -1,5 +1,5 @@
 import { env } from "cloudflare:workers";
-import { CodeMode, dynamicWorkerSandbox } from "@selvedge/codemode";
+import { CodeMode, dynamicWorkerSandbox } from "selvedge/codemode";
 import spec from "./library.json" with { type: "json" };
 
 const codeMode = new CodeMode({

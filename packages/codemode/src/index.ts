@@ -1,8 +1,4 @@
-export {
-  CLOUDFLARE_SPEC_URL,
-  cloudflarePreset,
-  completeCloudflareDocument,
-} from "./api/cloudflare.ts";
+export { cloudflarePreset } from "./api/cloudflare.ts";
 export { CodeMode } from "./code-mode.ts";
 export { redact } from "./credential.ts";
 export { DEFAULT_LIMITS, type Limits } from "./limits.ts";

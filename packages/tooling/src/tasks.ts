@@ -1,6 +1,7 @@
 import { globSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { WASM, WASM_TARGET, wasmCrates } from "./build-wasm.ts";
+import { bundleLibrary } from "./bundle-library.ts";
 import { mustRun, succeeds } from "./command.ts";
 import { importFaults } from "./imports.ts";
 import { bundleCli, pack } from "./pack.ts";
@@ -49,12 +50,12 @@ const TASKS: Record<string, (args: string[]) => boolean | Promise<boolean>> = {
   },
 
   async build() {
-    await bundleCli();
+    await Promise.all([bundleCli(), bundleLibrary()]);
     return true;
   },
 
   async pack() {
-    await bundleCli();
+    await Promise.all([bundleCli(), bundleLibrary()]);
     console.log(await pack());
     return true;
   },

@@ -2,7 +2,8 @@ import { seededRandom } from "@selvedge/testing";
 import { describe, expect, it } from "vitest";
 import { firstOccurrences, hashAt } from "./hash.ts";
 import { parseHash, toHex } from "./hex.ts";
-import { formatLines, IMPORT_BATCH, MAX_LINE_LENGTH, readBatches } from "./lines.ts";
+import { MAX_CAPTIONS, MAX_LINE_LENGTH } from "./line-reader.ts";
+import { formatLines, IMPORT_BATCH, readBatches } from "./lines.ts";
 import { MAX_LABEL_LENGTH } from "./row.ts";
 import { uniformHashes } from "./samples.ts";
 
@@ -41,6 +42,13 @@ describe("a file of hashes", () => {
     ["from a spreadsheet", `Hash;Label;\n${A};café au lait;\n;;\n${B};;\n`],
     ["quoted", `"hash","label"\n"${A}","café au lait"\n"${B}",""\n`],
     ["under spaced titles", ` hash   label\n${A} café au lait\n${B}\n`],
+    ["under a title", `Hashes\nFace list, exported 2026-03-01 12:00\n\n${A} café au lait\n${B}\n`],
+    [
+      "under a title and titles",
+      `Banned;;\n;;\nNo.;Image hash;Label\n1;${A};café au lait\n2;${B};\n`,
+    ],
+    ["under titles of its own", `fingerprint,name\n${A},café au lait\n${B},\n`],
+    ["under the most captions", `${"Note\n".repeat(MAX_CAPTIONS)}${A} café au lait\n${B}\n`],
     ["with the hash last", `sep=;\nFile;Hash\ncafé au lait;${A}\n;${B}\n`],
     ["with more columns", `id,hash,notes,label\n1,${A},"a, ""b""",café au lait\n2,${B}\n`],
     [
@@ -65,7 +73,7 @@ describe("a file of hashes", () => {
     [`${B.slice(2)} ad banner`, 'expected 288 hex digits, but found 286, then " "'],
     [
       "Banned images",
-      'expected 288 hex digits first. A title or comment needs a # before it, and a table needs a column titled "hash"',
+      'expected 288 hex digits first. A comment needs a # before it, and a table needs a column titled "hash"',
     ],
     [`"${B}","a","b"`, "it has a third column. Add a line of titles, such as hash,label,notes"],
     [`${B},"two\nlines"`, "a quote is not closed. A field cannot span lines"],
@@ -96,6 +104,27 @@ describe("a file of hashes", () => {
     expect((await read(A + rest)).entries).toEqual([[A, label]]);
   });
 
+  it.each([
+    ["cut short", `${A.slice(0, 100)} cat`],
+    ["cut to a stub", "3fa9 cat"],
+    ["cut short, with a label like a title", `${A.slice(0, 100)},hash`],
+    ["with a wrong first digit", `x${A.slice(1)}`],
+    ["in base64", Buffer.from(A, "hex").toString("base64")],
+    ["in decimal", Buffer.from(A, "hex").join()],
+  ])("never takes a first hash that is %s for a title", async (_, line) => {
+    const { entries, error } = await read(`Banned images\n${line}\n${B}\n`);
+    expect([entries, error]).toEqual([[], expect.stringMatching(/^Line 2: expected 288 hex/)]);
+  });
+
+  it.each([
+    [`hash,label\nN/A,cat\n${B}`, "Line 2: expected 288 hex digits first"],
+    [`sum,name,date\n${A},cat,today`, 'Line 2: it has 3 columns. Title one of them "hash"'],
+    ["Dear Sir,\nno hashes today.", "Line 2: the text has ended, with no hash in it"],
+    [`${"Note\n".repeat(MAX_CAPTIONS + 1)}${A}`, "Line 21: expected 288 hex digits first"],
+  ])("refuses unclear opening %#", async (text, error) => {
+    expect(await read(text)).toMatchObject({ entries: [], error: expect.stringContaining(error) });
+  });
+
   it("refuses a row that is wider than its titles", async () => {
     const { error } = await read(`label,hash\na, b,${A}`);
     expect(error).toMatch(/^Line 2: it has more than 2 columns/);
@@ -110,6 +139,7 @@ describe("a file of hashes", () => {
   it("refuses another encoding rather than garble a label", async () => {
     expect((await read(Buffer.from(`${A} café`, "latin1"))).error).toMatch(/not UTF-8/);
     expect((await read(Buffer.from(`\ufeff${A}`, "utf16le"))).error).toMatch(/not UTF-8/);
+    expect((await read(Buffer.from(`Title\n${A}`, "utf16le"))).error).toMatch(/not UTF-8/);
   });
 
   it("gives up on a line that never ends", async () => {

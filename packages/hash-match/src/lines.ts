@@ -1,10 +1,9 @@
 /** The text format of imports and exports: on each line a hash, then an optional label. */
 import { type Entries, HASH_BYTES, HASH_DIGITS, hashAt } from "./hash.ts";
 import { HashSyntaxError, toHex } from "./hex.ts";
-import { formatRow, parsePlainRow, parserBelow } from "./row.ts";
+import { LineReader, MAX_LINE_LENGTH } from "./line-reader.ts";
+import { formatRow } from "./row.ts";
 
-/** Characters. Room for a space after every digit and the longest label, quoted. */
-export const MAX_LINE_LENGTH = 2000;
 /** Hashes that an import holds in memory, and stores in one step. */
 export const IMPORT_BATCH = 4096;
 
@@ -23,12 +22,6 @@ export class LineError extends Error {
   }
 }
 
-/** Blank lines, a spreadsheet's empty rows and the line that names its separator. */
-const IGNORED = /^(?:[\s,;"]*$|"?sep=.?"?\s*$)/i;
-const COMMENT = /^\s*#/;
-/** In a table, this tells a row whose first column is `#1` from a comment. */
-const HASH_FIELD = new RegExp(`[,;\\t][\\s"]*(?:[0-9a-f] *){${HASH_DIGITS}}`, "i");
-
 /**
  * Parses a stream in bounded memory. At a bad line it yields all that came before, and then
  * throws a `LineError`, so that what a consumer has stored is always a prefix of the text.
@@ -37,7 +30,7 @@ export async function* readBatches(chunks: AsyncIterable<Uint8Array>): AsyncGene
   const hashes = new Uint8Array(IMPORT_BATCH * HASH_BYTES);
   let labels: Entries["labels"] = [];
   let lastLine = 0;
-  let parseRow = parsePlainRow;
+  const reader = new LineReader();
   const take = (): Batch => {
     const batch = { hashes: hashes.slice(0, labels.length * HASH_BYTES), labels, lastLine };
     labels = [];
@@ -47,11 +40,8 @@ export async function* readBatches(chunks: AsyncIterable<Uint8Array>): AsyncGene
   for await (const lines of splitLines(chunks)) {
     for (const line of lines) {
       try {
-        if (hasContent(line, parseRow !== parsePlainRow)) {
-          const parser = parserBelow(line);
-          if (parser) parseRow = parser;
-          else labels.push(parseRow(line, hashAt(hashes, labels.length)));
-        }
+        const label = reader.read(line, hashAt(hashes, labels.length));
+        if (label !== undefined) labels.push(label);
       } catch (error) {
         if (!(error instanceof HashSyntaxError)) throw error;
         yield take();
@@ -61,6 +51,8 @@ export async function* readBatches(chunks: AsyncIterable<Uint8Array>): AsyncGene
       if (labels.length === IMPORT_BATCH) yield take();
     }
   }
+  if (reader.hasOnlyCaptions)
+    throw new LineError(lastLine, "the text has ended, with no hash in it");
   yield take();
 }
 
@@ -77,19 +69,6 @@ async function* splitLines(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<st
   }
   partial += decoder.decode();
   if (partial !== "") yield [partial.replace(/\r$/, "")];
-}
-
-/** Whether the line is titles or an entry. Throws if it cannot be a line of text. */
-function hasContent(line: string, isTable: boolean): boolean {
-  if (line.length > MAX_LINE_LENGTH) {
-    throw new HashSyntaxError(`it is over the limit of ${MAX_LINE_LENGTH} characters`);
-  }
-  if (IGNORED.test(line)) return false;
-  if (COMMENT.test(line) && !(isTable && HASH_FIELD.test(line))) return false;
-  if (line.includes("\ufffd")) {
-    throw new HashSyntaxError("it is not UTF-8 text: save the file as UTF-8, uncompressed");
-  }
-  return true;
 }
 
 /** Lines that `readBatches` reads back as the same entries. */

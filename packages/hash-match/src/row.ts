@@ -8,6 +8,7 @@ export const MAX_LABEL_LENGTH = 256;
 /** Reads a line's hash into `into`, and gives its label. */
 export type RowParser = (line: string, into: Uint8Array) => string | null;
 
+export const SEPARATOR = /[,;\t]/;
 const STARTS_LIKE_HASH = /^"?[0-9a-f\s]{3}/i;
 const QUOTED = '"(?:[^"]|"")*"';
 const WHOLLY_QUOTED = new RegExp(`^${QUOTED}$`);
@@ -15,13 +16,18 @@ const UNCLOSED = /^"(?:[^"]|"")*$/;
 const QUOTED_THEN_MORE = new RegExp(`^${QUOTED}\\s*[,;]`);
 /** What a spreadsheet pads its rows with, by separator. */
 const EMPTY_FIELDS: Record<string, RegExp> = { ",": /,+$/, ";": /;+$/ };
+const HASH_TITLE = /^hash(?:es)?$/;
+/** Such as `image_hash`, `pHash` or `Hash (hex)`. */
+const LOOSE_HASH_TITLE = /^(?:\w+ ?)?hash(?:[ _]\(?(?:hex|value)\)?)?$/;
+/** What is left of a hash: many hex digits, a first word like `3fa9`, or one in another notation. */
+const TRACE_OF_HASH = /(?:[0-9a-f] ?){20}|^\W*(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{4,}\b|[\w+/]{100}/i;
 
 /** With no titles to go by, all that follows the hash is its label. */
 export const parsePlainRow: RowParser = (line, into) => {
   const text = line.trim();
   if (!STARTS_LIKE_HASH.test(text)) {
     fail(
-      `expected ${HASH_DIGITS} hex digits first. A title or comment needs a # before it, ` +
+      `expected ${HASH_DIGITS} hex digits first. A comment needs a # before it, ` +
         'and a table needs a column titled "hash"',
     );
   }
@@ -39,15 +45,16 @@ export const parsePlainRow: RowParser = (line, into) => {
 
 /** If the line holds the titles of columns, the parser of the rows below it. */
 export function parserBelow(line: string): RowParser | undefined {
-  // Entries, which are nearly all lines, are too long to need a closer look.
-  if (line.length >= HASH_DIGITS) return undefined;
-  const separator = /[,;\t]/.exec(line)?.[0] ?? " ";
+  if (!isProse(line)) return undefined;
+  const separator = SEPARATOR.exec(line)?.[0] ?? " ";
   const titles = splitFields(
     (separator === " " ? line.trim().replace(/\s+/g, " ") : line).toLowerCase(),
     separator,
   );
-  const hashAt = titles.findIndex((title) => title === "hash" || title === "hashes");
-  if (hashAt < 0) return undefined;
+  const hashAt = [HASH_TITLE, LOOSE_HASH_TITLE]
+    .map((pattern) => titles.findIndex((title) => pattern.test(title)))
+    .find((at) => at >= 0);
+  if (hashAt === undefined) return undefined;
 
   const others = titles.flatMap((title, at) => (title && at !== hashAt ? at : []));
   if (hashAt === 0 && others.every((at) => at === 1)) return parsePlainRow;
@@ -63,6 +70,22 @@ export function parserBelow(line: string): RowParser | undefined {
     parseHash(fields[hashAt] ?? "", into);
     return labelAt === undefined ? null : parseLabel(fields[labelAt] ?? "");
   };
+}
+
+/** Whether the line is words alone. What may be a damaged hash never is. */
+export function isProse(line: string): boolean {
+  // Entries, which are nearly all lines, are too long to need a closer look.
+  return line.length < HASH_DIGITS && !TRACE_OF_HASH.test(line);
+}
+
+/** Refuses a first row of many columns, under titles that do not say which of them is the label. */
+export function checkColumns(caption: string, row: string): void {
+  const separator = SEPARATOR.exec(row)?.[0];
+  if (!separator) return;
+  const titles = caption.split(separator).filter((title) => title.trim()).length;
+  if (titles > 2 && titles === splitFields(row, separator).length) {
+    fail(`it has ${titles} columns. Title one of them "hash" and another "label"`);
+  }
 }
 
 function splitFields(line: string, separator: string): string[] {

@@ -48,9 +48,15 @@ export interface Selection {
   labels: string[];
 }
 
+/** A position means nothing in another layout of the list. */
+export interface ExportCursor {
+  layout: string;
+  position: number;
+}
+
 export interface ExportPage extends Entries {
   /** The cursor of the next page, or null after the last. */
-  next: number | null;
+  next: ExportCursor | null;
 }
 
 /**
@@ -73,8 +79,8 @@ export interface MatcherService extends Service {
     queries: Uint8Array,
     threshold?: number,
   ): Promise<(HashMatch | null)[] | null>;
-  /** The entries in the order they were added, from cursor 0. */
-  exportPage(name: string, cursor: number): Promise<ExportPage | null>;
+  /** The entries in the order they were added. The first page needs no cursor. */
+  exportPage(name: string, cursor?: ExportCursor): Promise<ExportPage | null>;
 }
 
 const screeningSchema = z

@@ -1,6 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
 import {
   type Addition,
+  type ExportPage,
   type ListSettings,
   MAX_LISTS,
   MAX_SHARDS,
@@ -15,15 +16,18 @@ import {
 } from "@selvedge/hash-match";
 import { migrate } from "@selvedge/platform";
 import type { Env } from "./env.ts";
-import { askShard, askShards, type Layout, sum } from "./shards.ts";
+import { askShard, askShards, countOf, type Layout, readPage, sum } from "./shards.ts";
 
-// A row without a name is a deleted list whose shards are still to be erased.
+// A row without a name has shards to be erased: a deleted list, or what a compaction left.
 const SCHEMA = [
   `CREATE TABLE lists (
      id TEXT PRIMARY KEY, name TEXT UNIQUE, description TEXT NOT NULL, threshold REAL NOT NULL,
      shards INTEGER NOT NULL, length INTEGER NOT NULL,
      created_on TEXT NOT NULL, modified_on TEXT NOT NULL)`,
 ];
+
+/** How long queries that are under way may go on using the shards that a compaction replaced. */
+const GRACE_MS = 10_000;
 
 export type ListRecord = Layout & {
   name: string;
@@ -32,6 +36,8 @@ export type ListRecord = Layout & {
   created_on: string;
   modified_on: string;
 };
+
+type Appended = { added: number; refused: number; layout: Layout };
 
 /** The names and layouts of all lists. Writes to a list pass through here, one at a time. */
 export class Catalog extends DurableObject<Env> {
@@ -79,14 +85,22 @@ export class Catalog extends DurableObject<Env> {
   }
 
   override async alarm(): Promise<void> {
-    for (const list of this.#sql.exec<Layout>("SELECT * FROM lists WHERE name IS NULL").toArray()) {
+    const nameless = () =>
+      this.#sql.exec<Layout>("SELECT * FROM lists WHERE name IS NULL").toArray();
+    const due = new Set(nameless().map(({ id }) => id));
+    // A compaction's copy has no name either, until its write ends.
+    await Promise.allSettled(this.#queues.values());
+    for (const list of nameless().filter(({ id }) => due.has(id))) {
       await askShards(this.env, list, (shard) => shard.destroy());
       this.#sql.exec("DELETE FROM lists WHERE id = ?", list.id);
     }
   }
 
   add(name: string, entries: Entries): Promise<Addition | null> {
-    return this.#write(name, async (list) => {
+    return this.#write(name, async (found) => {
+      const overflows = found.length + entries.labels.length > found.shards * SHARD_HASHES;
+      const isSparse = overflows && (await countOf(this.env, found)) <= found.length / 2;
+      const list = isSparse ? await this.#compact(found) : found;
       const full = { ...list, shards: list.shards - 1 };
       const held = await askShards(this.env, full, (shard, floor) =>
         shard.holds(floor, entries.hashes),
@@ -107,22 +121,47 @@ export class Catalog extends DurableObject<Env> {
     });
   }
 
-  async #append(list: Layout, entries: Entries): Promise<{ added: number; refused: number }> {
+  async #append(list: Layout, entries: Entries): Promise<Appended> {
     const last = list.shards - 1;
     const { added, left, length } = await askShard(this.env, list, last, (shard, floor) =>
       shard.append(floor, entries),
     );
     const grows = left.length > 0 && list.shards < MAX_SHARDS;
-    const next = {
+    const layout = {
       id: list.id,
       shards: last + (grows ? 2 : 1),
       length: last * SHARD_HASHES + length,
     };
     // Saved before the new shard is called, so that no hash is ever where queries do not look.
-    if (grows || next.length > list.length) this.#save(next);
-    if (!grows) return { added, refused: left.length };
-    const rest = await this.#append(next, pickEntries(entries, left));
-    return { added: added + rest.added, refused: rest.refused };
+    if (grows || layout.length > list.length) this.#save(layout);
+    if (!grows) return { added, refused: left.length, layout };
+    const rest = await this.#append(layout, pickEntries(entries, left));
+    return { ...rest, added: added + rest.added };
+  }
+
+  /**
+   * Frees the places of removed hashes, by copying the others to new shards. Queries use the old
+   * shards until the copy is whole, so a failure midway loses nothing.
+   */
+  async #compact(old: Layout): Promise<Layout> {
+    let copy: Layout = { id: crypto.randomUUID(), shards: 1, length: 0 };
+    await this.#condemn(copy);
+    for (let position: number | undefined = 0; position !== undefined; ) {
+      const { next, ...entries }: ExportPage = await readPage(this.env, old, position);
+      copy = (await this.#append(copy, entries)).layout;
+      position = next?.position;
+    }
+    // With no `await` between them, these writes are one transaction.
+    this.#sql.exec("DELETE FROM lists WHERE id = ?", copy.id);
+    this.#sql.exec("UPDATE lists SET id = ? WHERE id = ?", copy.id, old.id);
+    this.#save(copy);
+    await this.#condemn(old);
+    return copy;
+  }
+
+  #condemn({ id, shards, length }: Layout): Promise<void> {
+    this.#sql.exec("INSERT INTO lists VALUES (?, NULL, '', 0, ?, ?, '', '')", id, shards, length);
+    return this.ctx.storage.setAlarm(Date.now() + GRACE_MS);
   }
 
   #save({ id, shards, length }: Layout): void {

@@ -1,15 +1,16 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
 import type {
+  ExportCursor,
   HashList,
   HashMatch,
   ListSettings,
   MatcherService,
   Selection,
 } from "@selvedge/contract/matcher";
-import { type Entries, SHARD_HASHES } from "@selvedge/hash-match";
+import type { Entries } from "@selvedge/hash-match";
 import type { ListRecord } from "./catalog.ts";
 import type { Env } from "./env.ts";
-import { askShard, askShards, sum } from "./shards.ts";
+import { askShards, countOf, readPage } from "./shards.ts";
 
 export { Catalog } from "./catalog.ts";
 export { Shard } from "./shard.ts";
@@ -55,16 +56,12 @@ export default class extends WorkerEntrypoint<Env> implements MatcherService {
     return answers.reduce((earlier, later) => earlier.map((best, at) => nearer(best, later[at])));
   }
 
-  async exportPage(name: string, cursor: number) {
+  async exportPage(name: string, cursor?: ExportCursor) {
     const list = await this.#catalog.find(name);
-    if (!list) return null;
-    const number = Math.floor(cursor / SHARD_HASHES);
-    const { hashes, labels, end } = await askShard(this.env, list, number, (shard, floor) =>
-      shard.read(floor, cursor % SHARD_HASHES),
-    );
-    const next = number * SHARD_HASHES + end;
-    const hasMore = next > cursor && next < list.shards * SHARD_HASHES;
-    return { hashes, labels, next: hasMore ? next : null };
+    if (list && cursor && cursor.layout !== list.id) {
+      throw new Error("The list was compacted or replaced during its export");
+    }
+    return list && readPage(this.env, list, cursor?.position);
   }
 
   override fetch(): Response {
@@ -77,7 +74,7 @@ export default class extends WorkerEntrypoint<Env> implements MatcherService {
 
   async #describe(list: ListRecord): Promise<HashList> {
     const { name, description, threshold, shards, created_on, modified_on } = list;
-    const count = sum(await askShards(this.env, list, (shard, floor) => shard.count(floor)));
+    const count = await countOf(this.env, list);
     return { name, description, threshold, count, shards, created_on, modified_on };
   }
 }

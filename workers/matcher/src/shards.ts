@@ -1,3 +1,4 @@
+import type { ExportPage } from "@selvedge/contract/matcher";
 import { SHARD_HASHES } from "@selvedge/hash-match";
 import { errorMessage } from "@selvedge/platform";
 import type { Env } from "./env.ts";
@@ -5,7 +6,7 @@ import type { Shard } from "./shard.ts";
 
 /** Where a list's hashes are. Shards fill in order, so an earlier shard holds earlier hashes. */
 export type Layout = {
-  /** Never reused, so that a new list cannot meet the shards of a deleted one of its name. */
+  /** Never reused, so that a list cannot meet the shards of a deleted or compacted one. */
   id: string;
   shards: number;
   /** Positions known to be written. After a crash the last shard may have more. */
@@ -27,6 +28,21 @@ export async function askShard<T>(env: Env, list: Layout, number: number, call: 
 export function askShards<T>(env: Env, list: Layout, call: Call<T>): Promise<T[]> {
   const ask = (_: unknown, number: number) => askShard(env, list, number, call);
   return Promise.all(Array.from({ length: list.shards }, ask));
+}
+
+export async function countOf(env: Env, list: Layout): Promise<number> {
+  return sum(await askShards(env, list, (shard, floor) => shard.count(floor)));
+}
+
+/** Some of the list's entries from `position` on, in the order added. */
+export async function readPage(env: Env, list: Layout, position = 0): Promise<ExportPage> {
+  const number = Math.floor(position / SHARD_HASHES);
+  const { hashes, labels, end } = await askShard(env, list, number, (shard, floor) =>
+    shard.read(floor, position % SHARD_HASHES),
+  );
+  const next = number * SHARD_HASHES + end;
+  const hasMore = next > position && next < list.shards * SHARD_HASHES;
+  return { hashes, labels, next: hasMore ? { layout: list.id, position: next } : null };
 }
 
 export function sum(numbers: number[]): number {

@@ -1,9 +1,9 @@
-import { readdirSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { rmSync } from "node:fs";
 import { formatLines, hashAt, SHARD_HASHES, toHex } from "@selvedge/hash-match";
 import { bruteForce, mixedQueries, uniformHashes } from "@selvedge/hash-match/samples";
 import { seededRandom, startSelvedge, type TestSelvedge } from "@selvedge/testing";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { shardFiles } from "./shard-files.ts";
 
 const LIST = "Z/hash_lists/long";
 const COUNT = SHARD_HASHES + 1000;
@@ -36,14 +36,6 @@ afterAll(() => edge.stop());
 const match = (...hashes: string[]) => edge.api("POST", `${LIST}/match`, { hashes });
 async function labelsOf(...hashes: string[]) {
   return (await match(...hashes)).result.map((found: { label: string } | null) => found?.label);
-}
-
-/** The shards' database files, largest first. */
-function shardFiles(): string[] {
-  return readdirSync(edge.dataFolder, { recursive: true, encoding: "utf8" })
-    .filter((path) => /Shard.*[0-9a-f]{64}\.sqlite$/.test(path))
-    .map((path) => join(edge.dataFolder, path))
-    .sort((a, b) => statSync(b).size - statSync(a).size);
 }
 
 // Each step builds on the one before, as filling a shard takes seconds.
@@ -91,8 +83,8 @@ describe("a list of two shards", () => {
     await edge.processes.matcher.stop();
     expect((await match(hexAt(5))).status).toBe(503);
 
-    const [, second] = shardFiles();
-    for (const suffix of ["", "-wal", "-shm"]) rmSync(`${second}${suffix}`, { force: true });
+    const [, second] = shardFiles(edge);
+    for (const suffix of ["", "-wal", "-shm"]) rmSync(`${second?.path}${suffix}`, { force: true });
     await edge.restart();
     expect((await match(hexAt(LAST))).status).toBe(503);
     expect((await edge.api("GET", `${LIST}/hashes`)).status).toBe(503);
@@ -102,7 +94,7 @@ describe("a list of two shards", () => {
 
   it("leaves no hashes on disk once deleted", async () => {
     await edge.api("DELETE", LIST);
-    const largest = () => Math.max(0, ...shardFiles().map((path) => statSync(path).size));
+    const largest = () => shardFiles(edge)[0]?.bytes ?? 0;
     await expect.poll(largest, { timeout: 30_000 }).toBeLessThan(100_000);
   });
 });

@@ -1,3 +1,4 @@
+import type { ExportCursor } from "@selvedge/contract/matcher";
 import { formatLines } from "@selvedge/hash-match";
 import { z } from "zod";
 import type { Env } from "../env.ts";
@@ -31,7 +32,7 @@ export const exportHashes = operation({
 
 /** Reads a page whenever the client wants more. If a shard fails, the response breaks off. */
 function exportStream(env: Env, name: string): ReadableStream<Uint8Array> {
-  let cursor = 0;
+  let cursor: ExportCursor | undefined;
   return new ReadableStream({
     async pull(controller) {
       const { next, ...entries } = await fromList(name, env.MATCHER.exportPage(name, cursor));

@@ -3,7 +3,7 @@ import { WorkerdProcess } from "@selvedge/cli/runtime/workerd-process";
 import { temporaryFolder } from "@selvedge/testing";
 import { build } from "esbuild";
 
-const OBJECTS = { DAYS: "BenchShard", RAW: "RawRows" };
+const OBJECTS = { DAYS: "BenchShard", RAW: "RawRows", VISITOR_KEY: "VisitorKey" };
 
 /** Starts `contenders.worker.ts` in workerd, with its Durable Objects on disk. */
 export async function startContenders() {

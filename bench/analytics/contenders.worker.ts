@@ -16,7 +16,7 @@ import { seededRandom } from "../../packages/testing/src/random.ts";
 import { DayShard } from "../../workers/analytics/src/index.ts";
 import { traffic } from "./traffic.ts";
 
-export { default as Analytics } from "../../workers/analytics/src/index.ts";
+export { default as Analytics, VisitorKey } from "../../workers/analytics/src/index.ts";
 
 /** Lets the benchmark do now, and pay for, what the alarm would do later. */
 export class BenchShard extends DayShard {
@@ -81,6 +81,10 @@ function actionsOf({ ANALYTICS, DAYS, RAW }: Env) {
           dataset: "http",
           events: events.splice(0, MAX_BATCH_EVENTS),
         });
+    },
+    /** Left in the heap, the generated events would be charged to every later collection. */
+    discard() {
+      batches = [];
     },
     async ingest() {
       for (const batch of batches) await ANALYTICS.ingest(batch);

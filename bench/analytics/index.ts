@@ -29,6 +29,7 @@ async function addMillion(withPeer: boolean) {
     });
     if (withPeer) cost.peer += await cpu(() => call("rawInsert"));
   }
+  await call("discard");
   return cost;
 }
 

@@ -5,14 +5,18 @@ import {
   type EventQuery,
   type Filter,
   fieldOf,
+  fieldsIn,
   floorTo,
   fullOrderOf,
   type GroupQuery,
   groupKeysOf,
   HOUR,
   type Metric,
+  RANKS,
+  REGISTERS,
+  SERIES_TERMS,
   type Selection,
-  termsOf,
+  SKETCH_SCALE,
 } from "@selvedge/analytics";
 import { quoted, ROLLUPS, type Rollup, tableOf } from "./schema.ts";
 
@@ -25,6 +29,15 @@ export interface Statement {
 }
 
 const OPERATORS = { lt: "<", lte: "<=", gt: ">", gte: ">=", like: "LIKE" };
+
+/** `estimateUniques` in SQL. ClickHouse's own sketches would estimate differently. */
+function uniques(mark: string, counted: string): string {
+  const ranks = `maxMapIf([intDiv(${mark}, ${RANKS})], [${mark} % ${RANKS}], ${counted}).2`;
+  const empty = `(1 - length(${ranks}) / ${REGISTERS})`;
+  const series = `${empty} + arraySum(k -> pow(${empty}, exp2(k)) * exp2(k - 1), range(1, ${SERIES_TERMS}))`;
+  const weight = `arraySum(rank -> exp2(-rank), ${ranks})`;
+  return `round(${SKETCH_SCALE} / (${REGISTERS} * (${series}) + ${weight}))`;
+}
 
 class Builder {
   readonly params: Record<string, unknown> = {};
@@ -66,6 +79,8 @@ class Builder {
         return `sumIf(${value}, ${counted}) / nullIf(countIf(${counted}), 0)`;
       case "share":
         return `countIf(${counted}) / nullIf(countIf(${present}), 0)`;
+      case "uniques":
+        return uniques(value, counted);
       case "quantile": {
         const step = `intExp10(greatest(length(toString(${value})), 3) - 3)`;
         const rounded = `intDiv(${value} + intDiv(${step}, 2), ${step}) * ${step}`;
@@ -93,9 +108,7 @@ function rollupFor(query: GroupQuery): Rollup | undefined {
   if ((query.interval ?? HOUR) % HOUR !== 0) return undefined;
   if (ceilTo(query.since, HOUR) >= floorTo(query.until, HOUR)) return undefined;
   const metrics = Object.values(query.metrics);
-  const tested = [query.filter, ...metrics.map((metric) => metric.where)]
-    .flatMap(termsOf)
-    .flatMap((term) => ("field" in term ? [term.field] : []));
+  const tested = [query.filter, ...metrics.map((metric) => metric.where)].flatMap(fieldsIn);
   return ROLLUPS[query.dataset].find(
     ({ dimensions, sums }) =>
       [...query.by, ...tested].every((name) => dimensions.includes(name)) &&
@@ -128,9 +141,11 @@ function orderAndLimit(
   query: GroupQuery | EventQuery,
   columns: string[],
 ): string {
-  const order = fullOrderOf(query).map(
-    ({ key, descending }) => `c${columns.indexOf(key)} ${descending ? "DESC" : "ASC"} NULLS LAST`,
-  );
+  const order = fullOrderOf(query).map(({ key, descending, step }) => {
+    const column = `c${columns.indexOf(key)}`;
+    const value = step ? `intDiv(${column}, ${builder.param(step, "Int64")})` : column;
+    return `${value} ${descending ? "DESC" : "ASC"} NULLS LAST`;
+  });
   return `${order.length > 0 ? `ORDER BY ${order.join(", ")}` : ""} LIMIT ${builder.param(query.limit, "UInt32")}`;
 }
 

@@ -15,7 +15,7 @@ import {
 import { Budget } from "./budget.ts";
 import { checkExpansion, checkText, MAX_FIELDS } from "./limits.ts";
 import type { Node } from "./node.ts";
-import { NODES } from "./nodes.ts";
+import { nodesOf } from "./nodes/index.ts";
 import { type NodeArguments, resolveEvents, resolveGroups } from "./resolve.ts";
 import { createSchema } from "./schema.ts";
 import { selectedBy } from "./selection.ts";
@@ -35,6 +35,7 @@ export interface GraphqlResponse {
 
 export interface GraphqlZone {
   id: string;
+  accountId: string;
   retentionDays: number;
   reader: AnalyticsReader;
 }
@@ -45,6 +46,10 @@ interface ZoneArguments {
     zoneTag_gt?: string | null;
     zoneTag_in?: string[] | null;
   } | null;
+}
+
+interface AccountArguments {
+  filter?: { accountTag: string } | null;
 }
 
 function settingsOf(node: Node, retentionDays: number) {
@@ -62,24 +67,29 @@ function settingsOf(node: Node, retentionDays: number) {
   };
 }
 
-function rootValueOf({ id, retentionDays, reader }: GraphqlZone) {
+function rootValueOf(nodes: Node[], { id, accountId, retentionDays, reader }: GraphqlZone) {
   const budget = new Budget(reader);
-  const resolvers = NODES.map((node) => [
+  const resolvers = nodes.map((node) => [
     node.name,
     (args: NodeArguments, _: unknown, info: GraphQLResolveInfo) =>
       (node.aggregates ? resolveGroups : resolveEvents)(node, args, selectedBy(info), budget),
   ]);
   const settings = Object.fromEntries(
-    NODES.map((node) => [node.name, settingsOf(node, retentionDays)]),
+    nodes.map((node) => [node.name, settingsOf(node, retentionDays)]),
   );
-  const zone = { zoneTag: id, settings, ...Object.fromEntries(resolvers) };
+  // The account has this one zone, so both answer alike.
+  const zone = { zoneTag: id, accountTag: accountId, settings, ...Object.fromEntries(resolvers) };
   const zones = ({ filter }: ZoneArguments) => {
     if ((filter?.zoneTag ?? id) !== id || !(filter?.zoneTag_in ?? [id]).includes(id)) {
       throw new QueryError(`No such zone. The zoneTag of this one is ${id}`);
     }
     return id > (filter?.zoneTag_gt ?? "") ? [zone] : [];
   };
-  return { viewer: { zones } };
+  const accounts = ({ filter }: AccountArguments) => {
+    if ((filter?.accountTag ?? accountId) === accountId) return [zone];
+    throw new QueryError(`No such account. The accountTag of this one is ${accountId}`);
+  };
+  return { viewer: { zones, accounts } };
 }
 
 function operationOf({ query, operationName }: GraphqlRequest): DocumentNode {
@@ -98,8 +108,9 @@ function operationOf({ query, operationName }: GraphqlRequest): DocumentNode {
 let schema: GraphQLSchema | undefined;
 
 async function run(request: GraphqlRequest, zone: GraphqlZone): Promise<ExecutionResult> {
+  const nodes = nodesOf(zone.id);
   // Built at first use, to keep it out of the Worker's start-up time.
-  schema ??= createSchema();
+  schema ??= createSchema(nodes);
   const { document, values } = redeclareVariables(
     schema,
     operationOf(request),
@@ -108,7 +119,7 @@ async function run(request: GraphqlRequest, zone: GraphqlZone): Promise<Executio
   checkExpansion(document);
   const errors = validate(schema, document);
   if (errors.length > 0) return { errors };
-  return execute({ schema, document, variableValues: values, rootValue: rootValueOf(zone) });
+  return execute({ schema, document, variableValues: values, rootValue: rootValueOf(nodes, zone) });
 }
 
 /** Answers a GraphQL request. Faults of the query go in `errors`; a failure of the store is thrown. */

@@ -2,7 +2,12 @@ import type { DatasetName, Metric } from "@selvedge/analytics";
 
 /** What a name in Cloudflare's schema stands for here. */
 export type Dimension =
-  | { kind: "field"; type: "string" | "uint8" | "uint16"; field: string; isNumber: boolean }
+  | {
+      kind: "field";
+      type: "string" | "uint8" | "uint16" | "uint64";
+      field: string;
+      isNumber: boolean;
+    }
   | { kind: "time"; type: "Time" | "Date"; step: number }
   | {
       kind: "constant";
@@ -14,7 +19,7 @@ export type Dimension =
 
 export type Aggregate = { type: "uint64" | "float64" } & (
   | { metric: Metric }
-  | { constant: number | null; note: string }
+  | { constant: number; note: string }
 );
 
 /** A list inside `sum`, with an element for each value of one dimension. */
@@ -24,7 +29,7 @@ export interface Breakdown {
   sums: Record<string, Metric>;
 }
 
-/** A field of `zone`. It lists groups if it has `aggregates`, and single events otherwise. */
+/** A field of `zone` and `account`. It lists groups if it has `aggregates`, and single events otherwise. */
 export interface Node {
   name: string;
   description: string;

@@ -1,4 +1,5 @@
 import {
+  datasets,
   floorTo,
   formatTime,
   type GroupQuery,
@@ -24,7 +25,8 @@ export interface NodeArguments {
 function present(dimension: Dimension, row: Row): Value {
   if (dimension.kind === "constant") return dimension.value;
   if (dimension.kind === "field") {
-    const value = row[dimension.field] ?? null;
+    // Cloudflare's fields are never null: a measure with no value is 0.
+    const value = row[dimension.field] ?? 0;
     return dimension.type === "string" ? String(value) : value;
   }
   const time = formatTime(floorTo(Number(row.time), dimension.step));
@@ -45,7 +47,8 @@ function orderOf(node: Node, orderBy: string[], selected: (name: string) => bool
       return "metric" in (node.aggregates?.[name] ?? {}) ? [{ key: name, descending }] : [];
     if (dimension.kind === "constant") return [];
     if (!selected(name)) throw new QueryError(`To sort by ${name}, select it in dimensions`);
-    return [{ key: dimension.kind === "time" ? "time" : dimension.field, descending }];
+    if (dimension.kind === "time") return [{ key: "time", descending, step: dimension.step }];
+    return [{ key: dimension.field, descending }];
   });
 }
 
@@ -114,6 +117,13 @@ function groupQueryOf(
       isNeededForConfidence(path, selected) ||
       orderBy.some(({ key }) => key === path);
     if (isNeeded && "metric" in aggregate) metrics[path] = aggregate.metric;
+  }
+  for (const [name, dimension] of dimensions) {
+    if (
+      dimension.kind === "field" &&
+      datasets[node.dataset].fields[dimension.field]?.kind === "measure"
+    )
+      throw new QueryError(`Cannot group by ${name}. Filter by it, or select its avg or quantiles`);
   }
   // Each step divides the longer ones, so the shortest decides the groups.
   const steps = dimensions.flatMap(([, dimension]) =>

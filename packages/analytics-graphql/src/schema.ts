@@ -1,5 +1,11 @@
 import { datasets } from "@selvedge/analytics";
-import { assertScalarType, buildSchema, type GraphQLSchema, valueFromASTUntyped } from "graphql";
+import {
+  assertEnumType,
+  assertScalarType,
+  buildSchema,
+  type GraphQLSchema,
+  valueFromASTUntyped,
+} from "graphql";
 import { CONFIDENCE_TYPE, hasConfidence, sumsOf } from "./confidence.ts";
 import {
   type Aggregate,
@@ -9,7 +15,6 @@ import {
   operatorsOf,
   typeNameOf,
 } from "./node.ts";
-import { NODES } from "./nodes.ts";
 import { SCALARS } from "./scalars.ts";
 
 const block = (keyword: string, name: string, fields: string[]) =>
@@ -27,11 +32,7 @@ function dimensionField(node: Node, name: string, dimension: Dimension): string 
 }
 
 function aggregateField(name: string, aggregate: Aggregate): string {
-  if ("metric" in aggregate) return `${name}: ${aggregate.type}!`;
-  return described(
-    aggregate.note,
-    `${name}: ${aggregate.type}${aggregate.constant === null ? "" : "!"}`,
-  );
+  return described("note" in aggregate ? aggregate.note : undefined, `${name}: ${aggregate.type}!`);
 }
 
 function argumentTypes(node: Node): string[] {
@@ -101,7 +102,7 @@ function resultTypes(node: Node): string[] {
   return [...types, block("type", typeNameOf(node), top)];
 }
 
-function zoneField(node: Node): string {
+function nodeField(node: Node): string {
   const type = typeNameOf(node);
   return described(
     node.description,
@@ -111,7 +112,11 @@ function zoneField(node: Node): string {
 
 const FRAME = `
   type Query { viewer: viewer }
-  type viewer { zones(filter: ZoneFilter_InputObject, limit: uint64): [zone!]! }
+  type viewer {
+    zones(filter: ZoneFilter_InputObject, limit: uint64): [zone!]!
+    accounts(filter: AccountFilter_InputObject): [account!]!
+  }
+  input AccountFilter_InputObject { accountTag: string! }
   input ZoneFilter_InputObject { zoneTag: string, zoneTag_gt: string, zoneTag_in: [string!] }
   type Settings {
     availableFields: [string!]!
@@ -123,29 +128,32 @@ const FRAME = `
   }`;
 
 /** Cloudflare's schema, with its names, for the nodes that Selvedge has. */
-export function createSchema(): GraphQLSchema {
+export function createSchema(nodes: Node[]): GraphQLSchema {
+  const scope = ["settings: ZoneSettings", ...nodes.map(nodeField)];
   const schema = buildSchema(
     [
       FRAME,
       CONFIDENCE_TYPE,
       ...Object.keys(SCALARS).map((name) => `scalar ${name}`),
-      block("type", "zone", [
-        "zoneTag: string!",
-        "settings: ZoneSettings",
-        ...NODES.map(zoneField),
-      ]),
+      block("type", "zone", ["zoneTag: string!", ...scope]),
+      block("type", "account", ["accountTag: string!", ...scope]),
       block(
         "type",
         "ZoneSettings",
-        NODES.map(({ name }) => `${name}: Settings`),
+        nodes.map(({ name }) => `${name}: Settings`),
       ),
-      ...NODES.flatMap((node) => [...argumentTypes(node), ...resultTypes(node)]),
+      ...nodes.flatMap((node) => [...argumentTypes(node), ...resultTypes(node)]),
     ].join("\n"),
   );
   for (const [name, coerce] of Object.entries(SCALARS)) {
     const scalar = assertScalarType(schema.getType(name));
     scalar.coerceInputValue = coerce;
     scalar.coerceInputLiteral = (literal) => coerce(valueFromASTUntyped(literal));
+  }
+  // Cloudflare takes an order in quotes too, and its dashboard's queries, which people copy, have them.
+  for (const node of nodes) {
+    const order = assertEnumType(schema.getType(typeNameOf(node, "OrderBy")));
+    order.coerceInputLiteral = (literal) => order.coerceInputValue(valueFromASTUntyped(literal));
   }
   return schema;
 }

@@ -42,7 +42,7 @@ test.each([
   expect(events()).toMatchObject([{ time }]);
 });
 
-test("maps Cloudflare's fields, and leaves the address and query values behind", async () => {
+test("maps Cloudflare's fields, and leaves query values behind", async () => {
   const { run, events } = importer();
   await run(
     line({
@@ -58,6 +58,7 @@ test("maps Cloudflare's fields, and leaves the address and query values behind",
   );
   expect(events()).toMatchObject([
     {
+      address: "192.0.2.1",
       path: "/a",
       queryNames: "key",
       host: "a.example",
@@ -68,7 +69,7 @@ test("maps Cloudflare's fields, and leaves the address and query values behind",
       originMs: 25,
     },
   ]);
-  expect(JSON.stringify(events())).not.toMatch(/192\.0|secret/);
+  expect(JSON.stringify(events())).not.toContain("secret");
 });
 
 test.each([

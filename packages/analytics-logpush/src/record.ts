@@ -7,11 +7,14 @@ import {
   refererHostOf,
   visitsOf,
 } from "@selvedge/analytics";
+import { cacheReasonOf } from "./cache-reason.ts";
 
 /** Why one line cannot be imported. */
 export class BadLine extends Error {}
 
 type Fields = Record<string, unknown>;
+
+const MAX_ADDRESS_LENGTH = 45;
 
 const shown = (value: unknown) => JSON.stringify(value).slice(0, 60);
 
@@ -75,7 +78,7 @@ function originMsOf(fields: Fields): number | undefined {
   return milliseconds || number(fields, "OriginResponseStatus") ? milliseconds : undefined;
 }
 
-/** Reads a line of the `http_requests` dataset. `ClientIP` and query values are left behind. */
+/** Reads a line of the `http_requests` dataset. Query values are left behind. */
 export function parseLogpushLine(line: string): AnalyticsEvent<"http"> {
   const fields = parseObject(line);
   const time = timeOf(fields);
@@ -89,6 +92,7 @@ export function parseLogpushLine(line: string): AnalyticsEvent<"http"> {
     );
   }
   const [path = ""] = uri?.split("?", 1) ?? [];
+  const method = text(fields, "ClientRequestMethod")?.toUpperCase();
   const userAgent = text(fields, "ClientRequestUserAgent");
   const originStatus = number(fields, "OriginResponseStatus");
   // With no status from the cache, whether the origin answered tells who served the request.
@@ -102,11 +106,13 @@ export function parseLogpushLine(line: string): AnalyticsEvent<"http"> {
   };
   return {
     time,
+    address: text(fields, "ClientIP")?.slice(0, MAX_ADDRESS_LENGTH),
     ...page,
     ...agent,
     path,
     queryNames: queryNamesOf(uri?.slice(path.length) ?? ""),
-    method: text(fields, "ClientRequestMethod")?.toUpperCase(),
+    method,
+    cacheReason: cacheReasonOf({ cacheStatus, method, responseHeaders: fields.ResponseHeaders }),
     cacheStatus: cacheStatus && cacheStatus !== "unknown" ? cacheStatus : uncachedStatus,
     originStatus,
     scheme: text(fields, "ClientRequestScheme"),
@@ -122,6 +128,7 @@ export function parseLogpushLine(line: string): AnalyticsEvent<"http"> {
     bytes: number(fields, "EdgeResponseBodyBytes") ?? number(fields, "EdgeResponseBytes"),
     requestBytes: number(fields, "ClientRequestBytes"),
     originMs: originMsOf(fields),
+    ttfbMs: number(fields, "EdgeTimeToFirstByteMs"),
     visits: visitsOf(page),
   };
 }

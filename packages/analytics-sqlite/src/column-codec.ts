@@ -1,9 +1,12 @@
+import { scratch } from "./scratch.ts";
 import type { Dimension } from "./segment.ts";
 
 /** A column as SQLite holds it. The width of an item is `data`'s length over the segment's size. */
 export type StoredColumn = {
-  /** JSON: a dimension's distinct values, or the number that a measure's items are offsets from. */
-  header: string;
+  /** How many values a dimension has, or the number that a measure's items are offsets from. */
+  header: number;
+  /** A dimension's packed values. */
+  dictionary: ArrayBuffer;
   data: ArrayBuffer;
 };
 
@@ -28,11 +31,21 @@ function unpackInto<T extends Int32Array | Float64Array>(target: T, data: ArrayB
 }
 
 export function encodeDimension({ values, codes }: Dimension): StoredColumn {
-  return { header: JSON.stringify(values), data: pack(codes, values.length - 1) };
+  return {
+    header: values.count,
+    dictionary: new Int32Array(values.words).buffer,
+    data: pack(codes, values.count - 1),
+  };
 }
 
-export function decodeDimension({ header, data }: StoredColumn, size: number): Dimension {
-  return { values: JSON.parse(header), codes: unpackInto(new Int32Array(size), data) };
+export function decodeDimension(
+  { header, dictionary, data }: StoredColumn,
+  size: number,
+): Dimension {
+  return {
+    values: { count: header, words: new Int32Array(dictionary) },
+    codes: unpackInto(scratch(Int32Array, size), data),
+  };
 }
 
 /** Items count from one below the least value, which leaves zero to mean absent. */
@@ -43,22 +56,21 @@ export function encodeNumbers(numbers: Float64Array): StoredColumn {
     if (value < min) min = value;
   }
   const base = min - 1;
-  const offsets = new Float64Array(numbers.length);
+  const offsets = scratch(Float64Array, numbers.length);
   let max = 0;
   for (let i = 0; i < numbers.length; i++) {
     const offset = (numbers[i] ?? Number.NaN) - base || 0;
     offsets[i] = offset;
     if (offset > max) max = offset;
   }
-  return { header: JSON.stringify(base), data: pack(offsets, max) };
+  return { header: base, dictionary: new ArrayBuffer(0), data: pack(offsets, max) };
 }
 
 /** A look-up in place of a branch, which absent values at random would make unpredictable. */
 const NAN_IF_ONE = Float64Array.of(0, Number.NaN);
 
-export function decodeNumbers({ header, data }: StoredColumn, size: number): Float64Array {
-  const base = Number(header);
-  const numbers = unpackInto(new Float64Array(size), data);
+export function decodeNumbers({ header: base, data }: StoredColumn, size: number): Float64Array {
+  const numbers = unpackInto(scratch(Float64Array, size), data);
   for (let i = 0; i < size; i++) {
     const offset = numbers[i] ?? 0;
     numbers[i] = base + offset + (NAN_IF_ONE[+(offset === 0)] ?? 0);

@@ -1,18 +1,16 @@
 import {
   datasets,
-  fieldOf,
   fullOrderOf,
   type GroupQuery,
   groupKeysOf,
-  hashOf,
   type Row,
   type Value,
 } from "@selvedge/analytics";
-import { groupEvents } from "./group-events.ts";
-import { KeyIndex, partOf } from "./key-index.ts";
-import { compileFilter, compileSelection, type Masker } from "./mask.ts";
+import { GroupKeys, keepSlice, keysIn, type Slice } from "./group-keys.ts";
+import { compileFilter, compileSelection, intersect, type Masker } from "./mask.ts";
 import { comparatorFor, firstOf } from "./order.ts";
-import type { Key, Segment } from "./segment.ts";
+import { scratch, withScratch } from "./scratch.ts";
+import { cached, type Dimension, type Segment, valuesOf } from "./segment.ts";
 import {
   addEvents,
   addTally,
@@ -23,19 +21,13 @@ import {
   type TallySpec,
 } from "./tally.ts";
 
-/** The groups whose key hashes to `index` out of `count`: a query too big for memory runs in these. */
-export interface Slice {
-  index: number;
-  count: number;
-}
-
 /** One shard's share of an answer. */
 export interface PartialGroups {
-  keys: Key[];
+  count: number;
+  keys: Dimension[];
   tallies: Tally[];
 }
 
-const BYTES_PER_GROUP = 48;
 const BYTES_PER_CELL = 24;
 
 /** The running answer to a group query. A shard fills it from segments, the caller from shards. */
@@ -43,7 +35,7 @@ export class GroupTable {
   readonly #query: GroupQuery;
   readonly #slice: Slice;
   readonly #select: Masker;
-  readonly #index = new KeyIndex();
+  readonly #keys: GroupKeys;
   readonly #tallies = new Map<
     string,
     { spec: TallySpec; where: Masker | undefined; tally: Tally }
@@ -52,6 +44,7 @@ export class GroupTable {
   constructor(query: GroupQuery, slice: Slice) {
     this.#query = query;
     this.#slice = slice;
+    this.#keys = new GroupKeys(groupKeysOf(query).length);
     this.#select = compileSelection(query);
     for (const spec of Object.values(query.metrics).flatMap(specsOf)) {
       const where = spec.where && compileFilter(datasets[query.dataset], spec.where);
@@ -61,7 +54,7 @@ export class GroupTable {
 
   /** An estimate of the memory held. */
   get bytes(): number {
-    let bytes = this.#index.characters + this.#index.keys.length * BYTES_PER_GROUP;
+    let bytes = this.#keys.bytes;
     for (const { tally } of this.#tallies.values()) {
       bytes += tally.totals.byteLength + tally.cells.size * BYTES_PER_CELL;
     }
@@ -69,29 +62,17 @@ export class GroupTable {
   }
 
   addSegment(segment: Segment): void {
-    const mask = this.#select(segment);
-    if (!mask.includes(1)) return;
-    const { index, count } = this.#slice;
-    const groupFor = this.#index.nextSource();
-    const groupOf = groupEvents(segment, this.#query, mask, (key) =>
-      count === 1 || hashOf(String(key)) % count === index ? groupFor(key) : -1,
-    );
-    const groups = this.#index.keys.length;
-    for (const { spec, where, tally } of this.#tallies.values()) {
-      addEvents(tally, spec, { segment, groupOf, groups, mask: where?.(segment) ?? mask });
-    }
+    withScratch(() => this.#addSegment(cached(segment)));
   }
 
-  addPartial({ keys, tallies }: PartialGroups): void {
-    const groupOf = new Int32Array(keys.map(this.#index.nextSource()));
-    for (const [position, { tally }] of [...this.#tallies.values()].entries()) {
-      addTally(tally, tallies[position] ?? emptyTally(), groupOf, this.#index.keys.length);
-    }
+  addPartial(partial: PartialGroups): void {
+    withScratch(() => this.#addPartial(partial));
   }
 
   toPartial(): PartialGroups {
     return {
-      keys: this.#index.keys,
+      count: this.#keys.count,
+      keys: this.#keys.toDimensions(),
       tallies: [...this.#tallies.values()].map(({ tally }) => tally),
     };
   }
@@ -103,23 +84,48 @@ export class GroupTable {
       fullOrderOf(this.#query),
       (key) => readers.get(key) ?? (() => null),
     );
-    return firstOf(this.#index.keys.keys(), this.#query.limit, compare).map((group) =>
+    return firstOf(Array(this.#keys.count).keys(), this.#query.limit, compare).map((group) =>
       Object.fromEntries([...readers].map(([name, read]) => [name, read(group)])),
     );
   }
 
+  #addSegment(segment: Segment): void {
+    const mask = this.#select(segment);
+    if (!mask.includes(1)) return;
+    const keys = keysIn(segment, this.#query);
+    if (this.#slice.count > 1) keepSlice(mask, keys, this.#slice);
+    if (!mask.includes(1)) return;
+    const groupOf = this.#keys.groupsOf(keys, mask);
+    const groups = this.#keys.count;
+    for (const { spec, where, tally } of this.#tallies.values()) {
+      const counted = where ? intersect(where(segment), mask) : mask;
+      addEvents(tally, spec, { segment, groupOf, groups, mask: counted });
+    }
+  }
+
+  #addPartial({ count, keys, tallies }: PartialGroups): void {
+    if (count === 0) return;
+    const groupOf = this.#keys.groupsOf(keys, scratch(Uint8Array, count).fill(1));
+    for (const [position, { spec, tally }] of [...this.#tallies.values()].entries()) {
+      addTally(tally, spec, tallies[position] ?? emptyTally(), {
+        groupOf,
+        groups: this.#keys.count,
+      });
+    }
+  }
+
   #readers(): Map<string, (group: number) => Value> {
     const readers = new Map<string, (group: number) => Value>();
-    const { keys } = this.#index;
-    for (const [position, name] of groupKeysOf(this.#query).entries()) {
-      const convert =
-        fieldOf(datasets[this.#query.dataset], name).kind === "text" ? String : Number;
-      readers.set(name, (group) => convert(partOf(keys[group] ?? "", position)));
+    const names = groupKeysOf(this.#query);
+    for (const [position, key] of this.#keys.toDimensions().entries()) {
+      const name = names[position] ?? "";
+      const values = valuesOf(datasets[this.#query.dataset], name, key);
+      readers.set(name, (group) => values[key.codes[group] ?? 0] ?? null);
     }
     const tallyOf = (spec: TallySpec) =>
       this.#tallies.get(JSON.stringify(spec))?.tally ?? emptyTally();
     for (const [name, metric] of Object.entries(this.#query.metrics)) {
-      const values = finish(metric, tallyOf, keys.length);
+      const values = finish(metric, tallyOf, this.#keys.count);
       readers.set(name, (group) => (Number.isNaN(values[group]) ? null : (values[group] ?? null)));
     }
     return readers;

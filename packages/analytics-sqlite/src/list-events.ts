@@ -1,6 +1,7 @@
 import {
   datasets,
   type EventQuery,
+  floorTo,
   fullOrderOf,
   type GroupQuery,
   type Row,
@@ -28,7 +29,9 @@ export function canImprove(query: EventQuery, rows: Row[], span: Span): boolean 
   const [first] = fullOrderOf(query);
   const last = rows[query.limit - 1];
   if (!last || first?.key !== "time") return true;
-  return first.descending ? span.maxTime >= Number(last.time) : span.minTime <= Number(last.time);
+  const step = first.step ?? 1;
+  const start = floorTo(Number(last.time), step);
+  return first.descending ? span.maxTime >= start : span.minTime < start + step;
 }
 
 function* selected(mask: Uint8Array): Generator<number> {

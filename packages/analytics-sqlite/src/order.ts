@@ -1,4 +1,4 @@
-import type { Ordering, Value } from "@selvedge/analytics";
+import { floorTo, type Ordering, type Value } from "@selvedge/analytics";
 
 /** Orders numbers by value and text by code point, as SQL engines order UTF-8. */
 export function compareKeys(a: string | number, b: string | number): number {
@@ -14,12 +14,15 @@ export function comparatorFor<T>(
   order: readonly Ordering[],
   readerOf: (key: string) => (item: T) => Value | undefined,
 ): (a: T, b: T) => number {
-  const steps = order.map(({ key, descending }) => ({
-    read: readerOf(key),
-    sign: descending ? -1 : 1,
-  }));
+  const levels = order.map(({ key, descending, step }) => {
+    const read = readerOf(key);
+    return {
+      read: step ? (item: T) => floorTo(Number(read(item)), step) : read,
+      sign: descending ? -1 : 1,
+    };
+  });
   return (a, b) => {
-    for (const { read, sign } of steps) {
+    for (const { read, sign } of levels) {
       const left = read(a) ?? null;
       const right = read(b) ?? null;
       if (left === right) continue;

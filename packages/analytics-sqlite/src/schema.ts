@@ -19,7 +19,8 @@ export const SCHEMA = [
   CREATE TABLE columns (
     segment TEXT NOT NULL,
     field TEXT NOT NULL,
-    header TEXT NOT NULL,
+    header INTEGER NOT NULL,
+    dictionary BLOB NOT NULL,
     data BLOB NOT NULL,
     UNIQUE (segment, field)
   );`,

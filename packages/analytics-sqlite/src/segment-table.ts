@@ -6,7 +6,8 @@ import {
   encodeNumbers,
   type StoredColumn,
 } from "./column-codec.ts";
-import { absentDimension, isDimension, memoized, type Segment } from "./segment.ts";
+import { scratch, withScratch } from "./scratch.ts";
+import { absentDimension, isDimension, type Segment } from "./segment.ts";
 
 /** A segment stops taking events at this many, which bounds the cost of rewriting it. */
 const FULL_SEGMENT_EVENTS = 60_000;
@@ -31,7 +32,7 @@ export function readSegment(sql: SqlStorage, info: SegmentInfo): Segment {
   const load = (field: string) =>
     sql
       .exec<StoredColumn>(
-        "SELECT header, data FROM columns WHERE segment = ? AND field = ?",
+        "SELECT header, dictionary, data FROM columns WHERE segment = ? AND field = ?",
         id,
         field,
       )
@@ -40,16 +41,16 @@ export function readSegment(sql: SqlStorage, info: SegmentInfo): Segment {
     size,
     minTime,
     maxTime,
-    dimension: memoized((name) => {
+    dimension(name) {
       const stored = load(name);
       return stored
         ? decodeDimension(stored, size)
         : absentDimension(datasets[info.dataset], name, size);
-    }),
-    numbers: memoized((name) => {
+    },
+    numbers(name) {
       const stored = load(name);
-      return stored ? decodeNumbers(stored, size) : new Float64Array(size).fill(Number.NaN);
-    }),
+      return stored ? decodeNumbers(stored, size) : scratch(Float64Array, size).fill(Number.NaN);
+    },
   };
 }
 
@@ -63,16 +64,19 @@ export function writeSegment(
   const dataset = datasets[name];
   let full = segment.size >= FULL_SEGMENT_EVENTS;
   for (const field of ["time", ...Object.keys(dataset.fields)]) {
-    const { header, data } = isDimension(dataset, field)
-      ? encodeDimension(segment.dimension(field))
-      : encodeNumbers(segment.numbers(field));
-    full ||= new TextEncoder().encode(header).length >= HALF_ROW_BYTES;
+    const { header, dictionary, data } = withScratch(() =>
+      isDimension(dataset, field)
+        ? encodeDimension(segment.dimension(field))
+        : encodeNumbers(segment.numbers(field)),
+    );
+    full ||= dictionary.byteLength >= HALF_ROW_BYTES;
     sql.exec(
-      `INSERT INTO columns VALUES (?, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET header = excluded.header, data = excluded.data`,
+      `INSERT INTO columns VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+       SET header = excluded.header, dictionary = excluded.dictionary, data = excluded.data`,
       id,
       field,
       header,
+      dictionary,
       data,
     );
   }

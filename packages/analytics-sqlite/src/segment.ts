@@ -5,16 +5,19 @@ import {
   datasets,
   fieldOf,
 } from "@selvedge/analytics";
+import { Dictionary } from "./dictionary.ts";
+import { type PackedValues, packValues, unpackValues } from "./packed-values.ts";
+import { scratch } from "./scratch.ts";
 
 export type Key = string | number;
 
 /** A dimension: each distinct value once, and for each event its index among them. */
 export interface Dimension {
-  values: Key[];
+  values: PackedValues;
   codes: Int32Array;
 }
 
-/** A run of events held by column. A column costs nothing until it is asked for. */
+/** A run of events held by column. A column is read each time that it is asked for. */
 export interface Segment {
   size: number;
   minTime: number;
@@ -30,10 +33,13 @@ export function isDimension(dataset: Dataset, name: string): boolean {
 
 /** The column of a field that was defined after a segment was written. */
 export function absentDimension(dataset: Dataset, name: string, size: number): Dimension {
-  return { values: [absentValueOf(fieldOf(dataset, name)) ?? 0], codes: new Int32Array(size) };
+  return {
+    values: packValues([absentValueOf(fieldOf(dataset, name)) ?? 0]),
+    codes: scratch(Int32Array, size),
+  };
 }
 
-export function memoized<T>(load: (name: string) => T): (name: string) => T {
+function memoized<T>(load: (name: string) => T): (name: string) => T {
   const loaded = new Map<string, T>();
   return (name) => {
     const column = loaded.get(name) ?? load(name);
@@ -42,18 +48,9 @@ export function memoized<T>(load: (name: string) => T): (name: string) => T {
   };
 }
 
-class Dictionary {
-  readonly values: Key[] = [];
-  readonly #codes = new Map<Key, number>();
-
-  codeOf(value: Key): number {
-    let code = this.#codes.get(value);
-    if (code === undefined) {
-      code = this.values.push(value) - 1;
-      this.#codes.set(value, code);
-    }
-    return code;
-  }
+/** The segment, reading each column only once. */
+export function cached(segment: Segment): Segment {
+  return { ...segment, dimension: memoized(segment.dimension), numbers: memoized(segment.numbers) };
 }
 
 /** A batch as it waits for compaction: JSON, with its dimensions already dictionary-coded. */
@@ -66,12 +63,12 @@ export function stage({ dataset, columns }: ColumnBatch): StagedBatch {
   const staged: StagedBatch = { dimensions: {}, numbers: { time: columns.time } };
   for (const [name, column] of Object.entries(columns)) {
     if (isDimension(datasets[dataset], name)) {
-      const dictionary = new Dictionary();
-      const codes = (column as Key[]).map((value) => dictionary.codeOf(value));
-      staged.dimensions[name] = {
-        values: dictionary.values,
-        codes: dictionary.values.length > 1 ? codes : [],
-      };
+      const known = new Map<Key, number>();
+      const codes = (column as Key[]).map((value) => {
+        if (!known.has(value)) known.set(value, known.size);
+        return known.get(value) ?? 0;
+      });
+      staged.dimensions[name] = { values: [...known.keys()], codes: known.size > 1 ? codes : [] };
     } else if (column.some((value) => value !== null)) {
       staged.numbers[name] = column as (number | null)[];
     }
@@ -88,17 +85,24 @@ export function stagedSegment(dataset: Dataset, { dimensions, numbers }: StagedB
     dimension(name) {
       const staged = dimensions[name];
       if (!staged) return absentDimension(dataset, name, size);
-      const codes = new Int32Array(size);
+      const codes = scratch(Int32Array, size);
       codes.set(staged.codes);
-      return { values: staged.values, codes };
+      return { values: packValues(staged.values), codes };
     },
     numbers(name) {
       const staged = numbers[name] ?? [];
-      const column = new Float64Array(size);
+      const column = scratch(Float64Array, size);
       for (let i = 0; i < size; i++) column[i] = staged[i] ?? Number.NaN;
       return column;
     },
   };
+}
+
+/** Each code's entry in a table. */
+export function translate(codes: Int32Array, table: Int32Array): Int32Array {
+  const translated = scratch(Int32Array, codes.length);
+  for (let i = 0; i < codes.length; i++) translated[i] = table[codes[i] ?? 0] ?? 0;
+  return translated;
 }
 
 /** Several segments as one, in order. */
@@ -108,28 +112,33 @@ export function concat(parts: Segment[]): Segment {
     size,
     minTime: Math.min(...parts.map((part) => part.minTime)),
     maxTime: Math.max(...parts.map((part) => part.maxTime)),
-    dimension: memoized((name) => {
+    dimension(name) {
       const dictionary = new Dictionary();
-      const merged = new Int32Array(size);
+      const merged = scratch(Int32Array, size);
       let offset = 0;
       for (const part of parts) {
         const { values, codes } = part.dimension(name);
-        const recoded = values.map((value) => dictionary.codeOf(value));
-        for (let i = 0; i < codes.length; i++) merged[offset + i] = recoded[codes[i] ?? 0] ?? 0;
+        merged.set(translate(codes, dictionary.codesOf(values)), offset);
         offset += part.size;
       }
       return { values: dictionary.values, codes: merged };
-    }),
-    numbers: memoized((name) => {
-      const merged = new Float64Array(size);
+    },
+    numbers(name) {
+      const merged = scratch(Float64Array, size);
       let offset = 0;
       for (const part of parts) {
         merged.set(part.numbers(name), offset);
         offset += part.size;
       }
       return merged;
-    }),
+    },
   };
+}
+
+/** A dimension's values by code: text, or numbers for a field that is not text. */
+export function valuesOf(dataset: Dataset, name: string, { values }: Dimension): Key[] {
+  const texts = unpackValues(values);
+  return fieldOf(dataset, name).kind === "text" ? texts : texts.map(Number);
 }
 
 /** Reads one field of the event at an index. */
@@ -139,8 +148,9 @@ export function readerOf(
   name: string,
 ): (index: number) => Key | null {
   if (isDimension(dataset, name)) {
-    const { values, codes } = segment.dimension(name);
-    return (index) => values[codes[index] ?? 0] ?? null;
+    const dimension = segment.dimension(name);
+    const values = valuesOf(dataset, name, dimension);
+    return (index) => values[dimension.codes[index] ?? 0] ?? null;
   }
   const numbers = segment.numbers(name);
   return (index) => (Number.isNaN(numbers[index]) ? null : (numbers[index] ?? null));

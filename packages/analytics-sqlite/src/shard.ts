@@ -10,22 +10,16 @@ import {
   type Selection,
 } from "@selvedge/analytics";
 import { migrate } from "@selvedge/platform";
-import { GroupTable, type PartialGroups, type Slice } from "./group-table.ts";
+import type { Slice } from "./group-keys.ts";
+import { GroupTable, type PartialGroups } from "./group-table.ts";
 import { bestFirst, canImprove, listEvents, mergeRows } from "./list-events.ts";
 import { SCHEMA } from "./schema.ts";
-import { concat, readerOf, type Segment, stage, stagedSegment } from "./segment.ts";
+import { cached, concat, readerOf, type Segment, stage, stagedSegment } from "./segment.ts";
 import { HALF_ROW_BYTES, readSegment, type SegmentInfo, writeSegment } from "./segment-table.ts";
 
 /** Staged batches are parsed by every query, so few may wait. */
 const MAX_STAGED_BATCHES = 64;
 const MAX_STAGED_EVENTS = 16_384;
-
-/** A segment's place in time, and a way to read it. Reading late lets each be freed in turn. */
-interface Candidate {
-  minTime: number;
-  maxTime: number;
-  read(): Segment;
-}
 
 /**
  * One SQLite database of events. A batch is staged as one row; staged batches are folded into
@@ -74,8 +68,8 @@ export class Shard {
   /** This shard's share of the groups in `slice`, or `null` if they take more than `maxBytes`. */
   groups(query: GroupQuery, slice: Slice, maxBytes: number): PartialGroups | null {
     const table = new GroupTable(query, slice);
-    for (const candidate of this.#candidates(query)) {
-      table.addSegment(candidate.read());
+    for (const segment of this.#segmentsIn(query)) {
+      table.addSegment(segment);
       if (table.bytes > maxBytes) return null;
     }
     return table.toPartial();
@@ -83,9 +77,9 @@ export class Shard {
 
   events(query: EventQuery): Row[] {
     let rows: Row[] = [];
-    for (const candidate of bestFirst(query, this.#candidates(query))) {
-      if (canImprove(query, rows, candidate))
-        rows = mergeRows(query, rows, listEvents(query, candidate.read()));
+    for (const segment of bestFirst(query, this.#segmentsIn(query))) {
+      if (canImprove(query, rows, segment))
+        rows = mergeRows(query, rows, listEvents(query, cached(segment)));
     }
     return rows;
   }
@@ -158,9 +152,9 @@ export class Shard {
     this.#sql.exec("DELETE FROM staged WHERE dataset = ?", dataset);
   }
 
-  #candidates({ dataset, since, until }: Selection): Candidate[] {
+  #segmentsIn({ dataset, since, until }: Selection): Segment[] {
     if (!this.#hasTables()) return [];
-    const candidates: Candidate[] = this.#sql
+    const stored = this.#sql
       .exec<SegmentInfo>(
         "SELECT * FROM segments WHERE dataset = ? AND maxTime >= ? AND minTime < ?",
         dataset,
@@ -168,10 +162,8 @@ export class Shard {
         until,
       )
       .toArray()
-      .map((info) => ({ ...info, read: () => readSegment(this.#sql, info) }));
+      .map((info) => readSegment(this.#sql, info));
     const staged = this.#staged(dataset);
-    if (staged.length === 0) return candidates;
-    const tail = concat(staged);
-    return [...candidates, { ...tail, read: () => tail }];
+    return staged.length === 0 ? stored : [...stored, concat(staged)];
   }
 }

@@ -9,7 +9,8 @@ import {
   QueryError,
   type Row,
 } from "@selvedge/analytics";
-import { GroupTable, type Slice } from "./group-table.ts";
+import type { Slice } from "./group-keys.ts";
+import { GroupTable } from "./group-table.ts";
 import { bestFirst, canImprove, mergeRows } from "./list-events.ts";
 import type { Shard } from "./shard.ts";
 

@@ -1,13 +1,15 @@
-import type { Filter, Metric } from "@selvedge/analytics";
+import { type Filter, type Metric, RANKS, REGISTERS } from "@selvedge/analytics";
 import { BUCKETS, bucketOf, quantileByGroup } from "./histogram.ts";
+import { scratch } from "./scratch.ts";
 import type { Segment } from "./segment.ts";
+import { raiseCell, uniquesByGroup } from "./sketch-cells.ts";
 
 /** Something counted per group that adds up across segments and shards. Metrics derive from these. */
 export type TallySpec =
   | { kind: "events"; where?: Filter | undefined }
-  | { kind: "present" | "sum" | "histogram"; field: string; where?: Filter | undefined };
+  | { kind: "present" | "sum" | "histogram" | "sketch"; field: string; where?: Filter | undefined };
 
-/** A total per group, or for a histogram a count per cell. It crosses RPC as it is. */
+/** A total per group, or a histogram's or a sketch's cells. It crosses RPC as it is. */
 export interface Tally {
   totals: Float64Array;
   cells: Map<number, number>;
@@ -27,6 +29,8 @@ export function specsOf(metric: Metric): [TallySpec] | [TallySpec, TallySpec] {
       return [{ kind: "sum", field, where }];
     case "quantile":
       return [{ kind: "histogram", field, where }];
+    case "uniques":
+      return [{ kind: "sketch", field, where }];
     case "avg":
       return [
         { kind: "sum", field, where },
@@ -57,6 +61,7 @@ export function finish(
 ): Float64Array {
   const [first, second] = specsOf(metric);
   if (metric.fn === "quantile") return quantileByGroup(tallyOf(first).cells, groups, metric.level);
+  if (metric.fn === "uniques") return uniquesByGroup(tallyOf(first).cells, groups);
   const totals = totalsFor(tallyOf(first), groups);
   if (!second) return totals;
   const divisors = totalsFor(tallyOf(second), groups);
@@ -65,7 +70,7 @@ export function finish(
 
 export interface GroupedEvents {
   segment: Segment;
-  /** Each event's group, or -1 for one that is in none. */
+  /** Each counted event's group. The others have any. */
   groupOf: Int32Array;
   groups: number;
   /** 1 for the events that this tally counts. */
@@ -77,6 +82,8 @@ export function addEvents(tally: Tally, spec: TallySpec, events: GroupedEvents):
     countEvents(totalsFor(tally, events.groups), events);
   } else if (spec.kind === "histogram") {
     addToCells(tally.cells, events, events.segment.numbers(spec.field));
+  } else if (spec.kind === "sketch") {
+    addMarks(tally.cells, events, events.segment.numbers(spec.field));
   } else {
     const numbers = events.segment.numbers(spec.field);
     (spec.kind === "sum" ? sumNumbers : countNumbers)(
@@ -93,13 +100,13 @@ export function addEvents(tally: Tally, spec: TallySpec, events: GroupedEvents):
 function countEvents(totals: Float64Array, { groupOf, groups, mask }: GroupedEvents): void {
   if (groups === 1) {
     let count = 0;
-    for (let i = 0; i < groupOf.length; i++) if (groupOf[i] === 0) count += mask[i] ?? 0;
+    for (let i = 0; i < groupOf.length; i++) count += mask[i] ?? 0;
     totals[0] = (totals[0] ?? 0) + count;
     return;
   }
   for (let i = 0; i < groupOf.length; i++) {
-    const group = groupOf[i] ?? -1;
-    if (group >= 0) totals[group] = (totals[group] ?? 0) + (mask[i] ?? 0);
+    const group = groupOf[i] ?? 0;
+    totals[group] = (totals[group] ?? 0) + (mask[i] ?? 0);
   }
 }
 
@@ -112,15 +119,15 @@ function sumNumbers(
     let sum = 0;
     for (let i = 0; i < groupOf.length; i++) {
       const value = numbers[i] ?? Number.NaN;
-      if (groupOf[i] === 0 && value > 0) sum += value * (mask[i] ?? 0);
+      if (value > 0) sum += value * (mask[i] ?? 0);
     }
     totals[0] = (totals[0] ?? 0) + sum;
     return;
   }
   for (let i = 0; i < groupOf.length; i++) {
-    const group = groupOf[i] ?? -1;
+    const group = groupOf[i] ?? 0;
     const value = numbers[i] ?? Number.NaN;
-    if (group >= 0 && value > 0) totals[group] = (totals[group] ?? 0) + value * (mask[i] ?? 0);
+    if (value > 0) totals[group] = (totals[group] ?? 0) + value * (mask[i] ?? 0);
   }
 }
 
@@ -130,9 +137,8 @@ function countNumbers(
   numbers: Float64Array,
 ): void {
   for (let i = 0; i < groupOf.length; i++) {
-    const group = groupOf[i] ?? -1;
-    if (group >= 0 && !Number.isNaN(numbers[i]))
-      totals[group] = (totals[group] ?? 0) + (mask[i] ?? 0);
+    const group = groupOf[i] ?? 0;
+    if (!Number.isNaN(numbers[i])) totals[group] = (totals[group] ?? 0) + (mask[i] ?? 0);
   }
 }
 
@@ -148,11 +154,11 @@ function addToCells(
   { groupOf, groups, mask }: GroupedEvents,
   numbers: Float64Array,
 ): void {
-  const dense = new Int32Array(Math.min(groups, DENSE_GROUPS) * BUCKETS);
+  const dense = scratch(Int32Array, Math.min(groups, DENSE_GROUPS) * BUCKETS);
   for (let i = 0; i < groupOf.length; i++) {
-    const group = groupOf[i] ?? -1;
+    const group = groupOf[i] ?? 0;
     const value = numbers[i] ?? Number.NaN;
-    if (group < 0 || Number.isNaN(value) || mask[i] === 0) continue;
+    if (Number.isNaN(value) || mask[i] === 0) continue;
     const cell = group * BUCKETS + bucketOf(value);
     if (cell < dense.length) dense[cell] = (dense[cell] ?? 0) + 1;
     else addToCell(cells, cell, 1);
@@ -162,16 +168,38 @@ function addToCells(
   }
 }
 
+function addMarks(
+  cells: Map<number, number>,
+  { groupOf, mask }: GroupedEvents,
+  marks: Float64Array,
+): void {
+  for (let i = 0; i < groupOf.length; i++) {
+    const mark = marks[i] ?? Number.NaN;
+    if (mask[i] === 0 || Number.isNaN(mark)) continue;
+    raiseCell(cells, (groupOf[i] ?? 0) * REGISTERS + Math.floor(mark / RANKS), mark % RANKS);
+  }
+}
+
 /** Adds another table's tally. `groupOf` translates that table's groups into this one's. */
-export function addTally(tally: Tally, other: Tally, groupOf: Int32Array, groups: number): void {
+export function addTally(
+  tally: Tally,
+  spec: TallySpec,
+  other: Tally,
+  { groupOf, groups }: Pick<GroupedEvents, "groupOf" | "groups">,
+): void {
   if (other.totals.length > 0) {
     const totals = totalsFor(tally, groups);
-    groupOf.forEach((group, theirs) => {
+    for (let theirs = 0; theirs < groupOf.length; theirs++) {
+      const group = groupOf[theirs] ?? 0;
       totals[group] = (totals[group] ?? 0) + (other.totals[theirs] ?? 0);
-    });
+    }
   }
-  for (const [theirs, count] of other.cells) {
-    const cell = (groupOf[Math.floor(theirs / BUCKETS)] ?? 0) * BUCKETS + (theirs % BUCKETS);
-    addToCell(tally.cells, cell, count);
+  const [width, merge] = spec.kind === "sketch" ? [REGISTERS, raiseCell] : [BUCKETS, addToCell];
+  for (const [theirs, amount] of other.cells) {
+    merge(
+      tally.cells,
+      (groupOf[Math.floor(theirs / width)] ?? 0) * width + (theirs % width),
+      amount,
+    );
   }
 }

@@ -31,11 +31,15 @@ export function scaleOf(dataset: Dataset, name: string): number {
   return field.kind === "measure" ? field.scale : 1;
 }
 
-/** Every node of a filter, itself included. */
-export function termsOf(filter: Filter | undefined): Filter[] {
+function conditionsIn(filter: Filter | undefined): Condition[] {
   if (!filter) return [];
   if ("field" in filter) return [filter];
-  return [filter, ...(filter.op === "not" ? [filter.filter] : filter.filters).flatMap(termsOf)];
+  return (filter.op === "not" ? [filter.filter] : filter.filters).flatMap(conditionsIn);
+}
+
+/** The field of each condition in a filter. */
+export function fieldsIn(filter: Filter | undefined): string[] {
+  return conditionsIn(filter).map(({ field }) => field);
 }
 
 function checkCondition(dataset: Dataset, condition: Condition): Condition {
@@ -63,7 +67,7 @@ function checkFilter(dataset: Dataset, filter: Filter): Filter {
 }
 
 function checkFilterSize(filter: Filter | undefined): void {
-  const conditions = termsOf(filter).filter((term) => "field" in term);
+  const conditions = conditionsIn(filter);
   const values = conditions.flatMap((term) => (term.op === "in" ? term.values : [term.value]));
   const sizes = [
     [conditions.length, MAX_FILTER_TERMS, "conditions"],

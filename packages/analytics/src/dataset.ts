@@ -38,8 +38,11 @@ export interface Dataset {
   readonly metrics: Readonly<Record<string, NamedMetric>>;
 }
 
-/** What a producer records. `time` is in Unix milliseconds. */
-export type EventOf<D extends Dataset> = { time: number } & {
+/**
+ * What a producer records. `time` is in Unix milliseconds. `address` is never stored: the analytics
+ * Worker makes a `visitorMark` of it.
+ */
+export type EventOf<D extends Dataset> = { time: number; address?: string | undefined } & {
   -readonly [F in keyof D["fields"]]?:
     | (D["fields"][F] extends TextField ? string : number)
     | undefined;

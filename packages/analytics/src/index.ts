@@ -2,11 +2,11 @@ export { advise } from "./advice/advise.ts";
 export * from "./analytics.ts";
 export {
   fieldOf,
+  fieldsIn,
   MAX_FILTER_TERMS,
   MAX_FILTER_TEXT,
   MAX_FILTER_VALUES,
   MAX_ROWS,
-  termsOf,
 } from "./check-query.ts";
 export { toCsv } from "./csv.ts";
 export { type Dataset, dimensionsOf, type Field, type NamedMetric } from "./dataset.ts";
@@ -23,6 +23,7 @@ export * from "./query.ts";
 export * from "./recorder.ts";
 export * from "./report.ts";
 export type { Advice, Report } from "./rest.ts";
+export * from "./sketch.ts";
 export * from "./store.ts";
 export * from "./time.ts";
 export { absentValueOf, clipText } from "./to-columns.ts";

@@ -18,6 +18,8 @@ export type Metric =
   | { fn: "sum" | "avg"; field: string; where?: Filter }
   /** Nearest rank, rounded to three significant digits so that shards can be merged. */
   | { fn: "quantile"; field: string; level: number; where?: Filter }
+  /** An estimate of the distinct visitors, from a field of marks. */
+  | { fn: "uniques"; field: string; where?: Filter }
   /** The fraction of the events with a value in `field` that pass `where`. */
   | { fn: "share"; field: string; where: Filter };
 
@@ -33,6 +35,8 @@ export interface Ordering {
   /** A metric, a dimension or `time`. */
   key: string;
   descending: boolean;
+  /** With `time`: times within one step of this many milliseconds are ties. */
+  step?: number | undefined;
 }
 
 /** Groups events. With neither `by` nor `interval` there is one row, unless nothing matches. */

@@ -6,7 +6,7 @@ import { clipText } from "./to-columns.ts";
 export interface EventBatch {
   id: string;
   dataset: DatasetName;
-  events: Readonly<Record<string, unknown>>[];
+  events: Record<string, unknown>[];
 }
 
 /** Where batches go: the analytics service binding. */

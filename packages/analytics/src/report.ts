@@ -108,7 +108,7 @@ function fillGaps(query: GroupQuery, rows: Row[]): Row[] {
   const empty = Object.fromEntries(
     Object.entries(query.metrics).map(([name, { fn }]) => [
       name,
-      fn === "count" || fn === "sum" ? 0 : null,
+      ["count", "sum", "uniques"].includes(fn) ? 0 : null,
     ]),
   );
   if (!query.interval) return [rows[0] ?? empty];

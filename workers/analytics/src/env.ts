@@ -1,8 +1,10 @@
 import type { ConfigEnv } from "@selvedge/config";
 import type { ClickHouseOutbox } from "./clickhouse-outbox.ts";
 import type { DayShard } from "./day-shard.ts";
+import type { VisitorKey } from "./visitors.ts";
 
 export interface Env extends ConfigEnv {
   DAYS: DurableObjectNamespace<DayShard>;
   OUTBOXES: DurableObjectNamespace<ClickHouseOutbox>;
+  VISITOR_KEY: DurableObjectNamespace<VisitorKey>;
 }

@@ -18,9 +18,11 @@ import type {
 } from "@selvedge/contract/analytics";
 import type { Env } from "./env.ts";
 import { outboxesOf, retentionOf, shardOf, storeOf } from "./stores.ts";
+import { markVisitors } from "./visitors.ts";
 
 export { ClickHouseOutbox } from "./clickhouse-outbox.ts";
 export { DayShard } from "./day-shard.ts";
+export { VisitorKey } from "./visitors.ts";
 
 async function answer<T>(work: Promise<T>): Promise<Answer<T>> {
   try {
@@ -35,7 +37,8 @@ async function answer<T>(work: Promise<T>): Promise<Answer<T>> {
 export default class extends WorkerEntrypoint<Env> implements AnalyticsService {
   async ping(): Promise<void> {}
 
-  ingest(batch: EventBatch) {
+  async ingest(batch: EventBatch) {
+    await markVisitors(this.env, batch);
     return this.#analytics().ingest(batch);
   }
 

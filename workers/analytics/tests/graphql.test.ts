@@ -1,4 +1,4 @@
-import { MINUTE } from "@selvedge/analytics";
+import { MINUTE, markOf } from "@selvedge/analytics";
 import { answerGraphql } from "@selvedge/analytics-graphql";
 import { expect, test } from "vitest";
 import { analyticsWith } from "./support/local-store.ts";
@@ -12,6 +12,7 @@ const page = {
   scheme: "https",
   browser: "Firefox",
   visits: 1,
+  visitorMark: markOf(1e9),
 };
 const script = {
   host: "a.example",
@@ -31,6 +32,7 @@ const reader = await analyticsWith(at("12:00:00"), {
       colo: "LHR",
       bytes: 100,
       originMs: 40,
+      ttfbMs: 45,
     },
     { ...page, time: at("10:59:59"), cacheStatus: "hit", country: "US", colo: "IAD", bytes: 100 },
     {
@@ -41,6 +43,8 @@ const reader = await analyticsWith(at("12:00:00"), {
       colo: "IAD",
       bytes: 900,
       originMs: 20,
+      ttfbMs: 21,
+      visitorMark: markOf(2e9),
     },
     {
       ...script,
@@ -62,11 +66,15 @@ const reader = await analyticsWith(at("12:00:00"), {
       path: "/app.js",
     },
     { time: at("11:31:00"), action: "log", source: "ratelimit", country: "DE" },
+    { time: at("11:31:00.900"), action: "log", source: "ratelimit", country: "AT" },
   ],
 });
 
 const ask = (query: string, variables?: Record<string, unknown>, source = reader) =>
-  answerGraphql({ query, variables }, { id: "z1", retentionDays: 21, reader: source });
+  answerGraphql(
+    { query, variables },
+    { id: "z1", accountId: "a1", retentionDays: 21, reader: source },
+  );
 const inZone = (fields: string, head = "") =>
   `${head} { viewer { zones(filter: {zoneTag: "z1"}) { ${fields} } } }`;
 
@@ -182,7 +190,7 @@ test("the period nodes have Cloudflare's sums and maps", async () => {
   ]);
   expect(result.days).toEqual([
     {
-      uniq: { uniques: null },
+      uniq: { uniques: 2 },
       sum: {
         bytes: 1107,
         ipClassMap: [{ ipType: "unknown", requests: 4 }],
@@ -234,6 +242,41 @@ test("lists firewall events, with nothing for what is not stored", async () => {
       clientRequestQuery: "",
       datetime: "2026-06-15T11:30:00Z",
       source: "firewallCustom",
+    },
+  ]);
+});
+
+test("sorts by a time as it is shown, so that the next key orders each second", async () => {
+  const { events } = await zone(
+    'events: firewallEventsAdaptive(orderBy: ["datetime_ASC", clientCountryName_ASC]) { clientCountryName }',
+  );
+  expect(events.map((event) => event.clientCountryName)).toEqual(["FR", "AT", "DE"]);
+});
+
+test("lists requests, and has their time to first byte", async () => {
+  const result = await zone(`
+    slow: httpRequestsAdaptive(filter: {edgeTimeToFirstByteMs_gt: 30}) { cacheStatus edgeTimeToFirstByteMs }
+    hits: httpRequestsAdaptive(filter: {cacheStatus: "hit"}) { datetime originResponseDurationMs }
+    all: httpRequestsAdaptiveGroups { avg { edgeTimeToFirstByteMs } quantiles { edgeTimeToFirstByteMsP95 } }`);
+  expect(result).toEqual({
+    slow: [{ cacheStatus: "miss", edgeTimeToFirstByteMs: 45 }],
+    hits: [{ datetime: "2026-06-15T10:59:59Z", originResponseDurationMs: 0 }],
+    all: [{ avg: { edgeTimeToFirstByteMs: 33 }, quantiles: { edgeTimeToFirstByteMsP95: 45 } }],
+  });
+});
+
+test("the account has the zone's nodes", async () => {
+  const answer = await ask(`{ viewer { accounts(filter: {accountTag: "a1"}) {
+    overview: httpRequestsOverviewAdaptiveGroups { sum { requests cachedRequests visits } dimensions { zoneTag } }
+    colos: httpRequests1mByColoGroups(limit: 1, orderBy: [sum_requests_DESC]) { sum { bytes } dimensions { coloCode } }
+    others: httpRequests1dGroups(filter: {zoneTag_neq: "z1"}) { sum { bytes } } } } }`);
+  expect(answer.data.viewer.accounts).toEqual([
+    {
+      overview: [
+        { sum: { requests: 4, cachedRequests: 1, visits: 2 }, dimensions: { zoneTag: "z1" } },
+      ],
+      colos: [{ sum: { bytes: 1000 }, dimensions: { coloCode: "IAD" } }],
+      others: [],
     },
   ]);
 });
@@ -298,6 +341,7 @@ test.each([
   ["mutation { viewer }", "mutation"],
   ["query A { __typename } query B { __typename }", "operationName"],
   ['{ viewer { zones(filter: {zoneTag: "other"}) { zoneTag } } }', "No such zone"],
+  ['{ viewer { accounts(filter: {accountTag: "z1"}) { accountTag } } }', "No such account"],
   ["{ viewer { zones(filter: {zoneTag: $missing}) { zoneTag } } }", '"$missing" is not defined'],
   [
     inZone("httpRequestsAdaptiveGroups { dimensions { cacheStatu } }"),
@@ -316,6 +360,10 @@ test.each([
   [
     inZone("httpRequestsAdaptiveGroups(orderBy: [coloCode_ASC]) { count }"),
     "select it in dimensions",
+  ],
+  [
+    inZone("httpRequestsAdaptiveGroups { dimensions { edgeTimeToFirstByteMs } }"),
+    "Cannot group by edgeTimeToFirstByteMs",
   ],
   ["{ ...A } fragment A on Query { ...A }", "with its fragments expanded"],
 ])("reports the fault in query %#", async (query, message) => {

@@ -73,6 +73,7 @@ test("records what the cache did and why, and neither an address nor a query val
       status: 200,
       originStatus: 200,
       originMs: expect.any(Number),
+      ttfbMs: expect.any(Number),
       ttl: 3600,
       device: "mobile",
       browser: "Safari",
@@ -151,4 +152,21 @@ test("counts are exact across a clean stop, a body under way included", async ()
   expect(await totals("/busy")).toEqual({ requests: 300, bytes: 3000 });
   expect(await totals("/unfinished/stopped")).toEqual({ requests: 1, bytes: 5 });
   expect(await query("http?by=path&filter=path~/client/")).toMatchObject({ rows: [] });
+});
+
+test("counts a visitor once, before a restart and after it", async () => {
+  const visitFromEach = async () => {
+    for (let host = 1; host <= 20; host++)
+      await visit("/uniques", { headers: { "x-real-ip": `192.0.2.${host}` } });
+  };
+  const counted = () => totals("/uniques", "requests,uniques");
+  await visitFromEach();
+  await expect.poll(counted).toMatchObject({ requests: 20 });
+  const { uniques } = await counted();
+  // The key is random, and now and then two visitors share a register.
+  expect(uniques).toBeGreaterThan(15);
+  expect(uniques).toBeLessThanOrEqual(20);
+  await selvedge.restart({ config: { client_ip_header: "x-real-ip" } });
+  await visitFromEach();
+  await expect.poll(counted).toEqual({ requests: 40, uniques });
 });

@@ -20,6 +20,9 @@ export const agentFields = {
 export const requestFields = {
   ...pageFields,
   method: cased("upper", text("Request method", 16)),
+  scheme: text("http or https", 8),
+  protocol: text("HTTP version, such as HTTP/2", 16),
+  refererHost: text("Host of the Referer header", 255),
   userAgent: text("User-Agent header", 256),
   attackScore: code("Attack score, from 1 (attack) to 99 (clean); 0 or 100 when unscored"),
 };

@@ -9,6 +9,7 @@ import {
   type GroupQuery,
   HOUR,
   MINUTE,
+  markOf,
   type Row,
   type Value,
 } from "@selvedge/analytics";
@@ -76,6 +77,7 @@ export function generator(seed: number, now: number) {
     if (name === "cacheStatus") return pick(STATUSES);
     if (name === "path" && random() < 0.7) return `/p${below(below(600) + 1)}`;
     if (field.kind === "text") return pick(AWKWARD);
+    if (name === "visitorMark") return markOf(below(2 ** 32));
     if (field.kind === "code") return pick([0, 9, 200, 404, 70_000]);
     return below(10 ** pick([1, 3, 4, 5, 10])) / field.scale;
   }
@@ -112,7 +114,11 @@ export function generator(seed: number, now: number) {
       since: pick([0, someTime() - DAY]),
       until: pick([now, someTime() + DAY]),
       filter: random() < 0.7 ? filter(dataset, names) : undefined,
-      orderBy: some(sortKeys, 2).map((key) => ({ key, descending: random() < 0.5 })),
+      orderBy: some(sortKeys, 2).map((key) => ({
+        key,
+        descending: random() < 0.5,
+        step: key === "time" ? pick([undefined, 5 * HOUR]) : undefined,
+      })),
       limit: pick([1, 7, 10_000]),
     };
   }

@@ -1,10 +1,13 @@
 import {
   datasets,
   type EventQuery,
+  estimateUniques,
   type Filter,
   fullOrderOf,
   type GroupQuery,
   type Metric,
+  type Ordering,
+  RANKS,
   type Row,
   type Selection,
   type Value,
@@ -51,6 +54,14 @@ function valueOfMetric(query: GroupQuery, metric: Metric, rows: Row[]): number |
   const values = valuesIn(chosen).sort((a, b) => a - b);
   const sum = values.reduce((total, value) => total + value, 0);
   if (metric.fn === "sum") return sum / scale;
+  if (metric.fn === "uniques") {
+    // In ascending order, each register's last mark is its highest.
+    const ranks = new Map(values.map((mark) => [Math.floor(mark / RANKS), mark % RANKS]));
+    return estimateUniques(
+      ranks.size,
+      ranks.values().reduce((all, rank) => all + 2 ** -rank, 0),
+    );
+  }
   if (metric.fn === "share")
     return valuesIn(rows).length ? values.length / valuesIn(rows).length : null;
   if (values.length === 0) return null;
@@ -67,7 +78,11 @@ function select(events: Row[], { since, until, filter }: Selection): Row[] {
 function firstRows(rows: Row[], query: GroupQuery | EventQuery): Row[] {
   const order = fullOrderOf(query);
   rows.sort((a, b) => {
-    const { key, descending } = order.find(({ key }) => a[key] !== b[key]) ?? {};
+    const differs = ({ key, step }: Ordering) =>
+      step
+        ? Math.floor(Number(a[key]) / step) !== Math.floor(Number(b[key]) / step)
+        : a[key] !== b[key];
+    const { key, descending } = order.find(differs) ?? {};
     if (!key) return 0;
     if (a[key] === null || b[key] === null) return a[key] === null ? 1 : -1;
     return compare(a[key], b[key]) * (descending ? -1 : 1);

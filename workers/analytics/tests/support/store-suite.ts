@@ -9,9 +9,11 @@ import {
   MAX_FILTER_TERMS,
   MAX_FILTER_TEXT,
   MAX_FILTER_VALUES,
+  markOf,
   oneOf,
   type Row,
 } from "@selvedge/analytics";
+import { seededRandom } from "@selvedge/testing";
 import { beforeAll, describe, expect, test } from "vitest";
 import { generator } from "./generate.ts";
 import { plainEvents, plainGroups } from "./plain-reader.ts";
@@ -93,6 +95,31 @@ export function describeStore(name: string, open: () => AnalyticsStore): void {
         await ingest("b", events),
       ]).toEqual([2, 0, 2]);
       expect(await count(day(6))).toEqual([{ n: 4 }]);
+    });
+
+    test("estimates unique visitors: none, a few exactly, and many within 5%", async () => {
+      const random = seededRandom(3);
+      const visitors = { "/0": 0, "/1": 1, "/12": 12, "/1000": 1000, "/12000": 12_000 };
+      for (const [path, length] of Object.entries(visitors)) {
+        const marks = Array.from({ length }, () => markOf(random() * 2 ** 32));
+        const events = [undefined, ...marks, ...marks.slice(0, 500)].map((visitorMark, index) => ({
+          time: day(10).since + (index % 2) * (DAY - 1),
+          path,
+          visitorMark,
+        }));
+        await ingest(path, events);
+      }
+      const rows = await count({
+        ...day(10),
+        by: ["path"],
+        metrics: { n: { fn: "uniques", field: "visitorMark" } },
+        orderBy: [{ key: "n", descending: false }],
+      });
+      expect(rows.map(({ path }) => path)).toEqual(Object.keys(visitors));
+      for (const { path, n } of rows) {
+        const truth = visitors[path];
+        expect(Math.abs(n - truth), path).toBeLessThanOrEqual(truth * 0.05);
+      }
     });
 
     test("includes the start of a period and excludes its end", async () => {

@@ -10,7 +10,7 @@ export const graphqlOperation = operation({
   path: "/graphql",
   summary: "Run a Cloudflare GraphQL Analytics query",
   description:
-    "Under viewer.zones: httpRequestsAdaptiveGroups, httpRequests1mGroups, httpRequests1hGroups, httpRequests1dGroups, " +
+    "Under viewer.zones or viewer.accounts: httpRequestsAdaptive, httpRequestsAdaptiveGroups, httpRequests1mGroups, httpRequests1hGroups, httpRequests1dGroups, " +
     "firewallEventsAdaptive and firewallEventsAdaptiveGroups. Introspection is on.",
   scope: "analytics:read",
   body: z.object({
@@ -20,9 +20,10 @@ export const graphqlOperation = operation({
   }),
   download: { "application/json": "GraphQL's {data, errors}, with no envelope" },
   async handle({ body, env, config }) {
-    const { zoneId } = await identityOf(env);
+    const { zoneId, accountId } = await identityOf(env);
     const zone = {
       id: zoneId,
+      accountId,
       retentionDays: config.analytics.retention_days,
       reader: readerOf(env),
     };

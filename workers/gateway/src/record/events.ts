@@ -29,6 +29,7 @@ export function httpEvent(visit: Visit, time: number, response?: Response): Anal
   // One literal, with no spreading: this runs for every cache hit.
   const event = {
     time,
+    address: client.ip,
     cacheStatus: notes.cache?.status ?? "none",
     cacheReason: notes.cache?.reason,
     ttl: notes.cache?.ttl,
@@ -45,6 +46,7 @@ export function httpEvent(visit: Visit, time: number, response?: Response): Anal
     contentType: contentTypeName(response?.headers.get("content-type")),
     originStatus: notes.originStatus,
     originMs: notes.originMs,
+    ttfbMs: Date.now() - time,
     imageBytesSaved: notes.bytesSaved,
     attackScore: notes.attackScore,
     securityAction: notes.securityAction,
@@ -72,6 +74,9 @@ export function firewallEvent(visit: Visit, match: FirewallMatch): AnalyticsEven
     host: url.hostname,
     path: url.pathname,
     method: request.method,
+    scheme: url.protocol.slice(0, -1),
+    protocol: (request.cf as IncomingRequestCfProperties | undefined)?.httpProtocol,
+    refererHost: refererHostOf(request.headers.get("referer")),
     userAgent: request.headers.get("user-agent") ?? "",
     attackScore: visit.notes.attackScore,
     country: client.geo.country,

@@ -1,4 +1,5 @@
 import { type AnalyticsEvent, advise, DAY, HOUR, readSelection } from "@selvedge/analytics";
+import { importLogpush } from "@selvedge/analytics-logpush";
 import { expect, test } from "vitest";
 import { analyticsWith } from "./support/local-store.ts";
 
@@ -102,4 +103,78 @@ test("ranks by requests and bytes together", async () => {
     ["too_many_variants", 27, 2700],
     ["uncacheable_static_file", 2, 200],
   ]);
+});
+
+test.each([
+  ["at the limit", (index) => now - 1 - index * 1000, 100, undefined],
+  ["one past it", (index) => now - 1 - index * 1000, 101, 100],
+  ["spread over days", (index) => now - 1 - index * 200_000, 1000, 100],
+  ["in a burst", (index) => now - (index === 0 ? 11 * HOUR : HOUR) - index, 1000, 100],
+  ["in one millisecond", () => now - HOUR, 1000, undefined],
+])(
+  "replays a bounded number of requests, and scales the saving: %s",
+  async (_, timeOf, length, most) => {
+    const http = times(length, { cacheReason: "Set-Cookie" }).map((event, index) => ({
+      ...event,
+      time: timeOf(index),
+    }));
+    const selection = readSelection("http", { since: "-30d" }, now);
+    const [advice] = await advise(await analyticsWith(now, { http }), selection, 100);
+    const replayed = Number(/^[\d,]+/.exec(advice.evidence)[0].replace(",", ""));
+    if (most) {
+      expect(replayed).toBeGreaterThanOrEqual(most / 2);
+      expect(replayed).toBeLessThanOrEqual(most);
+      expect(advice.evidence).toContain(`the latest ${replayed} of ${length.toLocaleString("en")}`);
+    } else {
+      expect(replayed).toBe(length);
+      expect(advice.evidence).not.toContain("scaled");
+    }
+    expect(advice.saves.requests).toBe(Math.round(((replayed - 1) * length) / replayed));
+  },
+);
+
+test("imported requests get the advice that their fields allow", async () => {
+  const lines = (count, CacheCacheStatus, ClientRequestURI, more = {}) =>
+    `${JSON.stringify({
+      EdgeStartTimestamp: now / 1000 - 1,
+      ClientRequestMethod: "GET",
+      EdgeResponseStatus: 200,
+      EdgeResponseBytes: 100,
+      EdgeResponseContentType: "text/css",
+      CacheCacheStatus,
+      ClientRequestURI,
+      ...more,
+    })}\n`.repeat(count);
+  const file = [
+    lines(70, "miss", "/a?utm_source=x"),
+    lines(60, "dynamic", "/b"),
+    lines(50, "bypass", "/c"),
+    lines(40, "bypass", "/d", { ResponseHeaders: { "set-cookie": "a=b" } }),
+    lines(30, "bypass", "/e", { ResponseHeaders: { "Cache-Control": "max-age=0, Private" } }),
+    lines(20, "revalidated", "/f"),
+    lines(9, "revalidated", "/changing"),
+    lines(1, "expired", "/changing"),
+    lines(9, "dynamic", "/form", { ClientRequestMethod: "POST" }),
+  ];
+  const analytics = await analyticsWith(now, {});
+  await importLogpush(new Blob(file).stream(), {
+    ingest: (batch) => analytics.ingest(batch),
+    period: { since: 0, until: now },
+  });
+  const advice = await advise(analytics, readSelection("http", {}, now));
+  expect(
+    advice.map(({ kind, saves, paths }) => [
+      kind,
+      saves.requests,
+      ...paths.map(({ path }) => path),
+    ]),
+  ).toEqual([
+    ["tracking_parameters", 69, "/a"],
+    ["not_eligible", 59, "/b"],
+    ["bypassed_static_file", 49, "/c"],
+    ["cookie_on_static_file", 39, "/d"],
+    ["uncacheable_static_file", 29, "/e"],
+    ["short_ttl", 19, "/f"],
+  ]);
+  expect(advice.at(-1).evidence).not.toContain("TTL");
 });

@@ -10,8 +10,11 @@ import {
 } from "../query.ts";
 import type { Advice } from "../rest.ts";
 import { FINDINGS, type Finding } from "./findings.ts";
+import { type Latest, latestOf } from "./latest.ts";
 
 const PATHS_SHOWN = 5;
+/** Requests replayed for each kind of advice. It bounds the groups, which cost more than the scan. */
+const MAX_REPLAYED = 50_000;
 
 const urlOf = (row: Row) => `${row.host} ${row.path}`;
 const total = <T>(items: T[], amount: (item: T) => unknown) =>
@@ -19,10 +22,9 @@ const total = <T>(items: T[], amount: (item: T) => unknown) =>
 const counted = (count: number, noun: string) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-function busiestPaths(selection: Selection, terms: string[]): GroupQuery {
+function busiestPaths(selection: Selection): GroupQuery {
   return {
     ...selection,
-    filter: allOf(parseFilters(datasets.http, terms), selection.filter),
     by: ["host", "path"],
     metrics: { requests: { fn: "count" } },
     orderBy: [{ key: "requests", descending: true }],
@@ -36,7 +38,7 @@ async function groupsFor(
   selection: Selection,
   finding: Finding,
 ): Promise<Row[]> {
-  const query = busiestPaths(selection, finding.filters);
+  const query = busiestPaths(selection);
   const rows = await reader.groups({
     ...query,
     by: ["cacheReason", "colo", "queryNames", ...query.by],
@@ -48,10 +50,9 @@ async function groupsFor(
     },
   });
   // The reader's own filter could hide a change, so it does not apply here.
-  const excluded =
-    finding.unless && rows.length > 0
-      ? await reader.groups(busiestPaths({ ...selection, filter: undefined }, finding.unless))
-      : [];
+  const excluded = finding.unless
+    ? await reader.groups({ ...query, filter: parseFilters(datasets.http, finding.unless) })
+    : [];
   const excludedUrls = new Set(excluded.map(urlOf));
   return rows.filter((row) => !excludedUrls.has(urlOf(row)) && (finding.appliesTo?.(row) ?? true));
 }
@@ -81,21 +82,27 @@ function ranked<T>(items: T[], savingOf: (item: T) => Advice["saves"]): T[] {
   return items.filter((item) => weight(item) > 0).sort((a, b) => weight(b) - weight(a));
 }
 
-function adviceFrom(finding: Finding, rows: Row[]): Advice {
-  const paths = [...Map.groupBy(rows, urlOf).values()].map((group) => ({
-    host: String(group[0]?.host),
-    path: String(group[0]?.path),
-    ...sumOf(group.map((row) => savingOf(finding, row))),
-  }));
-  const scale = `${counted(
-    total(rows, (row) => row.requests),
-    "request",
-  )} for ${counted(paths.length, "path")}`;
+function adviceFrom(finding: Finding, rows: Row[], { events, outOf }: Latest): Advice {
+  const paths = [...Map.groupBy(rows, urlOf).values()].map((group) => {
+    const { requests, bytes } = sumOf(group.map((row) => savingOf(finding, row)));
+    return {
+      host: String(group[0]?.host),
+      path: String(group[0]?.path),
+      requests: Math.round((requests * outOf) / events),
+      bytes: Math.round((bytes * outOf) / events),
+    };
+  });
+  const requests = total(rows, (row) => row.requests);
+  const scale = `${counted(requests, "request")} for ${counted(paths.length, "path")}`;
+  const scaling =
+    events < outOf
+      ? ` That is from the latest ${events.toLocaleString("en")} of ${counted(outOf, "such request")}; the saving is scaled to all.`
+      : "";
   return {
     kind: finding.kind,
     title: finding.title,
     fix: finding.fix({ scale, rows }),
-    evidence: finding.evidence({ scale, rows }),
+    evidence: finding.evidence({ scale, rows }) + scaling,
     saves: sumOf(paths),
     paths: ranked(paths, (path) => path).slice(0, PATHS_SHOWN),
     filters: finding.filters,
@@ -106,9 +113,17 @@ function adviceFrom(finding: Finding, rows: Row[]): Advice {
  * Fixes for the selected requests, most valuable first. A saving replays the period: the requests
  * for one path, in one data centre and one TTL, would have shared a single trip to the origin.
  */
-export async function advise(reader: AnalyticsReader, selection: Selection): Promise<Advice[]> {
+export async function advise(
+  reader: AnalyticsReader,
+  selection: Selection,
+  maxReplayed = MAX_REPLAYED,
+): Promise<Advice[]> {
   const advice = [];
-  for (const finding of FINDINGS)
-    advice.push(adviceFrom(finding, await groupsFor(reader, selection, finding)));
+  for (const finding of FINDINGS) {
+    const filter = allOf(parseFilters(datasets.http, finding.filters), selection.filter);
+    const latest = await latestOf(reader, { ...selection, filter }, maxReplayed);
+    if (latest.events === 0) continue;
+    advice.push(adviceFrom(finding, await groupsFor(reader, latest.selection, finding), latest));
+  }
   return ranked(advice, ({ saves }) => saves);
 }

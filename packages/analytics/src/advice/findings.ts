@@ -104,7 +104,9 @@ export const FINDINGS: readonly Finding[] = [
     saves: ["requests"],
     evidence: ({ scale, rows }) => {
       const longest = rows.reduce((most, row) => Math.max(most, Number(row.ttl)), 0);
-      return `${scale} waited for the origin to confirm a copy that never changed. Their usual TTL is at most ${Math.round(longest)} s.`;
+      const hasTtl = rows.some((row) => row.ttl !== null);
+      const ttl = hasTtl ? ` Their usual TTL is at most ${Math.round(longest)} s.` : "";
+      return `${scale} waited for the origin to confirm a copy that never changed.${ttl}`;
     },
     fix: () =>
       "Raise the TTL to a day and purge when the content changes, or add stale-while-revalidate so that no visitor waits.",
@@ -143,5 +145,28 @@ export const FINDINGS: readonly Finding[] = [
     evidence: ({ scale }) => `${scale} went to the origin, which gave no Cache-Control or Expires.`,
     fix: () =>
       "For those that are the same for every visitor, send Cache-Control: public, s-maxage=300, or set that TTL with a cache rule.",
+  },
+  // Only imported requests have the reasons below.
+  {
+    kind: "bypassed_static_file",
+    title: "Static files bypassed Cloudflare's cache",
+    filters: [...reasons("not logged"), ...SUCCESSFUL_GETS, ...STATIC_FILES],
+    ttl: DAY,
+    remaining: 1,
+    saves: ["requests", "bytes"],
+    evidence: ({ scale }) => `${scale} bypassed the cache, and the imported log does not say why.`,
+    fix: () =>
+      "Look for Set-Cookie, private or no-store in these responses. If the files are the same for every visitor, send Cache-Control: public, max-age=86400 and no cookie.",
+  },
+  {
+    kind: "not_eligible",
+    title: "Pages were not eligible for Cloudflare's cache",
+    filters: [...reasons("not eligible"), ...SUCCESSFUL_GETS, "queryNames="],
+    ttl: 5 * MINUTE,
+    remaining: 1,
+    saves: ["requests", "bytes"],
+    evidence: ({ scale }) => `${scale} went to the origin as dynamic content, in the imported log.`,
+    fix: () =>
+      "For those that are the same for every visitor, send Cache-Control: public, s-maxage=300. Selvedge follows it on any path; Cloudflare also needs a cache rule.",
   },
 ];

@@ -1,4 +1,4 @@
-import { errorMessage, log } from "@selvedge/platform";
+import { discardBody, errorMessage, log } from "@selvedge/platform";
 import type { Env } from "./env.ts";
 import { counted } from "./lifecycle.ts";
 import { pipeline } from "./pipeline.ts";
@@ -19,6 +19,7 @@ export default {
 async function serve(visit: Visit): Promise<Response> {
   const started = Date.now();
   const response = await pipeline(visit).catch((error) => failure(visit, error));
+  if (response.status >= 400) await discardBody(visit.request);
   if (visit.config.access_log) {
     // The query is left out: it is where sites put one-time links and keys.
     log("info", "request", {

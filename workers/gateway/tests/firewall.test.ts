@@ -1,3 +1,4 @@
+import { connect } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { startOrigin, startSelvedge, type TestOrigin, type TestSelvedge } from "@selvedge/testing";
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
@@ -276,3 +277,24 @@ it("rules and a rate limit's mitigation survive a restart", async () => {
   // It also hears of a client that it has counted nothing for.
   await expect.poll(() => statuses("/login"), EVENTUALLY).toEqual([429]);
 });
+
+it.each([
+  ["image/png", "x"],
+  ["text/plain", "word "],
+])(
+  "reads a blocked %s upload to its end, so that the sender sees the refusal",
+  async (type, unit) => {
+    await setRules(CUSTOM, block('http.request.method eq "POST"'));
+    const body = unit.repeat(400_000 / unit.length);
+    const socket = connect(Number(new URL(edge.url).port), "127.0.0.1");
+    const fields = `Host: a\r\nContent-Type: ${type}\r\nContent-Length: ${body.length}`;
+    socket.write(`POST / HTTP/1.1\r\n${fields}\r\n\r\n${body}`);
+    socket.write("GET / HTTP/1.1\r\nHost: a\r\n\r\n");
+    const statuses = [];
+    for await (const chunk of socket) {
+      statuses.push(...(String(chunk).match(/(?<=HTTP\/1.1 )\d+/g) ?? []));
+      if (statuses.length === 2) break;
+    }
+    expect(statuses).toEqual(["403", "200"]);
+  },
+);

@@ -11,6 +11,7 @@ export interface ToolResult {
 }
 
 const MAX_QUOTED_LINE_LENGTH = 200;
+const MIN_SHARED_LINE = 10;
 
 /** What the agent reads. */
 export function report(code: string, outcome: Outcome, ledger?: Ledger): ToolResult {
@@ -33,11 +34,24 @@ function describeError(code: string, { message, line }: NonNullable<Outcome["err
   return `${message}\nAt line ${line}: ${clip(source.trim(), MAX_QUOTED_LINE_LENGTH)}`;
 }
 
-/** Complete, within the request budget: an agent must know every write before it tries again. */
+/**
+ * Complete, within the request budget: an agent must know every write before it tries again.
+ * A long run of requests that differ only in their last segment shares a line.
+ */
 function listRequests(records: RequestRecord[]): string {
-  return records
-    .map(({ target, method, path, status }) => {
-      return `\n- ${method} ${path} (${target}): ${status ?? "no answer, so it may have taken effect"}`;
+  const runs: { head: string; names: string[]; tail: string }[] = [];
+  for (const { target, method, path, status } of records) {
+    const cut = path.lastIndexOf("/") + 1;
+    const head = `${method} ${path.slice(0, cut)}`;
+    const tail = `(${target}): ${status ?? "no answer, so it may have taken effect"}`;
+    const last = runs.at(-1);
+    if (last?.head === head && last.tail === tail) last.names.push(path.slice(cut));
+    else runs.push({ head, names: [path.slice(cut)], tail });
+  }
+  return runs
+    .flatMap(({ head, names, tail }) => {
+      const ends = names.length < MIN_SHARED_LINE ? names : [`{${names.join(", ")}}`];
+      return ends.map((end) => `\n- ${head}${end} ${tail}`);
     })
     .join("");
 }

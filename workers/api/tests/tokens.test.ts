@@ -6,7 +6,8 @@ import { MAX_TOKENS } from "../src/tokens/table.ts";
 
 let edge;
 beforeAll(async () => {
-  edge = await startSelvedge({ processes: [] });
+  const apis = Array.from({ length: 101 }, (_, n) => [`a${n}`, { spec: "unread.json" }]);
+  edge = await startSelvedge({ processes: [], config: { apis: Object.fromEntries(apis) } });
 });
 afterAll(() => edge.stop());
 
@@ -68,7 +69,8 @@ test("a token cannot make one that does more or lasts longer", async () => {
 test.each([
   [{}, "body.scopes: give 1 to 100 scopes"],
   [{ scopes: ["cache:admin"] }, "body.scopes[0]: expected <area>:read or <area>:write"],
-  [{ scopes: ["zone:read"], expires_on: "tomorrow" }, "body.expires_on: Invalid ISO datetime"],
+  [{ scopes: ["api.*:read", "api.a:read"] }, "api.a:read names none of zone,"],
+  [{ scopes: ["zone:read"], expires_on: "tomorrow" }, "body.expires_on: expected a time such as"],
   [{ scopes: ["zone:read"], expires_on: "2020-01-01T00:00:00Z" }, "must be in the future"],
   [{ scopes: ["zone:read"], expires: "2099-01-01T00:00:00Z" }, 'Unrecognized key: "expires"'],
 ])("%j is refused with its cause", async (body, message) => {

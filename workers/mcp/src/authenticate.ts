@@ -1,5 +1,6 @@
 import { RESOURCE_METADATA_PATH } from "@selvedge/contract/agents";
 import type { Principal } from "@selvedge/contract/scopes";
+import { bearerToken } from "@selvedge/platform";
 import type { Env } from "./env.ts";
 import { authenticateAccessToken, offersOAuth } from "./oauth/provider.ts";
 import { rpcError } from "./rpc-error.ts";
@@ -7,7 +8,7 @@ import { rpcError } from "./rpc-error.ts";
 /** The holder of a plain or OAuth token, or the response that tells them where to get one. */
 export async function authenticate(request: Request, env: Env): Promise<Principal | Response> {
   const url = new URL(request.url);
-  const token = /^Bearer +(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+  const token = bearerToken(request);
   const principal =
     token &&
     ((await env.API.authenticate(token)) ?? (await authenticateAccessToken(url, env, token)));

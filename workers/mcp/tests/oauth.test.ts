@@ -173,6 +173,55 @@ describe("the flow refuses", () => {
   });
 });
 
+describe("in time", () => {
+  const HOUR = 3600;
+
+  /** Brings every expiry in KV and in the zone closer, as if `seconds` had gone by. */
+  async function pass(seconds) {
+    await Promise.all([edge.processes.api.stop(), edge.processes.mcp.stop()]);
+    change(
+      "mcp/**/*KVNamespaceObject",
+      `UPDATE _mf_entries SET expiration = expiration - ${seconds * 1000}`,
+    );
+    change("*Zone", `UPDATE grants SET expiresAt = expiresAt - ${seconds * 1000}`);
+    await edge.restart();
+  }
+
+  test("a consent page and a code last ten minutes", async () => {
+    const tickets = [await flow.ticket(), await flow.ticket()];
+    const codes = [await flow.code({ zone: "read" }), await flow.code({ zone: "read" })];
+    const use = async (at) => [
+      (await flow.decide({ ticket: tickets[at], zone: "read" })).status,
+      (await flow.exchange(codes[at])).status,
+    ];
+    await pass(9 * 60);
+    expect(await use(0)).toEqual([303, 200]);
+    await pass(61);
+    expect(await use(1)).toEqual([400, 400]);
+  });
+
+  test("an access token lasts an hour, and its refresh token gives another", async () => {
+    const { access_token, refresh_token, expires_in } = await flow.grant({ zone: "read" });
+    expect(expires_in).toBe(HOUR);
+    await pass(HOUR - 60);
+    expect(await isAdmitted(access_token)).toBe(true);
+    await pass(61);
+    expect(await isAdmitted(access_token)).toBe(false);
+    const renewed = await (await flow.refresh(refresh_token)).json();
+    expect(await isAdmitted(renewed.access_token)).toBe(true);
+  });
+
+  test("a grant lasts 30 days from its last refresh", async () => {
+    const [used, idle] = [await flow.grant({ zone: "read" }), await flow.grant({ zone: "read" })];
+    await pass(719 * HOUR);
+    const { refresh_token } = await (await flow.refresh(used.refresh_token)).json();
+    await pass(2 * HOUR);
+    expect(await grantIds()).toEqual([idOf(used)]);
+    expect((await flow.refresh(idle.refresh_token)).status).toBe(400);
+    expect((await flow.refresh(refresh_token)).status).toBe(200);
+  });
+});
+
 test("the audit log has who ran what, page by page, and no credential", async () => {
   const tokens = await flow.grant({ cache: "write" });
   const agent = await connectAgent(edge.url, tokens.access_token);
@@ -220,12 +269,12 @@ test("the audit log keeps 30 days, and there can be 1,000 grants", async () => {
   // Neither state can be reached in a test's time, so it is written while the API is down.
   await edge.processes.api.stop();
   change(
-    "AuditLog",
+    "*AuditLog",
     `UPDATE entries SET startedAt = startedAt - 3600000 * (json ->> 'code')
     WHERE json ->> 'code' IN ('719', '721')`,
   );
   change(
-    "Zone",
+    "*Zone",
     `WITH RECURSIVE n(i) AS (SELECT ${granted + 1} UNION ALL SELECT i + 1 FROM n WHERE i < 999)
     INSERT INTO grants SELECT i, '', '', '', '[]', 'admin', 0, ${Date.now() + 3_600_000}, NULL FROM n`,
   );
@@ -238,9 +287,9 @@ test("the audit log keeps 30 days, and there can be 1,000 grants", async () => {
   expect([await allow(), await allow()]).toEqual([303, 409]);
 });
 
-/** Runs `sql` on the database of the one Durable Object of a class. */
-function change(className, sql) {
-  const [file] = globSync(`${edge.dataFolder}/**/*${className}/${"?".repeat(64)}.sqlite`);
+/** Runs `sql` on the database of the one Durable Object in the folder that the pattern names. */
+function change(folder, sql) {
+  const [file] = globSync(`${edge.dataFolder}/**/${folder}/${"?".repeat(64)}.sqlite`);
   const database = new DatabaseSync(file);
   database.exec(sql);
   database.close();

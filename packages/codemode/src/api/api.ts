@@ -94,14 +94,14 @@ export class Api<C extends Caller> {
       return "A value in the path is missing, or is not a string.";
     }
     if (operation) return "";
-    const lack = `The document of ${this.name} has no such operation.`;
+    const nearest = suggestOperations(await this.#offeredTo(caller), method, path);
+    const advice = `The document of ${this.name} has no such operation. ${nearest}`;
     for (const other of others) {
-      const offered = await other.#offeredTo(caller).catch(() => []);
-      if (findOperation(offered, method, path)) {
-        return `${lack} That of ${other.name} does: use ${memberOf("apis", other.name)}.request.`;
+      if (findOperation(await other.#offeredTo(caller).catch(() => []), method, path)) {
+        return `${advice}\nIf you meant ${other.name}, use ${memberOf("apis", other.name)}.request.`;
       }
     }
-    return `${lack} ${suggestOperations(await this.#offeredTo(caller), method, path)}`;
+    return advice;
   }
 
   async #offeredTo(caller: C): Promise<Operation[]> {

@@ -1,4 +1,6 @@
 import { ADMIN_ID, type Principal } from "@selvedge/contract/scopes";
+import { bearerToken } from "@selvedge/platform";
+import { sha256 } from "@selvedge/platform/sha256";
 import type { Env } from "../env.ts";
 import { ApiError } from "../http/errors.ts";
 import { zoneOf } from "../zone/client.ts";
@@ -12,20 +14,15 @@ const PREFIX = "selvedge_";
 const CREDENTIAL = /selvedge_[\da-f]{48}|\b[\da-f]{32}:[\w-]+:[\w-]+|(?<=\bBearer )[\w.~+/=-]{8,}/g;
 const REDACTED = "[redacted]";
 
+/** With 192 random bits it cannot be guessed from its SHA-256, so that is all that is stored. */
 export function newTokenValue(): string {
   return PREFIX + crypto.getRandomValues(new Uint8Array(24)).toHex();
 }
 
-/** A plain digest is enough: a token has 192 random bits, so it cannot be guessed from one. */
-export async function hashToken(value: string): Promise<string> {
-  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(value));
-  return new Uint8Array(digest).toHex();
-}
-
 export async function authenticate(env: Env, value: string): Promise<Principal | null> {
-  const hash = await hashToken(value);
+  const hash = await sha256(value);
   // Comparing digests reveals nothing about the token through timing.
-  if (env.SELVEDGE_TOKEN && hash === (await hashToken(env.SELVEDGE_TOKEN))) return ADMIN;
+  if (env.SELVEDGE_TOKEN && hash === (await sha256(env.SELVEDGE_TOKEN))) return ADMIN;
   const token = value.startsWith(PREFIX) && (await zoneOf(env).useToken(hash));
   if (!token) return null;
   const { id, name, scopes, expiresAt } = token;
@@ -45,7 +42,7 @@ export function withoutTokens(env: Env, text: string): string {
 }
 
 export async function authenticateRequest(env: Env, request: Request): Promise<Principal> {
-  const value = /^Bearer +(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+  const value = bearerToken(request);
   const principal = value && (await authenticate(env, value));
   if (principal) return principal;
   const message = value

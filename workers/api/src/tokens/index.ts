@@ -1,14 +1,25 @@
 import { allows, grantableAreas, type Principal } from "@selvedge/contract/scopes";
 import { newId } from "@selvedge/platform/id";
+import { sha256 } from "@selvedge/platform/sha256";
 import { z } from "zod";
 import { ApiError, type Feature, operation, pageInfo, pageQuery, paginate } from "../http/index.ts";
 import { zoneOf } from "../zone/client.ts";
-import { hashToken, newTokenValue } from "./authenticate.ts";
+import { newTokenValue } from "./authenticate.ts";
 import { describeToken, isoTime, newToken, token } from "./schemas.ts";
 import { MAX_TOKENS, type StoredToken } from "./table.ts";
 
 const byId = z.object({ token_id: z.string() });
 const noSuchToken = () => new ApiError(404, "No such token");
+
+/** A misspelt name of an API or server would give a token that silently opens nothing. */
+function refuseUnknownAreas(scopes: string[], areas: string[]): void {
+  const unknown = scopes.find(
+    (scope) => !scope.includes("*") && !areas.some((area) => scope.startsWith(`${area}:`)),
+  );
+  if (unknown) {
+    throw new ApiError(400, `body.scopes: ${unknown} names none of ${areas.join(", ")}`);
+  }
+}
 
 /** A token can neither do more nor last longer than the credential that makes it. */
 function draftToken(maker: Principal, wanted: z.output<typeof newToken>): StoredToken {
@@ -46,10 +57,11 @@ const create = operation({
   scope: "tokens:write",
   body: newToken,
   result: token.extend({ value: z.string() }),
-  async handle({ body, principal, env }) {
+  async handle({ body, principal, config, env }) {
+    refuseUnknownAreas(body.scopes, Object.keys(grantableAreas(config)));
     const stored = draftToken(principal, body);
     const value = newTokenValue();
-    if (!(await zoneOf(env).addToken(stored, await hashToken(value)))) {
+    if (!(await zoneOf(env).addToken(stored, await sha256(value)))) {
       throw new ApiError(409, `There are already ${MAX_TOKENS} tokens. Revoke one first`);
     }
     return { ...describeToken(stored), value };

@@ -10,7 +10,9 @@ const scope = z
   .refine(isScope, `expected ${SCOPE_FORM}`)
   .transform((text) => text as Scope);
 
-const time = z.iso.datetime({ offset: true }).transform((text) => Date.parse(text));
+const time = z.iso
+  .datetime({ offset: true, error: "expected a time such as 2030-01-31T12:00:00Z" })
+  .transform((text) => Date.parse(text));
 
 const policy = z.object({
   effect: z.literal("allow", 'only "allow" is supported: leave out what a token may not do'),

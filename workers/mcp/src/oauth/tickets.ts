@@ -1,5 +1,6 @@
 import type { AuthRequest, ConsentDescription } from "@cloudflare/workers-oauth-provider";
 import type { Principal } from "@selvedge/contract/scopes";
+import { sha256 } from "@selvedge/platform/sha256";
 
 export const TICKET_SECONDS = 600;
 
@@ -13,10 +14,7 @@ export interface Pending {
   client: ConsentDescription;
 }
 
-async function keyOf(ticket: string): Promise<string> {
-  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(ticket));
-  return `ticket/v1/${new Uint8Array(digest).toHex()}`;
-}
+const keyOf = async (ticket: string) => `ticket/v1/${await sha256(ticket)}`;
 
 export async function issueTicket(store: KVNamespace, pending: Pending): Promise<string> {
   const ticket = crypto.randomUUID();

@@ -4,7 +4,6 @@ import {
   Badge,
   Card,
   type Column,
-  ConfirmButton,
   Empty,
   formatTime,
   orDash,
@@ -12,6 +11,7 @@ import {
   Table,
   useResource,
 } from "../../kit/index.ts";
+import { revokeColumn } from "../tokens/revoke-column.tsx";
 
 interface Grant {
   id: string;
@@ -59,20 +59,12 @@ export function Grants() {
     { header: "Access", cell: ({ scopes }) => <Scopes scopes={scopes} /> },
     { header: "Connected", cell: (grant) => formatTime(grant.created_on) },
     { header: "Last used", cell: (grant) => orDash(grant.last_used_on, formatTime) },
-    {
-      header: "Action",
-      end: true,
-      cell: ({ id, client_name }) => (
-        <ConfirmButton
-          question={`Disconnect “${client_name}”?`}
-          consequence="It is refused from its next request on, and has to ask you again."
-          confirm="Revoke grant"
-          onConfirm={() => api(`/user/grants/${id}`, { method: "DELETE" }).then(grants.reload)}
-        >
-          Revoke
-        </ConfirmButton>
-      ),
-    },
+    revokeColumn({
+      noun: "grant",
+      question: ({ client_name }) => `Disconnect “${client_name}”?`,
+      consequence: "It is refused from its next request on, and has to ask you again.",
+      onRevoked: grants.reload,
+    }),
   ];
   const empty = (
     <Empty title="No app is connected">Agents that use a plain token are under Tokens.</Empty>

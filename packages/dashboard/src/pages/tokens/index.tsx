@@ -7,7 +7,6 @@ import {
   Button,
   Card,
   type Column,
-  ConfirmButton,
   Empty,
   formatTime,
   Page,
@@ -16,6 +15,7 @@ import {
   useResource,
 } from "../../kit/index.ts";
 import { NewTokenDialog } from "./new-token.tsx";
+import { revokeColumn } from "./revoke-column.tsx";
 
 interface Token {
   id: string;
@@ -26,20 +26,11 @@ interface Token {
   last_used_on: string | null;
 }
 
-const PER_PAGE = 50;
 const TONES = { active: "good", disabled: "neutral", expired: "warn" } as const;
 
-async function listTokens(signal: AbortSignal): Promise<Token[]> {
-  const tokens: Token[] = [];
-  for (let page = 1; ; page++) {
-    const batch = await api<Token[]>("/user/tokens", {
-      query: { page, per_page: PER_PAGE },
-      signal,
-    });
-    tokens.push(...batch);
-    if (batch.length < PER_PAGE) return tokens;
-  }
-}
+/** One page holds as many tokens as there can be. */
+const listTokens = (signal: AbortSignal) =>
+  api<Token[]>("/user/tokens", { query: { per_page: 1000 }, signal });
 
 export function TokensPage() {
   const tokens = useResource(listTokens);
@@ -60,20 +51,12 @@ export function TokensPage() {
     },
     { header: "Last used", cell: (token) => timeOrNever(token.last_used_on) },
     { header: "Expires", cell: (token) => timeOrNever(token.expires_on) },
-    {
-      header: "Action",
-      end: true,
-      cell: ({ id, name }) => (
-        <ConfirmButton
-          question={`Revoke “${name}”?`}
-          consequence="Whatever uses this token is refused from its next request on."
-          confirm="Revoke token"
-          onConfirm={() => api(`/user/tokens/${id}`, { method: "DELETE" }).then(tokens.reload)}
-        >
-          Revoke
-        </ConfirmButton>
-      ),
-    },
+    revokeColumn({
+      noun: "token",
+      question: ({ name }) => `Revoke “${name}”?`,
+      consequence: "Whatever uses this token is refused from its next request on.",
+      onRevoked: tokens.reload,
+    }),
   ];
   const empty = (
     <Empty title="Only the admin token exists">

@@ -1,6 +1,7 @@
 //! The WebAssembly exports. Hashes go in, and answers come out, through one transfer buffer.
 //!
 //! An `&mut Index` here is a pointer that `index_new` gave and `index_free` has not yet taken.
+//! `no_mangle` is safe because these are the module's only unmangled names.
 
 use crate::{DIMENSIONS, Hash, Index};
 use std::cell::RefCell;

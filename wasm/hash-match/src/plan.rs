@@ -14,6 +14,8 @@ const WEIGHTS: usize = 3;
 pub const QUESTIONS_PER_ROUND: usize = 4;
 /// A question that fewer than one hash in this many answers with yes is not worth asking.
 const RAREST_ANSWER: u32 = 32;
+/// No two hashes are farther apart, squared. A wider limit would overflow the votes.
+const FARTHEST: u32 = DIMENSIONS as u32 * 255 * 255;
 
 /// Where the top two bits of a byte divide its range.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -116,7 +118,7 @@ impl<'a> Plan<'a> {
     pub fn new(query: &'a Hash, limit: u32, ranking: &'a [Candidate]) -> Self {
         Self {
             query,
-            vote: limit / VOTES_TO_REJECT + 1,
+            vote: limit.min(FARTHEST) / VOTES_TO_REJECT + 1,
             candidates: ranking,
             claimed: [[0; 2]; DIMENSIONS],
             open: Default::default(),

@@ -1,11 +1,12 @@
 //! Counts votes against every row of a segment at once.
 //!
-//! Each row has a four-bit counter, stored as four planes, so that a few Boolean operations add
-//! to 128 counters. A counter that overflows has proved its row too far from the query.
+//! Each row has a four-bit counter, with each bit in a vector of its own, so that a few Boolean
+//! operations add to 128 counters. A counter that overflows has proved its row too far from the
+//! query.
 
 use crate::plan::{COUNTER_BITS, Cut, Plan, Question, Round, VOTES_TO_REJECT};
-use crate::segment::{Plane, Segment, ZEROS};
-use bytemuck::{cast, cast_slice};
+use crate::segment::{LANES, Plane, ROWS, Segment, ZEROS};
+use bytemuck::{Zeroable, cast, cast_slice};
 use wide::{u8x16, u64x2};
 
 /// A round costs about as much as measuring this many rows in full, cache misses included.
@@ -14,21 +15,23 @@ const ROWS_PER_ROUND: u32 = 16;
 const VOTES_BEFORE_COUNTING: f32 = 2.0 * VOTES_TO_REJECT as f32;
 
 pub struct Sieve {
-    counter: [Plane; COUNTER_BITS],
+    /// A counter's bits lie side by side. As planes they would be exactly 4 KiB apart, where some
+    /// processors make each load wait for the store before it.
+    counters: [[u64x2; COUNTER_BITS]; ROWS / LANES],
     rejected: Plane,
 }
 
 impl Sieve {
     pub fn new() -> Self {
         Self {
-            counter: [ZEROS; COUNTER_BITS],
+            counters: Zeroable::zeroed(),
             rejected: ZEROS,
         }
     }
 
     /// Plays rounds of `plan` for as long as they pay, and gives the rows left, in order.
     pub fn sift(&mut self, segment: &Segment, plan: &mut Plan) -> impl Iterator<Item = usize> {
-        self.counter.fill(ZEROS);
+        self.counters = Zeroable::zeroed();
         self.rejected = *segment.vacant;
         let mut left = u32::MAX;
         let mut number = 0;
@@ -61,19 +64,16 @@ impl Sieve {
     }
 
     fn play(&mut self, segment: &Segment, round: &Round) {
-        let readers = round
-            .questions
-            .map(|question| Reader::new(segment, question));
-        if round
-            .questions
-            .iter()
-            .all(|question| question.planes() == 1)
-        {
-            self.tally(round.weight, |at| {
+        let Round {
+            questions, weight, ..
+        } = *round;
+        let readers = questions.map(|question| Reader::new(segment, question));
+        if questions.iter().all(|question| question.planes() == 1) {
+            self.tally(weight, |at| {
                 readers.each_ref().map(|reader| reader.answer_at_128(at))
             });
         } else {
-            self.tally(round.weight, |at| {
+            self.tally(weight, |at| {
                 readers.each_ref().map(|reader| reader.answer(at))
             });
         }
@@ -89,15 +89,16 @@ impl Sieve {
 
     /// Adds four answers to each counter, starting at bit `BIT`.
     fn tally_from<const BIT: usize>(&mut self, answers: impl Fn(usize) -> [u64x2; 4]) {
-        for at in 0..self.rejected.len() {
+        let rows = self.counters.iter_mut().zip(&mut self.rejected);
+        for (at, (counter, rejected)) in rows.enumerate() {
             let [a, b, c, d] = answers(at);
-            let first = add(&mut self.counter[BIT][at], a, b);
-            let second = add(&mut self.counter[BIT][at], c, d);
-            let mut carry = add(&mut self.counter[BIT + 1][at], first, second);
-            for plane in &mut self.counter[BIT + 2..] {
-                carry = add(&mut plane[at], carry, u64x2::ZERO);
+            let first = add(&mut counter[BIT], a, b);
+            let second = add(&mut counter[BIT], c, d);
+            let mut carry = add(&mut counter[BIT + 1], first, second);
+            for bit in &mut counter[BIT + 2..] {
+                carry = add(bit, carry, u64x2::ZERO);
             }
-            self.rejected[at] |= carry;
+            *rejected |= carry;
         }
     }
 }
@@ -116,15 +117,9 @@ impl<'a> Reader<'a> {
     fn new(segment: &'a Segment, question: Question) -> Self {
         let [high, low] = [0, 1].map(|bit| &segment.planes[bit][usize::from(question.dimension)]);
         let mask = |set| u64x2::splat(if set { u64::MAX } else { 0 });
+        let second = if question.planes() == 1 { high } else { low };
         Self {
-            planes: [
-                high,
-                if question.cut == Cut::At128 {
-                    high
-                } else {
-                    low
-                },
-            ],
+            planes: [high, second],
             negate_inputs: mask(question.cut == Cut::At64),
             negate_result: mask(question.below != (question.cut == Cut::At64)),
         }

@@ -57,7 +57,7 @@ fn check(shape: Shape, len: usize, queries: usize, rng: &mut Rng) {
     let truths: Vec<Match> = queries.iter().filter_map(widest).collect();
     let within = |truth: &Match, limit| (truth.squared_distance <= limit).then_some(*truth);
 
-    for limit in [0, 220 * 220, rng.u32(..400_000), WIDEST] {
+    for limit in [0, 220 * 220, rng.u32(..400_000), WIDEST, u32::MAX] {
         let expected: Vec<_> = truths.iter().map(|truth| within(truth, limit)).collect();
         assert_eq!(index.nearest(&queries, limit), expected, "limit {limit}");
     }

@@ -1,7 +1,8 @@
 import { waitUntil } from "cloudflare:workers";
 import { createMcpHandler } from "@modelcontextprotocol/server";
+import { errorMessage, log } from "@selvedge/platform/log";
 import { Catalog, type View } from "./catalog.ts";
-import { attempt, messageOf } from "./failure.ts";
+import { attempt } from "./failure.ts";
 import { Ledger } from "./ledger.ts";
 import { DEFAULT_LIMITS, type Limits, MAX_CODE_LENGTH } from "./limits.ts";
 import type { Caller, CallOptions, CodeModeOptions, ExecuteOptions } from "./options.ts";
@@ -84,7 +85,7 @@ export class CodeMode<C extends Caller = Caller> {
       await this.#options.onExecute?.(execution, caller);
     } catch (error) {
       // The writes have happened. An error now would only make the agent repeat them.
-      console.error(`onExecute failed: ${messageOf(error)}`);
+      log("error", "codemode.on_execute_failed", { error: errorMessage(error) });
     }
     return report(code, outcome, ledger);
   }
@@ -105,7 +106,7 @@ export class CodeMode<C extends Caller = Caller> {
       return await this.#supervisor.run({ ...task, job });
     } catch (error) {
       const line = error instanceof ScriptError ? error.line : undefined;
-      return { error: { message: messageOf(error), line } };
+      return { error: { message: errorMessage(error), line } };
     }
   }
 }

@@ -1,3 +1,4 @@
+import { errorMessage } from "@selvedge/platform/log";
 import type { Attempt, Failure } from "./sandbox/protocol.ts";
 
 /** An error with the response that caused it. Scripts get the same fields. */
@@ -10,15 +11,12 @@ export class ResponseError extends Error {
   }
 }
 
-export const messageOf = (error: unknown): string =>
-  error instanceof Error ? error.message : String(error);
-
 /** Turns an error into plain data, so that no host stack trace reaches a script. */
 export async function attempt<T>(work: () => T | Promise<T>): Promise<Attempt<T>> {
   try {
     return { value: await work() };
   } catch (error) {
     const response = error instanceof ResponseError ? error.response : {};
-    return { error: { message: messageOf(error), ...response } };
+    return { error: { message: errorMessage(error), ...response } };
   }
 }

@@ -4,7 +4,7 @@
  *
  *     u32 magic | u32 version | u32 count | u32 end of each chunk | UTF-8 chunks   (little-endian)
  */
-export const MAGIC = 0x58_49_4f_53; // "SOIX"
+const MAGIC = 0x58_49_4f_53; // "SOIX"
 
 /** Also covers the search terms: a change to tokenising or weights needs a new version. */
 export const FORMAT_VERSION = 1;

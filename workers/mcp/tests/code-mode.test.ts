@@ -175,6 +175,10 @@ describe("the sandbox", () => {
       (await agent.execute(`console.log("x".repeat(${length})); 1`)).notes;
     expect(await printed(8000)).toMatch(/\nx{8000}$/);
     expect(await printed(8001)).toMatch(/\nx{8000}…$/);
+    const lists = await agent.execute(
+      'for (const n of [1996, 1997]) console.log(["x".repeat(n)]); 1',
+    );
+    expect(lists.notes).toMatch(/\n\["x{1996}"\]\n\["x+… \d+ more characters"\]$/);
   });
 });
 

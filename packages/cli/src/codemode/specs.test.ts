@@ -94,6 +94,7 @@ test.each([
   ["", "Not an OpenAPI document"],
   ['{"openapi": ', "JSON"],
   ["a: [", "line 1"],
+  [`// saved today\n${yaml("List")}`, "neither JSON nor YAML.*line 1"],
   [yaml("List", "/v1"), "base_url must be set"],
   [Buffer.from(yaml("List"), "utf16le"), "Save it as UTF-8"],
   [Buffer.from(yaml("Café"), "latin1"), "Save it as UTF-8"],

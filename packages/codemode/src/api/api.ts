@@ -1,7 +1,8 @@
 import { findOperation, type Operation, suggestOperations } from "@selvedge/openapi-index";
+import { errorMessage } from "@selvedge/platform/log";
 import { refusalOf } from "../access.ts";
 import { redact, secretsOf } from "../credential.ts";
-import { messageOf, ResponseError } from "../failure.ts";
+import { ResponseError } from "../failure.ts";
 import type { Ledger } from "../ledger.ts";
 import { memberOf } from "../member.ts";
 import type { ApiOptions, Caller } from "../options.ts";
@@ -34,7 +35,7 @@ export class Api<C extends Caller> {
       this.#spec ??= await loadSpec(this.options);
       return this.#spec;
     } catch (error) {
-      throw new Error(`The document of ${this.target} could not be loaded: ${messageOf(error)}`);
+      throw new Error(`The document of ${this.target} could not be loaded: ${errorMessage(error)}`);
     }
   }
 
@@ -119,7 +120,7 @@ export class Api<C extends Caller> {
       const bytes = await new Response(route.ledger.meter(response.body)).bytes();
       return parseReply(response, bytes, secrets);
     } catch (error) {
-      const reason = redact(messageOf(error), secrets);
+      const reason = redact(errorMessage(error), secrets);
       throw new Error(`${request.method} ${request.path} to ${this.target} failed: ${reason}`);
     }
   }

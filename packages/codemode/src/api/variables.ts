@@ -1,4 +1,5 @@
-import { attempt, messageOf } from "../failure.ts";
+import { errorMessage } from "@selvedge/platform/log";
+import { attempt } from "../failure.ts";
 import { Ledger } from "../ledger.ts";
 import type { Limits } from "../limits.ts";
 import type { Caller, Variable } from "../options.ts";
@@ -53,7 +54,7 @@ export class Variables<C extends Caller> {
       this.#known.set(key, value);
       return value;
     } catch (error) {
-      throw new Error(`${name} of ${api.target} is unknown: ${messageOf(error)}`);
+      throw new Error(`${name} of ${api.target} is unknown: ${errorMessage(error)}`);
     } finally {
       await ledger.close();
     }

@@ -1,5 +1,5 @@
 import { defineLazy } from "@selvedge/openapi-index";
-import { messageOf } from "../failure.ts";
+import { errorMessage } from "@selvedge/platform/log";
 import { memberOf } from "../member.ts";
 import type { ApiResult, Attempt, ExecuteGlobals, Host, HostMessage } from "../sandbox/protocol.ts";
 import { namespace, unwrap } from "./namespace.ts";
@@ -21,7 +21,7 @@ export function defineExecuteGlobals(
     try {
       return unwrap(await host(await message()), blame);
     } catch (error) {
-      throw Object.assign(blame, { message: messageOf(error) });
+      throw Object.assign(blame, { message: errorMessage(error) });
     } finally {
       waiting.delete(blame);
     }

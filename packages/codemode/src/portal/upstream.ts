@@ -6,9 +6,10 @@ import {
   isObject,
   toolEntry,
 } from "@selvedge/openapi-index";
+import { errorMessage } from "@selvedge/platform/log";
 import { refusalOf } from "../access.ts";
 import { redact, secretsOf } from "../credential.ts";
-import { messageOf, ResponseError } from "../failure.ts";
+import { ResponseError } from "../failure.ts";
 import { readJson } from "../json.ts";
 import { Ledger } from "../ledger.ts";
 import { DEFAULT_LIMITS } from "../limits.ts";
@@ -151,7 +152,7 @@ export class Upstream {
       });
       return secrets.length > 0 ? JSON.parse(redact(JSON.stringify(result), secrets)) : result;
     } catch (error) {
-      const reason = clip(redact(messageOf(error), secrets), MAX_ERROR_LENGTH);
+      const reason = clip(redact(errorMessage(error), secrets), MAX_ERROR_LENGTH);
       throw new Error(`${this.target} failed: ${reason}`);
     }
   }

@@ -1,6 +1,6 @@
 import type { WorkerEntrypoint } from "cloudflare:workers";
+import { errorMessage } from "@selvedge/platform/log";
 import guest from "#guest";
-import { messageOf } from "../failure.ts";
 import {
   archiveModule,
   digestsOf,
@@ -60,7 +60,7 @@ export function dynamicWorkerSandbox(loader: WorkerLoader): Sandbox {
         });
         return await worker.getEntrypoint<Guest>().run(settings, host);
       } catch (error) {
-        return { error: { message: `The script was stopped: ${messageOf(error)}` } };
+        return { error: { message: `The script was stopped: ${errorMessage(error)}` } };
       }
     },
   };

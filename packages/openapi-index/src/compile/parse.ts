@@ -1,5 +1,12 @@
 import { parse } from "yaml";
 
+const YAML_OPTIONS = {
+  merge: true,
+  uniqueKeys: false,
+  maxAliasCount: 10_000,
+  logLevel: "error",
+} as const;
+
 /** Parses the text of a JSON or YAML document. Errors say where. */
 export function parseDocument(source: string): unknown {
   const text = source.replace(/^\uFEFF/, "");
@@ -8,10 +15,9 @@ export function parseDocument(source: string): unknown {
   }
   // JSON is YAML too, but JSON.parse is about a hundred times faster.
   if (text.trimStart().startsWith("{")) return JSON.parse(text);
-  return parse(text.replace(/\r\n?/g, "\n"), {
-    merge: true,
-    uniqueKeys: false,
-    maxAliasCount: 10_000,
-    logLevel: "error",
-  });
+  try {
+    return parse(text.replace(/\r\n?/g, "\n"), YAML_OPTIONS);
+  } catch (cause) {
+    throw new Error(`It is neither JSON nor YAML. ${(cause as Error).message.trimEnd()}`);
+  }
 }

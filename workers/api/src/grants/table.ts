@@ -2,7 +2,7 @@ import type { Grant } from "@selvedge/contract/agents";
 import { ADMIN_ID } from "@selvedge/contract/scopes";
 import { LAST_USED_STEP_MS } from "../tokens/table.ts";
 
-export const MAX_GRANTS = 1_000;
+const MAX_GRANTS = 1_000;
 
 type Row = Omit<Grant, "scopes"> & { scopes: string };
 

@@ -14,9 +14,9 @@ import { consent } from "./consent.ts";
 import { offersOAuth, providerAt, resourceOf } from "./provider.ts";
 import { oauthError, serveToken } from "./token.ts";
 
-export const MAX_BODY_BYTES = 16_384;
+const MAX_BODY_BYTES = 16_384;
 /** Registration is open to anyone, and each one is kept for 90 days. */
-export const REGISTRATIONS_PER_MINUTE = 30;
+const REGISTRATIONS_PER_MINUTE = 30;
 
 const registrations = new KeyedLimiter({ limit: REGISTRATIONS_PER_MINUTE, periodMs: 60_000 });
 

@@ -19,7 +19,7 @@ export function resourceOf({ origin }: URL): string {
   return `${origin}/mcp`;
 }
 
-export function scopesOf(env: Env): string[] {
+function scopesOf(env: Env): string[] {
   return Object.keys(grantableAreas(configOf(env))).flatMap((area) => [
     `${area}:read`,
     `${area}:write`,

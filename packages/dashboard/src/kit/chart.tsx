@@ -59,7 +59,12 @@ export function Chart<Type extends ChartType>(props: {
     // A canvas cannot use CSS variables, so the theme's colours are read from its own style.
     const { color, borderTopColor, fontFamily } = getComputedStyle(canvas.current);
     ChartJs.defaults.set({ color, borderColor: borderTopColor, font: { family: fontFamily } });
-    const created = new ChartJs(canvas.current, props.config);
+    // Chart.js writes those colours into the options that it is given, so it gets copies.
+    const options = { ...props.config.options };
+    const created = new ChartJs(canvas.current, {
+      ...props.config,
+      options,
+    } as typeof props.config);
     chart.current = created;
     return () => created.destroy();
   }, [activeTheme, props.config.type]);
@@ -72,7 +77,7 @@ export function Chart<Type extends ChartType>(props: {
     const datasets = data.datasets.map((next) =>
       Object.assign(previous.find(({ label }) => label === next.label) ?? {}, next),
     );
-    Object.assign(chart.current, { data: { ...data, datasets }, options });
+    Object.assign(chart.current, { data: { ...data, datasets }, options: { ...options } });
     chart.current.update();
   }, [props.config]);
 

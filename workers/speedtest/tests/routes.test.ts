@@ -90,6 +90,14 @@ describe("uploads", () => {
     }
   });
 
+  test("may be as large as the limit", async () => {
+    const block = new Blob([new Uint8Array(2 ** 20)]);
+    // Node keeps a copy of a body that it may have to send again after a redirect.
+    const body = new Blob(Array(1024).fill(block));
+    const response = await call("/__up", { method: "POST", body, redirect: "error", window: null });
+    expect(response.headers.get("cf-meta-upload-bytes")).toBe(String(GIB));
+  });
+
   test("past the limit are refused before the body is sent", async () => {
     const sending = request(`${edge.url}/__up`, {
       method: "POST",
@@ -207,10 +215,15 @@ describe("reports", () => {
     ["no metric", vitals({ lcp: undefined })],
     ["a negative time", vitals({ lcp: -1 })],
     ["an endless time", vitals({ lcp: 600_001 })],
+    ["an endless shift", vitals({ cls: 100.1 })],
     ["a query", vitals({ path: "/?key=1" })],
     ["an unknown status", vitals({ cacheStatus: "warm" })],
   ])("with %s are refused", async (_, body) => {
     expect(await statusOf(post("/_edge/vitals", body))).toBe(400);
+  });
+
+  test("may hold the greatest values", async () => {
+    expect(await statusOf(post("/_edge/vitals", vitals({ lcp: 600_000, cls: 100 })))).toBe(204);
   });
 
   test("are limited in size and to the site's own pages", async () => {

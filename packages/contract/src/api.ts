@@ -4,6 +4,8 @@ import type { Principal } from "./scopes.ts";
 import type { HttpService } from "./service.ts";
 
 export const API_BASE_PATH = "/client/v4";
+/** Marks the answer to a POST that changed nothing, after which the gateway need not refresh. */
+export const READ_ONLY_HEADER = "x-selvedge-read-only";
 
 export interface ZoneIdentity {
   zoneId: string;

@@ -86,7 +86,10 @@ describe("a list of two shards", () => {
     const [, second] = shardFiles(edge);
     for (const suffix of ["", "-wal", "-shm"]) rmSync(`${second?.path}${suffix}`, { force: true });
     await edge.restart();
-    expect((await match(hexAt(LAST))).status).toBe(503);
+    const { status, headers } = await match(hexAt(LAST));
+    expect(status).toBe(503);
+    const logged = () => edge.logs.find((line) => line.includes(`${headers.get("x-request-id")}`));
+    await expect.poll(logged).toContain("Its storage has 0 hashes");
     expect((await edge.api("GET", `${LIST}/hashes`)).status).toBe(503);
     const add = await edge.api("POST", `${LIST}/hashes`, hexAt(LAST));
     expect([add.status, add.result]).toEqual([503, { added: 0, duplicates: 0, lines: 0 }]);

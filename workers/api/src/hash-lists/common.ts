@@ -7,7 +7,7 @@ import {
   parseHash,
   parseLabel,
 } from "@selvedge/hash-match";
-import { errorMessage, log, withDeadline } from "@selvedge/platform";
+import { withDeadline } from "@selvedge/platform";
 import { z } from "zod";
 import { ApiError, ZONE } from "../http/index.ts";
 
@@ -56,10 +56,10 @@ export const hashes = z
 export async function fromService<T>(service: string, call: Promise<T>): Promise<T> {
   try {
     return await withDeadline(call, DEADLINE_MS);
-  } catch (error) {
-    log("error", "hash_lists.failed", { error: errorMessage(error) });
+  } catch (cause) {
     throw new ApiError(503, `${service} is not answering. Try again`, {
       headers: { "retry-after": "1" },
+      cause,
     });
   }
 }

@@ -1,5 +1,7 @@
+import { clientOf } from "@selvedge/contract/client";
 import type { ExportCursor } from "@selvedge/contract/matcher";
 import { formatLines } from "@selvedge/hash-match";
+import { errorMessage, log } from "@selvedge/platform";
 import { z } from "zod";
 import type { Env } from "../env.ts";
 import { operation } from "../http/index.ts";
@@ -18,10 +20,10 @@ export const exportHashes = operation({
   scope: "hash_lists:write",
   params: listParams,
   download: { "text/plain": "On each line, 288 hex digits and then the label, if there is one" },
-  async handle({ env, params: { name } }) {
+  async handle({ env, params: { name }, request }) {
     // Counting asks every shard, so most failures come before the status line is sent.
     await fromList(name, env.MATCHER.getList(name));
-    return new Response(exportStream(env, name), {
+    return new Response(exportStream(env, name, clientOf(request)?.requestId), {
       headers: {
         "content-type": "text/plain; charset=utf-8",
         "content-disposition": `attachment; filename="${name}.txt"`,
@@ -31,11 +33,17 @@ export const exportHashes = operation({
 });
 
 /** Reads a page whenever the client wants more. If a shard fails, the response breaks off. */
-function exportStream(env: Env, name: string): ReadableStream<Uint8Array> {
+function exportStream(env: Env, name: string, requestId?: string): ReadableStream<Uint8Array> {
   let cursor: ExportCursor | undefined;
   return new ReadableStream({
     async pull(controller) {
-      const { next, ...entries } = await fromList(name, env.MATCHER.exportPage(name, cursor));
+      const { next, ...entries } = await fromList(name, env.MATCHER.exportPage(name, cursor)).catch(
+        (error: Error) => {
+          const cause = errorMessage(error.cause ?? error);
+          log("error", "hash_lists.export_failed", { request_id: requestId, error: cause });
+          throw error;
+        },
+      );
       controller.enqueue(new TextEncoder().encode(formatLines(entries)));
       if (next === null) controller.close();
       else cursor = next;

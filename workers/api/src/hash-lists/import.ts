@@ -62,5 +62,6 @@ function explain(error: unknown, stored: Report): unknown {
   }
   if (!(error instanceof ApiError) || error.status === 404) return error;
   const message = `${error.message}. ${done}; lines after ${stored.lines} may be missing, and are safe to send again`;
-  return new ApiError(error.status, message, { result: stored, headers: error.headers });
+  const { status, headers, cause } = error;
+  return new ApiError(status, message, { result: stored, headers, cause });
 }

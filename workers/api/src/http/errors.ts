@@ -24,6 +24,8 @@ interface ApiErrorOptions {
   /** What was done before the failure, as the envelope's `result`. */
   result?: unknown;
   headers?: Record<string, string>;
+  /** For the log, not for the caller. */
+  cause?: unknown;
 }
 
 /** A failure whose message is meant for the caller. Any other error becomes a bare 500. */
@@ -35,7 +37,7 @@ export class ApiError extends Error {
   readonly headers: Record<string, string>;
 
   constructor(status: ErrorStatus, message: string, options: ApiErrorOptions = {}) {
-    super(message);
+    super(message, { cause: options.cause });
     this.status = status;
     this.problems = options.problems ?? [{ code: codeOf(status), message }];
     this.result = options.result ?? null;

@@ -1,5 +1,5 @@
 import { configOf } from "@selvedge/config";
-import { API_BASE_PATH } from "@selvedge/contract/api";
+import { API_BASE_PATH, READ_ONLY_HEADER } from "@selvedge/contract/api";
 import { clientOf } from "@selvedge/contract/client";
 import { allows, type Principal } from "@selvedge/contract/scopes";
 import { discardBody, errorMessage, log } from "@selvedge/platform";
@@ -29,6 +29,7 @@ export function createRouter(operations: Operation[]): Hono<Routed> {
       c.set("principal", await c.env.identify());
       await next();
     } catch (error) {
+      if (error instanceof ApiError && error.cause) logFailure(error.cause, requestId);
       c.res = failure(error instanceof ApiError ? error : unexpected(error, requestId));
     }
     if (!c.res.ok) await discardBody(c.req.raw);
@@ -81,7 +82,11 @@ async function run(operation: Operation, c: Context<Routed>): Promise<Response> 
     env,
     ctx,
   });
-  return outcome instanceof Response ? outcome : success(outcome);
+  const response = outcome instanceof Response ? outcome : success(outcome);
+  if (request.method === "POST" && scope?.endsWith(":read")) {
+    response.headers.set(READ_ONLY_HEADER, "1");
+  }
+  return response;
 }
 
 async function checkIdentity(env: Env, zoneId?: string, accountId?: string): Promise<void> {
@@ -95,8 +100,12 @@ async function checkIdentity(env: Env, zoneId?: string, accountId?: string): Pro
   }
 }
 
-function unexpected(error: unknown, requestId: string): ApiError {
+function logFailure(error: unknown, requestId: string): void {
   log("error", "api.failed", { request_id: requestId, error: errorMessage(error) });
+}
+
+function unexpected(error: unknown, requestId: string): ApiError {
+  logFailure(error, requestId);
   return isOutage(error)
     ? new ApiError(503, "A Worker that this operation needs is not answering. Try again", {
         headers: { "retry-after": "1" },

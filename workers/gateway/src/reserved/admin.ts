@@ -1,3 +1,4 @@
+import { READ_ONLY_HEADER } from "@selvedge/contract/api";
 import type { Handler } from "../visit.ts";
 import { expireZone, refreshZone } from "../zone/sync.ts";
 import { forward, refusal } from "./forward.ts";
@@ -20,7 +21,8 @@ export const serveOAuth = onAdminHosts((visit) => forward(visit, "MCP"));
 export const serveApi = onAdminHosts(async (visit) => {
   const response = await forward(visit, "API");
   // Whoever changes the zone sees the change on their very next request.
-  if (visit.request.method !== "GET" && response.ok) await refreshZone(visit.env);
+  const isRead = visit.request.method === "GET" || response.headers.has(READ_ONLY_HEADER);
+  if (response.ok && !isRead) await refreshZone(visit.env);
   return response;
 });
 

@@ -78,5 +78,5 @@ export async function measureSearch(agent: Agent): Promise<void> {
     "%",
   );
   figure("36 tasks used for tuning", await rate("tuning-tasks.tsv"), "%");
-  figure("30 tasks that never guided a change", await rate("unseen-tasks.tsv"), "%");
+  figure("30 tasks whose misses never guided a change", await rate("unseen-tasks.tsv"), "%");
 }

@@ -105,6 +105,23 @@ test("the keyboard filters and switches to bytes, and the URL keeps both", async
   expect(new URL(page.url()).hash).toBe("#/cache");
 });
 
+test("an empty period points to imported requests, whose advice names each host", async () => {
+  const lines = ["a.example", "b.example"].map((ClientRequestHost) =>
+    `${JSON.stringify({
+      EdgeStartTimestamp: Date.now() - 3 * 86_400_000,
+      ClientRequestHost,
+      ClientRequestURI: "/imported",
+      CacheCacheStatus: "revalidated",
+    })}\n`.repeat(5),
+  );
+  await edge.api("POST", "Z/analytics/import", lines.join(""));
+  await signIn("cache?unit=bytes&path=/imported");
+  await button("Show the 10 requests of the last 21 days").click();
+  await expect
+    .poll(() => card("What to fix").getByRole("button").allTextContents(), POLL)
+    .toEqual(["a.example/imported450%", "b.example/imported450%"]);
+});
+
 test("purges a path, and gives the focus back", async () => {
   await expect.poll(() => cacheStatus("/assets/site.css"), POLL).toBe("HIT");
   await signIn();

@@ -79,6 +79,7 @@ export const timeOf = (row: ReportRow) => Date.parse(String(row.time));
 export function TopCard<Name extends string>(props: {
   scope: Scope<Name>;
   title: string;
+  description?: string;
   by: Name;
   metric: string;
   filter?: readonly string[];
@@ -91,7 +92,7 @@ export function TopCard<Name extends string>(props: {
   const { scope, by, metric, filter, limit = 7 } = props;
   const report = useReport(scope, { metrics: [metric], by: [by], filter, limit });
   return (
-    <Card title={props.title} actions={props.actions}>
+    <Card title={props.title} description={props.description} actions={props.actions}>
       <Async of={report}>
         {({ rows }) => (
           <TopList

@@ -10,7 +10,7 @@ import {
   TopList,
   useAnalytics,
 } from "../../kit/index.ts";
-import { UNITS, type View } from "./view.ts";
+import { otherUnit, UNITS, type View } from "./view.ts";
 
 export function AdviceCard(view: View) {
   const advice = useAnalytics<Advice[]>(view.scope, "advice");
@@ -37,24 +37,41 @@ export function AdviceCard(view: View) {
 
 function Fix({ advice, open, scope, unit }: View & { advice: Advice; open: boolean }) {
   const { requests, bytes } = advice.saves;
+  // A fix may save only requests, or only bytes. Its paths then rank by what it does save.
+  const shown = advice.saves[unit.all] > 0 ? unit : otherUnit(unit);
+  const savings = [
+    requests > 0 && UNITS.requests.describe(requests),
+    bytes > 0 && formatBytes(bytes),
+  ];
+  const hasManyHosts = new Set(advice.paths.map(({ host }) => host)).size > 1;
+  const paths = new Map(advice.paths.map((entry) => [entry.host + entry.path, entry]));
   return (
     <li>
       <details open={open}>
         <summary>
           <strong>{advice.title}</strong>
-          <Badge tone="good">
-            {UNITS.requests.describe(requests)}
-            {bytes > 0 && ` · ${formatBytes(bytes)}`}
-          </Badge>
+          <Badge tone="good">Saves {savings.filter(Boolean).join(" · ")}</Badge>
         </summary>
         <Stack>
           <p class="muted">{advice.evidence}</p>
-          <p>{advice.fix}</p>
+          <p>
+            {advice.fix}
+            {advice.kind === "tracking_parameters" && (
+              <>
+                {" "}
+                <a href="#/settings">Open the settings</a>
+              </>
+            )}
+          </p>
           <TopList
-            items={advice.paths.map((entry) => ({ key: entry.path, value: entry[unit.all] }))}
-            total={advice.saves[unit.all]}
-            format={unit.format}
-            onSelect={(path) => scope.filters.set("path", path)}
+            items={[...paths].map(([key, entry]) => ({
+              key,
+              label: hasManyHosts ? key : entry.path,
+              value: entry[shown.all],
+            }))}
+            total={advice.saves[shown.all]}
+            format={shown.format}
+            onSelect={(key) => scope.filters.set("path", paths.get(key)?.path ?? null)}
           />
         </Stack>
       </details>

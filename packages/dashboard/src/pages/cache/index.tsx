@@ -1,5 +1,6 @@
 import {
   Async,
+  Button,
   Card,
   Empty,
   FilterChips,
@@ -11,9 +12,11 @@ import {
   orDash,
   Page,
   type ReportRow,
+  Row,
   Segmented,
   Stat,
   Stats,
+  setParams,
   TimeRangePicker,
   useChoice,
   useReport,
@@ -25,7 +28,7 @@ import { AdviceCard } from "./advice.tsx";
 import { StatusByType, Timeline } from "./charts.tsx";
 import { PurgeButton } from "./purge.tsx";
 import { Rankings } from "./rankings.tsx";
-import { DIMENSIONS, UNITS, type View } from "./view.ts";
+import { DIMENSIONS, otherUnit, UNITS, type View } from "./view.ts";
 
 const TOTALS = [
   ...Object.values(UNITS).flatMap(({ all, edge, origin }) => [all, edge, origin]),
@@ -85,13 +88,13 @@ function Headline({ unit, totals }: View & { totals: ReportRow }) {
   const share = (metric: string) => formatPercent(amount(metric) / (amount(unit.all) || 1));
   const described = (metric: string) => unit.describe(amount(metric));
   const latency = (metric: string) => orDash(metricOf(totals, metric), formatMs);
-  const otherUnit = unit === UNITS.requests ? UNITS.bytes : UNITS.requests;
+  const other = otherUnit(unit);
   return (
     <Stats>
       <Stat
         label={unit.label}
         value={unit.format(amount(unit.all))}
-        hint={otherUnit.describe(amount(otherUnit.all))}
+        hint={other.describe(amount(other.all))}
       />
       <Stat label="Served by edge" value={share(unit.edge)} hint={described(unit.edge)} />
       <Stat label="Served by origin" value={share(unit.origin)} hint={described(unit.origin)} />
@@ -109,14 +112,35 @@ function Headline({ unit, totals }: View & { totals: ReportRow }) {
   );
 }
 
+const WIDEST_RANGE = { key: "21d", live: false, bounds: () => ({ since: "-21d", until: "now" }) };
+
 function NoTraffic({ scope }: View) {
+  // Imported logs, or yesterday's visits, lie outside the range that the page opens with.
+  const widest = useReport({ ...scope, range: WIDEST_RANGE }, {});
+  const widen = () => setParams({ range: WIDEST_RANGE.key, since: null, until: null });
   const isNarrowed = !scope.range.live || Object.keys(scope.filters.values).length > 0;
+  const elsewhere = metricOf(widest.data?.rows[0], "requests");
+  const wider = elsewhere ? (
+    <Button onClick={widen}>
+      Show the {UNITS.requests.describe(elsewhere)} of the last 21 days
+    </Button>
+  ) : undefined;
   return (
     <Card title="Traffic">
       {isNarrowed ? (
-        <Empty title="No request matches">Remove a filter or widen the time range.</Empty>
+        <Empty title="No request matches" action={wider}>
+          Remove a filter or widen the time range.
+        </Empty>
       ) : (
-        <Empty title="No requests in this period" action={<TrafficButton variant="primary" />}>
+        <Empty
+          title="No requests in this period"
+          action={
+            <Row>
+              <TrafficButton variant="primary" />
+              {wider}
+            </Row>
+          }
+        >
           Visit your site, or let this browser open {PAGE_VIEWS} of its pages as a signed-out
           visitor. Requests show up here within seconds.
         </Empty>

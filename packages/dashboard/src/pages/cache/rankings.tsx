@@ -6,28 +6,36 @@ import {
   type ReportRow,
   TopCard,
 } from "../../kit/index.ts";
-import type { Dimension, View } from "./view.ts";
+import { type Dimension, STATUS_MEANINGS, type View } from "./view.ts";
 
 interface Ranking {
   title: string;
+  description?: string;
   by: Dimension;
   /** Counts only what the origin served. */
   uncached?: boolean;
   label?: (key: string) => string;
 }
 
+const PLACES = "Known only on Cloudflare, or from imported logs.";
+
+function explained(status: string): string {
+  const meaning = STATUS_MEANINGS.get(status);
+  return meaning ? `${status}: ${meaning}` : status;
+}
+
 const RANKINGS: Ranking[] = [
   { title: "Uncached paths", by: "path", uncached: true },
   { title: "Why the origin was asked", by: "cacheReason", uncached: true },
-  { title: "Cache statuses", by: "cacheStatus" },
+  { title: "Cache statuses", by: "cacheStatus", label: explained },
   { title: "Paths", by: "path" },
   { title: "Content types", by: "contentType" },
   { title: "Response codes", by: "status" },
   { title: "Hosts", by: "host" },
   { title: "Methods", by: "method" },
   { title: "Devices", by: "device" },
-  { title: "Countries", by: "country", label: formatCountry },
-  { title: "Data centres", by: "colo" },
+  { title: "Countries", description: PLACES, by: "country", label: formatCountry },
+  { title: "Data centres", description: PLACES, by: "colo" },
 ];
 
 const CSV_ROWS = 1000;

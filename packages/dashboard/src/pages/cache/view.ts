@@ -42,6 +42,9 @@ export interface View {
   unit: (typeof UNITS)[keyof typeof UNITS];
 }
 
+export const otherUnit = (unit: View["unit"]) =>
+  unit === UNITS.requests ? UNITS.bytes : UNITS.requests;
+
 /** In stacking order: cool colours came from the cache, warm ones from the origin. */
 export const STATUS_COLORS: Record<CacheStatus | "none", string> = {
   hit: COLORS.indigo,
@@ -54,3 +57,18 @@ export const STATUS_COLORS: Record<CacheStatus | "none", string> = {
   dynamic: COLORS.grey,
   none: "#5d6680",
 };
+
+/** Cloudflare's statuses, for someone who has not met them. */
+export const STATUS_MEANINGS: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    hit: "from the cache",
+    updating: "old, being renewed",
+    stale: "old, but served",
+    revalidated: "unchanged",
+    expired: "fetched again",
+    miss: "not yet cached",
+    bypass: "may not be cached",
+    dynamic: "not meant for caching",
+    none: "before the cache",
+  } satisfies Record<keyof typeof STATUS_COLORS, string>),
+);

@@ -105,6 +105,14 @@ test("ranks by requests and bytes together", async () => {
   ]);
 });
 
+test("a few bytes do not outrank many requests for being the only bytes saved", async () => {
+  const advice = await adviceFor([
+    ...times(3, { cacheReason: "no-store" }),
+    ...times(60, { cacheReason: "TTL expired" }),
+  ]);
+  expect(advice.map(({ kind }) => kind)).toEqual(["short_ttl", "uncacheable_static_file"]);
+});
+
 test.each([
   ["at the limit", (index) => now - 1 - index * 1000, 100, undefined],
   ["one past it", (index) => now - 1 - index * 1000, 101, 100],

@@ -1,5 +1,5 @@
 import { MAX_ROWS } from "../check-query.ts";
-import { datasets } from "../datasets/index.ts";
+import { http } from "../datasets/http.ts";
 import { parseFilters } from "../filter-text.ts";
 import {
   type AnalyticsReader,
@@ -15,6 +15,8 @@ import { type Latest, latestOf } from "./latest.ts";
 const PATHS_SHOWN = 5;
 /** Requests replayed for each kind of advice. It bounds the groups, which cost more than the scan. */
 const MAX_REPLAYED = 50_000;
+
+type Amount = Advice["saves"];
 
 const urlOf = (row: Row) => `${row.host} ${row.path}`;
 const total = <T>(items: T[], amount: (item: T) => unknown) =>
@@ -51,13 +53,13 @@ async function groupsFor(
   });
   // The reader's own filter could hide a change, so it does not apply here.
   const excluded = finding.unless
-    ? await reader.groups({ ...query, filter: parseFilters(datasets.http, finding.unless) })
+    ? await reader.groups({ ...query, filter: parseFilters(http, finding.unless) })
     : [];
   const excludedUrls = new Set(excluded.map(urlOf));
   return rows.filter((row) => !excludedUrls.has(urlOf(row)) && (finding.appliesTo?.(row) ?? true));
 }
 
-function savingOf(finding: Finding, row: Row): Advice["saves"] {
+function savingOf(finding: Finding, row: Row): Amount {
   const avoided = Math.max(0, Number(row.requests) - finding.remaining);
   return {
     requests: finding.saves.includes("requests") ? avoided : 0,
@@ -67,22 +69,33 @@ function savingOf(finding: Finding, row: Row): Advice["saves"] {
   };
 }
 
-function sumOf(savings: Advice["saves"][]): Advice["saves"] {
+function sumOf(savings: Amount[]): Amount {
   return {
     requests: total(savings, (saving) => saving.requests),
     bytes: total(savings, (saving) => saving.bytes),
   };
 }
 
-/** Sorts by share of all the requests saved plus share of all the bytes, so that neither rules. */
-function ranked<T>(items: T[], savingOf: (item: T) => Advice["saves"]): T[] {
-  const all = sumOf(items.map(savingOf));
+/** Sorts by share of all requests plus share of all bytes, so that neither rules. */
+function ranked<T>(items: T[], all: Amount, savingOf: (item: T) => Amount): T[] {
   const weight = (item: T) =>
     savingOf(item).requests / (all.requests || 1) + savingOf(item).bytes / (all.bytes || 1);
   return items.filter((item) => weight(item) > 0).sort((a, b) => weight(b) - weight(a));
 }
 
-function adviceFrom(finding: Finding, rows: Row[], { events, outOf }: Latest): Advice {
+async function trafficIn(reader: AnalyticsReader, selection: Selection): Promise<Amount> {
+  const { requests, bytes } = http.metrics;
+  const [row] = await reader.groups({
+    ...selection,
+    by: [],
+    metrics: { requests, bytes },
+    orderBy: [],
+    limit: 1,
+  });
+  return { requests: Number(row?.requests ?? 0), bytes: Number(row?.bytes ?? 0) };
+}
+
+function adviceFrom(finding: Finding, rows: Row[], { events, outOf }: Latest, all: Amount): Advice {
   const paths = [...Map.groupBy(rows, urlOf).values()].map((group) => {
     const { requests, bytes } = sumOf(group.map((row) => savingOf(finding, row)));
     return {
@@ -104,7 +117,7 @@ function adviceFrom(finding: Finding, rows: Row[], { events, outOf }: Latest): A
     fix: finding.fix({ scale, rows }),
     evidence: finding.evidence({ scale, rows }) + scaling,
     saves: sumOf(paths),
-    paths: ranked(paths, (path) => path).slice(0, PATHS_SHOWN),
+    paths: ranked(paths, all, (path) => path).slice(0, PATHS_SHOWN),
     filters: finding.filters,
   };
 }
@@ -118,12 +131,15 @@ export async function advise(
   selection: Selection,
   maxReplayed = MAX_REPLAYED,
 ): Promise<Advice[]> {
+  const all = await trafficIn(reader, selection);
   const advice = [];
   for (const finding of FINDINGS) {
-    const filter = allOf(parseFilters(datasets.http, finding.filters), selection.filter);
+    const filter = allOf(parseFilters(http, finding.filters), selection.filter);
     const latest = await latestOf(reader, { ...selection, filter }, maxReplayed);
     if (latest.events === 0) continue;
-    advice.push(adviceFrom(finding, await groupsFor(reader, latest.selection, finding), latest));
+    advice.push(
+      adviceFrom(finding, await groupsFor(reader, latest.selection, finding), latest, all),
+    );
   }
-  return ranked(advice, ({ saves }) => saves);
+  return ranked(advice, all, ({ saves }) => saves);
 }

@@ -140,3 +140,8 @@ test("takes a file at its limits, and says where a larger one stopped", async ()
     "bytes, unzipped",
   );
 });
+
+test.each([100, 101])("of %i bad lines it counts all, and lists the first 100", async (count) => {
+  const { rejected, errors } = await importer().run("?\n".repeat(count));
+  expect([rejected, errors.length, errors.at(-1).line]).toEqual([count, 100, 100]);
+});

@@ -19,7 +19,7 @@ export function endOf(words: Int32Array, start: number): number {
 }
 
 export function packValues(values: readonly (string | number)[]): PackedValues {
-  const text = encoder.encode(`${values.join("\0")}\0`);
+  const text = encoder.encode([...values, ""].join("\0"));
   const bytes = new Uint8Array(text.length + 3 * values.length);
   let length = 0;
   for (let i = 0; i < text.length; i++) {

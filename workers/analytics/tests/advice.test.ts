@@ -105,6 +105,16 @@ test("ranks by requests and bytes together", async () => {
   ]);
 });
 
+test("shows the five paths that gain most, and counts the others", async () => {
+  const [advice] = await adviceFor(
+    [2, 3, 4, 5, 6, 7].flatMap((count) =>
+      times(count, { cacheReason: "Set-Cookie", path: `/${count}` }),
+    ),
+  );
+  expect(advice.paths.map(({ path }) => path)).toEqual(["/7", "/6", "/5", "/4", "/3"]);
+  expect(advice.saves.requests).toBe(21);
+});
+
 test("a few bytes do not outrank many requests for being the only bytes saved", async () => {
   const advice = await adviceFor([
     ...times(3, { cacheReason: "no-store" }),

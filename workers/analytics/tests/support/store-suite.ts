@@ -6,6 +6,7 @@ import {
   DAY,
   type DatasetName,
   type GroupQuery,
+  HOUR,
   MAX_FILTER_TERMS,
   MAX_FILTER_TEXT,
   MAX_FILTER_VALUES,
@@ -130,13 +131,13 @@ export function describeStore(name: string, open: () => AnalyticsStore): void {
     });
 
     test("takes nothing from before retention or the far future", async () => {
-      const times = [now - 21 * DAY - 1, now - 21 * DAY, now + DAY, Number.NaN];
+      const times = [now - 21 * DAY - 1, now - 21 * DAY, now + HOUR - 1, now + HOUR, Number.NaN];
       expect(
         await ingest(
           "old",
           times.map((time) => ({ time })),
         ),
-      ).toBe(1);
+      ).toBe(2);
     });
 
     test("keeps an event whose values are too long or of the wrong type", async () => {
@@ -160,6 +161,20 @@ export function describeStore(name: string, open: () => AnalyticsStore): void {
           method: "",
         },
       ]);
+    });
+
+    test.each([
+      ["path", 1024],
+      ["userAgent", 256],
+      ["queryNames", 256],
+      ["host", 255],
+    ])("keeps a %s of %i characters, and cuts a longer one", async (field, limit) => {
+      const text = "x".repeat(limit);
+      await ingest(
+        field,
+        [text, `${text}y`].map((value) => ({ time: day(11).since, [field]: value })),
+      );
+      expect(await count({ ...day(11), filter: oneOf(field, [text]) })).toEqual([{ n: 2 }]);
     });
 
     test("holds batches and dictionaries larger than a SQLite row", async () => {

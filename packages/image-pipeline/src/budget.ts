@@ -4,9 +4,8 @@
  * highest quality, stops at the hard limit of the module concerned.
  */
 
-import type { Edits } from "@selvedge/image-url";
-import { decodingScale, FULL_SIZE } from "./decode.ts";
-import type { Encoding } from "./encode.ts";
+import { decodingScale, FULL_SIZE, stripHeight } from "./decode.ts";
+import { type Encoding, FRUGAL_WEBP_AREA } from "./encode.ts";
 import { ENGINE_NAMES, type Engines, type MemoryNeeds } from "./engine/engines.ts";
 import { areaOf, turnSize } from "./geometry/orientation.ts";
 import { MAX_MODULE_MEMORY, MEMORY_BUDGET } from "./limits.ts";
@@ -16,7 +15,7 @@ import { type Source, tooLarge } from "./source.ts";
 const MIB = 2 ** 20;
 const RGBA = 4;
 /** The core module's stack, tables and colour transforms. */
-const CORE_BASE = 4 * MIB;
+const CORE_BASE = 3 * MIB;
 /** jSquash's modules start with this much. */
 const CODEC_MINIMUM = 16 * MIB;
 
@@ -26,15 +25,11 @@ const codec = (baseMib: number, bytes: number) => Math.max(CODEC_MINIMUM, baseMi
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 /** For decoding these files, one after another, with nothing kept of them. */
-function decodingNeeds(sources: Source[]): MemoryNeeds & { core: number; buffers: number } {
-  const avifArea = Math.max(0, ...sources.filter(({ format }) => format === "avif").map(areaOf));
+function decodingNeeds(sources: Source[]): { core: number; buffers: number } {
+  const pieces = sources.flatMap(({ file, av1 }) => [file, ...(av1?.pieces ?? [])]);
   return {
-    core:
-      CORE_BASE +
-      Math.max(...sources.map(({ file, decoderMemory }) => file.length + decoderMemory)),
-    avifDecoder:
-      avifArea && codec(12, Math.max(...sources.map((source) => source.avifDecoderMemory ?? 0))),
-    buffers: sum(sources.map(({ file }) => file.length)) + RGBA * avifArea,
+    core: CORE_BASE + Math.max(...sources.map(({ decoderMemory }) => decoderMemory)),
+    buffers: sum(pieces.map(({ length }) => length)),
   };
 }
 
@@ -48,58 +43,71 @@ function resamplingMemory({ source, layout: { view } }: Layer): number {
   );
 }
 
-/** These steps make a new picture from the last. */
-const makesCopy = ({ blur, sharpen, border, fit }: Edits) =>
-  Boolean(blur || sharpen || border || fit === "pad");
+/** Bytes for each column in the rows that a blur or an unsharp mask has at hand. */
+const FOCUS_COST = 320;
 
-const layerMemory = (layer: Layer) =>
-  RGBA * areaOf(layer.layout.size) * (makesCopy(layer.edits) ? 2 : 1) + resamplingMemory(layer);
+function streamingMemory(layer: Layer): number {
+  const {
+    edits,
+    layout: { view },
+  } = layer;
+  const filters = [edits.blur, edits.sharpen].filter(Boolean).length;
+  return (
+    resamplingMemory(layer) + view.size.width * (RGBA * stripHeight(view) + FOCUS_COST * filters)
+  );
+}
+
+/** Bytes for each pixel in the JPEG of a detailed photograph. */
+const jpegDensity = (quality: number) =>
+  quality <= 85 ? 0.3 : quality <= 92 ? 0.45 : quality <= 96 ? 0.6 : 1.4;
+/** Each byte of a JPEG holds about two symbols, which wait in two bytes each until it is written. */
+const SYMBOL_COST = 4;
 
 /** Bytes for each pixel that an encoder takes in the core module, and that its file takes. */
 function encodingCost(
-  { format, quality }: Encoding,
+  { format, quality, held }: Encoding,
   animated: boolean,
 ): [core: number, file: number] {
   switch (format) {
     case "jpeg":
     case "baseline-jpeg":
-      return quality > 92 ? [6, 1.5] : [2.5, 0.6];
+      return [SYMBOL_COST * jpegDensity(quality), jpegDensity(quality)];
     case "png":
-      return [5, 2];
+      return [held ? 1 : 0, 1.5];
     case "gif":
-      return [animated ? 16 : 4, 1];
+      return [animated ? 14 : 2, 0.7];
     case "webp":
-      return [animated ? 2 * RGBA : 0, quality === 100 ? 2 : 0.5];
+      return [animated ? RGBA : 0, quality === 100 ? 1 : 0.15];
     case "avif":
-      return [0, 0.5];
+      return [0, 0.15];
   }
 }
 
-function webpCost({ source, edits }: Layer, quality: number): number {
+function webpCost({ quality, translucent }: Encoding, area: number): number {
   if (quality === 100) return 54;
-  const colours = [edits.background, edits.border?.colour];
-  const alpha = source.alpha || colours.some((colour) => colour && colour[3] < 255);
-  return (quality > 92 ? 18 : 13) + (alpha ? 9 : 0);
+  if (translucent) return 32;
+  return area >= FRUGAL_WEBP_AREA ? 11 : quality > 92 ? 18 : 13;
 }
 
-export function jobNeeds({ main, overlays, frames }: Job, encoding: Encoding): MemoryNeeds {
+export function jobNeeds(job: Job, encoding: Encoding): MemoryNeeds {
+  const { main, overlays, frames } = job;
+  const { format, held, translucent } = encoding;
   const layers = [main, ...overlays];
   const decoding = decodingNeeds(layers.map(({ source }) => source));
+  const heldArea = sum((held ? layers : overlays).map(({ layout }) => areaOf(layout.size)));
   const area = areaOf(main.layout.size);
   const [encoder, file] = encodingCost(encoding, frames > 1);
-  const { format, quality } = encoding;
   return {
-    ...decoding,
-    core: decoding.core + sum(layers.map(layerMemory)) + encoder * area,
-    webpEncoder: format === "webp" ? codec(4, webpCost(main, quality) * area) : 0,
-    avifEncoder: format === "avif" ? codec(14, 30 * area) : 0,
-    buffers: decoding.buffers + file * area,
+    core: decoding.core + sum(layers.map(streamingMemory)) + RGBA * heldArea + encoder * area,
+    webpEncoder: format === "webp" ? codec(2, webpCost(encoding, area) * area) : 0,
+    avifEncoder: format === "avif" ? codec(14, (translucent ? 48 : 30) * area) : 0,
+    // The result is there in pieces, and then joined.
+    buffers: decoding.buffers + 2 * file * area,
   };
 }
 
-/** For coding a JPEG again: each byte of it holds about two symbols, kept in four bytes each. */
 export const transcodingNeeds = ({ file, decoderMemory }: Source): MemoryNeeds => ({
-  core: CORE_BASE + decoderMemory + 10 * file.length,
+  core: CORE_BASE + decoderMemory + SYMBOL_COST * file.length,
   buffers: 3 * file.length,
 });
 

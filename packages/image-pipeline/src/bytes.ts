@@ -1,7 +1,7 @@
 import { ImageError } from "@selvedge/image-url";
 
-export const corrupt = (cause: string) =>
-  new ImageError("decodeFailed", `The image could not be decoded: ${cause}`);
+export const corrupt = (reason: string, cause?: unknown) =>
+  new ImageError("decodeFailed", `The image could not be decoded: ${reason}`, { cause });
 
 /** One byte for each character, for tags and signatures. */
 export const latin1 = (text: string) => Uint8Array.from(text, (char) => char.charCodeAt(0));

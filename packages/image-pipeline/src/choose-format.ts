@@ -1,37 +1,52 @@
 import { DEFAULT_QUALITY } from "@selvedge/image-url";
-import { fitsInMemory, jobNeeds } from "./budget.ts";
+import { fitsInMemory, jobNeeds, reserveForDecoding } from "./budget.ts";
+import { isOpaque } from "./decode.ts";
 import type { Encoding } from "./encode.ts";
+import type { Engines } from "./engine/engines.ts";
 import { suitsProgressive } from "./formats/jpeg.ts";
-import type { Job } from "./plan.ts";
+import { areaOf } from "./geometry/orientation.ts";
+import { addsTransparency, type Job, mayBeTranslucent } from "./plan.ts";
 
-const NAMES = { avif: "AVIF", webp: "WebP" };
+/** All that a JPEG gains from being held is that a grey picture is written without chroma. */
+const MAX_HELD_JPEG_AREA = 4_000_000;
 
-export function encodingAs({ main }: Job, format: Encoding["format"]): Encoding {
-  const { quality } = main.edits;
-  return {
-    format: format === "jpeg" && !suitsProgressive(main.layout.size) ? "baseline-jpeg" : format,
+export function encodingAs(job: Job, format: Encoding["format"]): Encoding {
+  const {
+    edits: { quality },
+    layout: { size },
+  } = job.main;
+  const encoding: Encoding = {
+    format: format === "jpeg" && !suitsProgressive(size) ? "baseline-jpeg" : format,
     quality: quality ?? DEFAULT_QUALITY,
     palette: quality !== undefined && quality < 100,
+    held: true,
+    translucent: mayBeTranslucent(job),
   };
+  if (job.frames > 1 || format === "gif") return encoding;
+  const gains = format === "png" || (format.endsWith("jpeg") && areaOf(size) <= MAX_HELD_JPEG_AREA);
+  return { ...encoding, held: gains && fitsInMemory(jobNeeds(job, encoding)) };
 }
 
-/** The first requested format that suits the job, with a warning for each that does not. */
-export function requestedEncoding(job: Job, warnings: string[]): Encoding | undefined {
-  for (const format of job.main.edits.formats ?? []) {
-    if (format === "json") continue;
-    const encoding = encodingAs(job, format);
-    if (format !== "avif" && format !== "webp") return encoding;
-    if (format === "avif" && job.frames > 1) warnings.push("Animations are not written as AVIF");
-    else if (fitsInMemory(jobNeeds(job, encoding))) return encoding;
-    else warnings.push(`The image is too large for ${NAMES[format]}`);
-  }
-  return undefined;
+/** Nothing if the job is too large for that format. */
+export function fittingEncoding(
+  engines: Engines,
+  job: Job,
+  format: Encoding["format"],
+): Encoding | undefined {
+  const encoding = encodingAs(job, format);
+  if (fitsInMemory(jobNeeds(job, encoding))) return encoding;
+  // Screenshots have an alpha channel that they do not use. Finding that out costs a decode.
+  const opaque = { ...encoding, translucent: false };
+  if (job.frames > 1 || addsTransparency(job) || !fitsInMemory(jobNeeds(job, opaque)))
+    return undefined;
+  reserveForDecoding(engines, job.main.source);
+  return isOpaque(engines, job.main.source) ? opaque : undefined;
 }
 
 /** The format that every client shows: the source's own, if it is one, and can hold the result. */
-export function classicEncoding(job: Job, opaque: boolean): Encoding {
+export function classicFormat(job: Job, opaque = !mayBeTranslucent(job)): Encoding["format"] {
   const { format } = job.main.source;
-  if (job.frames > 1) return encodingAs(job, "gif");
-  if (format === "gif" || format === "png") return encodingAs(job, format);
-  return encodingAs(job, opaque ? "jpeg" : "png");
+  if (job.frames > 1) return "gif";
+  if (format === "gif" || format === "png") return format;
+  return opaque ? "jpeg" : "png";
 }

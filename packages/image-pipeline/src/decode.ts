@@ -1,10 +1,10 @@
 import type { ColourTrim, FocalPoint, Size } from "@selvedge/image-url";
-import { corrupt } from "./bytes.ts";
-import { colourWord, type Picture, WHITE } from "./engine/core.ts";
+import { concat, corrupt } from "./bytes.ts";
+import { type Core, colourWord, type Picture, WHITE } from "./engine/core.ts";
 import type { Engines } from "./engine/engines.ts";
 import { fit } from "./geometry/fit.ts";
 import type { View } from "./geometry/layout.ts";
-import { type Rect, turnSize } from "./geometry/orientation.ts";
+import { areaOf, FLIP_X, type Rect, turnSize, UPRIGHT } from "./geometry/orientation.ts";
 import { PREVIEW_SIDE, salientPoint } from "./geometry/saliency.ts";
 import type { Source } from "./source.ts";
 
@@ -13,6 +13,10 @@ import type { Source } from "./source.ts";
  * left to the Lanczos filter, which removes those frequencies.
  */
 const MIN_FILTERED_SHRINK = 1.75;
+
+/** A turned picture is cut into strips of this size, or into this many if it is larger still. */
+const STRIP_BYTES = 16 * 2 ** 20;
+const MAX_STRIPS = 4;
 
 export const FULL_SIZE = 8;
 
@@ -24,47 +28,46 @@ export function decodingScale(source: Source, { region, size, orientation }: Vie
   return Math.min(Math.ceil(FULL_SIZE * scale * MIN_FILTERED_SHRINK), FULL_SIZE);
 }
 
-function openAvif(engines: Engines, source: Source): void {
-  const decoded = engines.get("avifDecoder").decode(source.file as Uint8Array<ArrayBuffer>, 8) as
-    | (Size & { data: Uint8ClampedArray })
-    | null;
-  if (decoded?.width !== source.width || decoded.height !== source.height) {
-    engines.drop("avifDecoder");
-    throw corrupt("the AV1 data is damaged, or not of the size that the header states");
-  }
-  const core = engines.get("core");
-  core.setInput(new Uint8Array(decoded.data.buffer), source.profile ?? new Uint8Array());
-  core.call("open_pixels", source.width, source.height);
+/** Rows that a turned picture keeps. The source is read once for each strip of so many. */
+export function stripHeight({ size, orientation }: View): number {
+  if (orientation === UPRIGHT || orientation === FLIP_X) return 0;
+  return Math.ceil(size.height / Math.min(Math.ceil((4 * areaOf(size)) / STRIP_BYTES), MAX_STRIPS));
 }
 
-/** Starts to read `source` from its first frame. One source is open at a time. */
+/** Starts to read `source` from its first frame. Pictures of the last one must be held or used up. */
 export function openSource(engines: Engines, source: Source, eighths = FULL_SIZE): void {
   const core = engines.get("core");
-  core.call("close_source");
-  if (source.format === "avif") {
-    openAvif(engines, source);
-    return;
-  }
-  core.setInput(source.file);
-  if (source.format === "jpeg") core.call("open_jpeg", eighths);
-  else core.call(`open_${source.format}`);
+  const { format, av1 } = source;
+  core.file = av1 ? concat(av1.pieces) : source.file;
+  if (av1) core.call("open_avif", ...av1.structure);
+  else if (format === "jpeg") core.call("open_jpeg", eighths);
+  else if (format !== "avif") core.call(`open_${format}`);
 }
 
-/** The next frame of the open source, in sRGB. */
-export function readFrame(engines: Engines, { region, size, orientation }: View): Picture {
+/** The AV1 decoder panics on some damaged data, where it should give an error. */
+function atNextFrame(engines: Engines): Core {
+  const core = engines.get("core");
+  try {
+    core.call("next_frame");
+    return core;
+  } catch (cause) {
+    throw cause instanceof WebAssembly.RuntimeError ? corrupt("its data is damaged", cause) : cause;
+  }
+}
+
+/** The next frame of the open source, in sRGB. The one before must be held or used up. */
+export function readFrame(engines: Engines, view: View): Picture {
+  const { region, size, orientation } = view;
   const { width, height } = turnSize(size, orientation);
-  const handle = engines
-    .get("core")
-    .call(
-      "read_frame",
-      region.x,
-      region.y,
-      region.width,
-      region.height,
-      width,
-      height,
-      orientation,
-    );
+  const from = [region.x, region.y, region.width, region.height] as const;
+  const handle = atNextFrame(engines).call(
+    "read_frame",
+    ...from,
+    width,
+    height,
+    orientation,
+    stripHeight(view),
+  );
   return { handle, width: size.width, height: size.height };
 }
 
@@ -74,9 +77,13 @@ export function readPreview(engines: Engines, source: Source, view: View): Uint8
   openSource(engines, source, decodingScale(source, view));
   const preview = readFrame(engines, view);
   core.call("underlay", preview.handle, colourWord(WHITE));
-  const pixels = core.pixels(preview).slice();
-  core.call("release", preview.handle);
-  return pixels;
+  return core.outputOf(() => core.call("output_pixels", preview.handle));
+}
+
+/** Whether every pixel of the first frame is opaque, whatever the header allows. */
+export function isOpaque(engines: Engines, source: Source): boolean {
+  openSource(engines, source);
+  return atNextFrame(engines).call("find_transparency") === 0;
 }
 
 export function findSubject(engines: Engines, source: Source, view: View, share: Size): FocalPoint {
@@ -94,10 +101,14 @@ export function findContent(
   const core = engines.get("core");
   const colour = trim.colour ? colourWord(trim.colour) : 0;
   openSource(engines, source);
-  const boxes = Array.from({ length: frames }, () => {
-    core.call("find_content", Number(trim.colour !== undefined), colour, trim.tolerance);
-    return core.outputRect();
-  });
+  const find = () =>
+    atNextFrame(engines).call(
+      "find_content",
+      Number(trim.colour !== undefined),
+      colour,
+      trim.tolerance,
+    );
+  const boxes = Array.from({ length: frames }, () => core.rectFrom(find));
   const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
   const right = Math.max(...boxes.map((box) => box.x + box.width));
   const bottom = Math.max(...boxes.map((box) => box.y + box.height));

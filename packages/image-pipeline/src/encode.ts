@@ -1,13 +1,12 @@
 import { defaultOptions as AVIF_DEFAULTS } from "@jsquash/avif/meta.js";
 import { defaultOptions as WEBP_DEFAULTS } from "@jsquash/webp/meta.js";
-import { ImageError, type OutputFormat } from "@selvedge/image-url";
-import { colourWord, type Picture, WHITE } from "./engine/core.ts";
+import type { OutputFormat } from "@selvedge/image-url";
+import type { Picture } from "./engine/core.ts";
 import type { EngineName, Engines } from "./engine/engines.ts";
 import type { Animation } from "./formats/container.ts";
 import { joinWebpFrames, type WebpFrame } from "./formats/webp.ts";
-import { boundsOf, type Rect } from "./geometry/orientation.ts";
-import { MAX_RESULT_BYTES } from "./limits.ts";
-import { tooLarge } from "./source.ts";
+import { areaOf, boundsOf, type Rect } from "./geometry/orientation.ts";
+import { checkResultLength, tooLarge } from "./source.ts";
 
 export interface Encoding {
   format: Exclude<OutputFormat, "json">;
@@ -15,6 +14,10 @@ export interface Encoding {
   quality: number;
   /** Whether a PNG may lose colours to fit a palette. */
   palette: boolean;
+  /** Whether the picture is made whole before it is encoded, rather than row by row. */
+  held: boolean;
+  /** Whether it may have transparency, which takes WebP and AVIF far more memory. */
+  translucent: boolean;
 }
 
 /** What sharp calls effort 0. The next slower setting can take twice as long. */
@@ -29,25 +32,30 @@ const LOSSY_WEBP = { method: 3, sns_strength: 80 };
 /** For lossless WebP, libwebp's `quality` is effort. */
 const LOSSLESS_WEBP = { lossless: 1, method: 3, quality: 25 };
 
+/** From this many pixels libwebp keeps no list of coefficients, and fits its codes to a sample. */
+export const FRUGAL_WEBP_AREA = 5_000_000;
+
 /** libavif's scale is steeper than JPEG's. This gives about the fidelity of WebP at `quality`. */
 export const avifQuality = (quality: number) =>
   Math.round(quality <= 85 ? 17 + 0.62 * quality : 70 + 1.8 * (quality - 85));
 
-export function checkResultLength(length: number): void {
-  if (length > MAX_RESULT_BYTES)
-    throw tooLarge(`The result is over the limit of ${MAX_RESULT_BYTES / 1e6} MB`);
-}
-
-function encodingFailed(engines: Engines, name: EngineName): never {
+/** With valid options, the codecs fail only when they cannot allocate. */
+function outOfMemory(engines: Engines, name: EngineName): never {
   engines.drop(name);
-  throw new ImageError("encodeFailed", "The image could not be encoded");
+  throw tooLarge("Encoding the image needs more memory than there is");
 }
 
 function encodeWebp(engines: Engines, picture: Picture, quality: number): Uint8Array {
-  const options = { ...WEBP_DEFAULTS, quality, ...(quality === 100 ? LOSSLESS_WEBP : LOSSY_WEBP) };
-  const pixels = engines.get("core").pixels(picture);
-  const file = engines.get("webpEncoder").encode(pixels, picture.width, picture.height, options);
-  return file ?? encodingFailed(engines, "webpEncoder");
+  const options = {
+    ...WEBP_DEFAULTS,
+    quality,
+    low_memory: Number(areaOf(picture) >= FRUGAL_WEBP_AREA),
+    ...(quality === 100 ? LOSSLESS_WEBP : LOSSY_WEBP),
+  };
+  const file = engines
+    .get("webpEncoder")
+    .encode(picture, options, (pixels) => engines.get("core").movePixels(picture, pixels));
+  return file ?? outOfMemory(engines, "webpEncoder");
 }
 
 function encodeAvif(engines: Engines, picture: Picture, quality: number): Uint8Array {
@@ -57,11 +65,13 @@ function encodeAvif(engines: Engines, picture: Picture, quality: number): Uint8A
     quality: avifQuality(quality),
     qualityAlpha: AVIF_ALPHA_QUALITY,
   };
-  const pixels = engines.get("core").pixels(picture);
-  const file = engines.get("avifEncoder").encode(pixels, picture.width, picture.height, options);
-  return file ?? encodingFailed(engines, "avifEncoder");
+  const file = engines
+    .get("avifEncoder")
+    .encode(picture, options, (pixels) => engines.get("core").movePixels(picture, pixels));
+  return file ?? outOfMemory(engines, "avifEncoder");
 }
 
+/** Releases the picture. */
 export function encodeStill(
   engines: Engines,
   picture: Picture,
@@ -76,14 +86,12 @@ export function encodeStill(
     case "gif":
       return encodeGif(engines, () => picture, { delays: [0], plays: 1 });
     case "png":
-      core.call("encode_png", picture.handle, Number(palette));
-      return core.output();
+      return core.outputOf(() => core.call("encode_png", picture.handle, Number(palette)));
     case "jpeg":
     case "baseline-jpeg":
-      if (!core.call("is_opaque", picture.handle))
-        core.call("underlay", picture.handle, colourWord(WHITE));
-      core.call("encode_jpeg", picture.handle, quality, Number(format === "jpeg"));
-      return core.output();
+      return core.outputOf(() =>
+        core.call("encode_jpeg", picture.handle, quality, Number(format === "jpeg")),
+      );
   }
 }
 
@@ -93,13 +101,14 @@ export function encodeGif(
   { delays, plays }: Animation,
 ): Uint8Array {
   const core = engines.get("core");
-  for (const [index, delay] of delays.entries()) {
-    const frame = nextFrame();
-    if (index === 0) core.call("start_gif", frame.width, frame.height, plays);
-    core.call("add_gif_frame", frame.handle, delay);
-  }
-  core.call("finish_gif");
-  return core.output();
+  return core.outputOf(() => {
+    for (const [index, delay] of delays.entries()) {
+      const frame = nextFrame();
+      if (index === 0) core.call("start_gif", frame.width, frame.height, plays);
+      core.call("add_gif_frame", frame.handle, delay);
+    }
+    core.call("finish_gif");
+  });
 }
 
 const toEvenCorner = ({ x, y, width, height }: Rect): Rect => ({
@@ -124,13 +133,13 @@ export function encodeAnimatedWebp(
     if (index > 0) {
       const earlier = shown;
       shown = nextFrame();
-      core.call("find_changes", shown.handle, earlier.handle);
-      area = toEvenCorner(core.outputRect());
+      area = toEvenCorner(
+        core.rectFrom(() => core.call("find_changes", shown.handle, earlier.handle)),
+      );
       core.call("release", earlier.handle);
     }
     const handle = core.call("crop", shown.handle, area.x, area.y, area.width, area.height);
     const file = encodeWebp(engines, { ...area, handle }, quality);
-    core.call("release", handle);
     length += file.length;
     checkResultLength(length);
     return { file, area, delay };

@@ -11,6 +11,5 @@ export function loadModules(): ImageModules {
     core: compile("@selvedge/wasm/image.wasm"),
     webpEncoder: compile("@jsquash/webp/codec/enc/webp_enc_simd.wasm"),
     avifEncoder: compile("@jsquash/avif/codec/enc/avif_enc.wasm"),
-    avifDecoder: compile("@jsquash/avif/codec/dec/avif_dec.wasm"),
   };
 }

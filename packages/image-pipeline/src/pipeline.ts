@@ -20,7 +20,7 @@ export class ImagePipeline {
     this.#engines = new Engines(modules);
   }
 
-  /** Bytes of WebAssembly memory, in all modules, that were held when the last job ended. */
+  /** The most bytes of WebAssembly memory, in all modules, that any job has held. */
   get peakMemory(): number {
     return this.#engines.peakMemory;
   }

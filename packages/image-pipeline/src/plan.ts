@@ -12,7 +12,7 @@ import { findContent, findSubject } from "./decode.ts";
 import type { Engines } from "./engine/engines.ts";
 import { type Layout, layOut } from "./geometry/layout.ts";
 import { areaOf } from "./geometry/orientation.ts";
-import { MAX_ANIMATION_AREA, MAX_SIDE, MAX_SOURCE_AREA } from "./limits.ts";
+import { MAX_ANIMATION_AREA, MAX_FRAMES, MAX_SIDE, MAX_SOURCE_AREA } from "./limits.ts";
 import { type Source, tooLarge } from "./source.ts";
 
 /** One picture of a job, the main one or an overlay, with all that will be done to it. */
@@ -35,6 +35,20 @@ export function framesToKeep(source: Source, { still, formats = [] }: Transform)
   const staysAnimated = !still && !formats.some((format) => STILL_FORMATS.includes(format));
   return (staysAnimated && source.animation?.delays.length) || 1;
 }
+
+export const isTooLongToTransform = (source: Source, frames: number) =>
+  frames > MAX_FRAMES || (frames > 1 && frames * areaOf(source) > MAX_ANIMATION_AREA);
+
+/** Whether the edits could put transparency into an opaque picture. */
+export function addsTransparency({ main: { edits }, overlays }: Job): boolean {
+  return (
+    [edits.background, edits.border?.colour].some((colour) => colour && colour[3] < 255) ||
+    overlays.some(({ edits: { composite = "over" } }) => ["in", "out", "xor"].includes(composite))
+  );
+}
+
+export const mayBeTranslucent = (job: Job) =>
+  addsTransparency(job) || (job.main.source.alpha && !job.main.edits.background);
 
 function planLayer<Options extends Edits>(
   engines: Engines,

@@ -1,19 +1,12 @@
 /** Recompresses a picture at its own size: tries each way that the mode allows, keeps the smallest. */
 
-import {
-  ImageError,
-  type PolishOptions,
-  type Transform,
-  type TransformedImage,
-} from "@selvedge/image-url";
-import { fitsInMemory, jobNeeds } from "./budget.ts";
-import { encodingAs } from "./choose-format.ts";
+import type { PolishOptions, Transform, TransformedImage } from "@selvedge/image-url";
 import type { Engines } from "./engine/engines.ts";
 import { pngTraits } from "./formats/png.ts";
-import { framesToKeep, planJob } from "./plan.ts";
+import { framesToKeep, isTooLongToTransform, planJob } from "./plan.ts";
+import { produceIfItFits } from "./produce.ts";
 import { recodeJpeg, recodePng } from "./recode.ts";
 import type { Source } from "./source.ts";
-import { isTooLongToTransform, transformImage } from "./transform.ts";
 
 /** A lossy result must be this much smaller than the best lossless one to be worth its loss. */
 const MIN_LOSSY_SAVING = 0.1;
@@ -24,10 +17,7 @@ type Attempt = () => TransformedImage | undefined;
 function convert(engines: Engines, source: Source, format: "webp" | "jpeg", quality?: number) {
   const transform: Transform = { formats: [format], quality };
   if (isTooLongToTransform(source, framesToKeep(source, transform))) return undefined;
-  const job = planJob(engines, source, transform, []);
-  return fitsInMemory(jobNeeds(job, encodingAs(job, format)))
-    ? transformImage(engines, source, transform, [])
-    : undefined;
+  return produceIfItFits(engines, planJob(engines, source, transform, []), format);
 }
 
 function attemptsFor(
@@ -66,14 +56,8 @@ function smallest(
 ): TransformedImage | undefined {
   let best: TransformedImage | undefined;
   for (const attempt of attempts) {
-    try {
-      const result = engines.run(attempt);
-      if (result && result.bytes.length < (best?.bytes.length ?? limit)) best = result;
-    } catch (error) {
-      const unfit =
-        error instanceof ImageError && ["imageTooLarge", "unsupportedFormat"].includes(error.kind);
-      if (!unfit) throw error;
-    }
+    const result = engines.attempt(attempt);
+    if (result && result.bytes.length < (best?.bytes.length ?? limit)) best = result;
   }
   return best;
 }

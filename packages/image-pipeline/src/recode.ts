@@ -4,7 +4,7 @@ import { MEDIA_TYPES, type MetadataPolicy, type TransformedImage } from "@selved
 import { reserve, reserveForJob, transcodingNeeds } from "./budget.ts";
 import { encodingAs } from "./choose-format.ts";
 import { openSource, readFrame } from "./decode.ts";
-import { checkResultLength, encodeStill } from "./encode.ts";
+import { encodeStill } from "./encode.ts";
 import type { Engines } from "./engine/engines.ts";
 import { CONTAINERS } from "./formats/index.ts";
 import { copyJpegProfile, suitsProgressive } from "./formats/jpeg.ts";
@@ -13,7 +13,7 @@ import { turnSize } from "./geometry/orientation.ts";
 import { selectMetadata, selectUnturnedMetadata } from "./metadata/policy.ts";
 import { planJob } from "./plan.ts";
 import { toResult } from "./result.ts";
-import type { Source } from "./source.ts";
+import { checkResultLength, type Source } from "./source.ts";
 
 /** A PNG, GIF or WebP as it is, but for its metadata. */
 export function passOn(source: Source, policy?: MetadataPolicy): TransformedImage {
@@ -39,10 +39,10 @@ export function recodeJpeg(
   reserve(engines, transcodingNeeds(source), task);
   const core = engines.get("core");
   const progressive = suitsProgressive(source);
-  core.setInput(source.file);
-  core.call("transcode_jpeg", Number(progressive));
+  core.file = source.file;
+  const recoded = core.outputOf(() => core.call("transcode_jpeg", Number(progressive)));
   return toResult(
-    copyJpegProfile(source.file, core.output()),
+    copyJpegProfile(source.file, recoded),
     progressive ? "jpeg" : "baseline-jpeg",
     turnSize(source, source.orientation),
     selectUnturnedMetadata(source, policy),
@@ -57,6 +57,7 @@ export function recodePng(engines: Engines, source: Source): TransformedImage | 
   openSource(engines, source);
   engines.get("core").call("ignore_profile");
   const picture = readFrame(engines, job.main.layout.view);
+  if (encoding.held) engines.get("core").call("hold", picture.handle);
   const file = copyPngColourSpace(source.file, encodeStill(engines, picture, encoding));
   return file && toResult(file, "png", picture, selectMetadata(source));
 }

@@ -74,7 +74,7 @@ function finish(
 
 /**
  * Gives a function that makes the next finished frame, to be called `frames` times at most.
- * The caller releases each.
+ * Each must be held or used up before the next.
  */
 export function startRendering(engines: Engines, { main, overlays, frames }: Job): () => Picture {
   const core = engines.get("core");
@@ -82,16 +82,15 @@ export function startRendering(engines: Engines, { main, overlays, frames }: Job
     openSource(engines, source, decodingScale(source, layout.view));
   const drawn = overlays.map((layer) => {
     open(layer);
-    return {
-      picture: finish(core, readFrame(engines, layer.layout.view), layer),
-      overlay: layer.edits,
-    };
+    const picture = finish(core, readFrame(engines, layer.layout.view), layer);
+    core.call("hold", picture.handle);
+    return { picture, overlay: layer.edits };
   });
   open(main);
   let left = frames;
   return () => {
     const frame = readFrame(engines, main.layout.view);
-    // The encoder can then have the memory of the file and its decoder.
+    // The encoder can then have the memory of the decoder.
     if (--left === 0) core.call("close_source");
     return finish(core, frame, main, (base) => {
       for (const { picture, overlay } of drawn) draw(core, base, picture, overlay);

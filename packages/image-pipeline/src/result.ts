@@ -1,8 +1,9 @@
 import { MEDIA_TYPES, type Size, type TransformedImage } from "@selvedge/image-url";
-import { checkResultLength, type Encoding } from "./encode.ts";
+import type { Encoding } from "./encode.ts";
 import type { Metadata } from "./formats/container.ts";
 import { CONTAINERS } from "./formats/index.ts";
 import { scanOffsets } from "./formats/jpeg.ts";
+import { checkResultLength } from "./source.ts";
 
 /** Adds metadata to a file fresh from an encoder, and describes it. */
 export function toResult(
@@ -10,7 +11,6 @@ export function toResult(
   format: Encoding["format"],
   { width, height }: Size,
   metadata: Metadata,
-  warnings: string[] = [],
 ): TransformedImage {
   const container = format === "baseline-jpeg" ? "jpeg" : format;
   const bytes =
@@ -21,7 +21,7 @@ export function toResult(
     contentType: MEDIA_TYPES[container],
     width,
     height,
-    warnings,
+    warnings: [],
     ...(format === "jpeg" && { scanOffsets: scanOffsets(bytes) }),
   };
 }

@@ -2,7 +2,7 @@ import { ImageError, type RasterFormat, sniffFormat } from "@selvedge/image-url"
 import type { Header } from "./formats/container.ts";
 import { CONTAINERS } from "./formats/index.ts";
 import { areaOf, fromExif, type Orientation } from "./geometry/orientation.ts";
-import { MAX_SIDE, MAX_SOURCE_AREA } from "./limits.ts";
+import { MAX_RESULT_BYTES, MAX_SIDE, MAX_SOURCE_AREA } from "./limits.ts";
 import { exifOrientation } from "./metadata/exif.ts";
 
 /** A file whose header has been read and found within the limits. */
@@ -13,6 +13,11 @@ export interface Source extends Header {
 }
 
 export const tooLarge = (message: string) => new ImageError("imageTooLarge", message);
+
+export function checkResultLength(length: number): void {
+  if (length > MAX_RESULT_BYTES)
+    throw tooLarge(`The result is over the limit of ${MAX_RESULT_BYTES / 1e6} MB`);
+}
 
 export function readSource(file: Uint8Array): Source {
   const format = sniffFormat(file);

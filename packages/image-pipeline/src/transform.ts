@@ -1,19 +1,22 @@
-import { MEDIA_TYPES, type Transform, type TransformedImage } from "@selvedge/image-url";
-import { fitsInMemory, jobNeeds, reserveForJob } from "./budget.ts";
-import { classicEncoding, requestedEncoding } from "./choose-format.ts";
-import { type Encoding, encodeAnimatedWebp, encodeGif, encodeStill } from "./encode.ts";
+import {
+  MEDIA_TYPES,
+  type OutputFormat,
+  type Transform,
+  type TransformedImage,
+} from "@selvedge/image-url";
+import { encodingAs } from "./choose-format.ts";
 import type { Engines } from "./engine/engines.ts";
 import { areaOf, turnSize } from "./geometry/orientation.ts";
-import { MAX_ANIMATION_AREA, MAX_FRAMES, MAX_SOURCE_AREA } from "./limits.ts";
-import { selectMetadata } from "./metadata/policy.ts";
-import { framesToKeep, type Job, planJob } from "./plan.ts";
+import { MAX_SOURCE_AREA } from "./limits.ts";
+import { framesToKeep, isTooLongToTransform, type Job, planJob } from "./plan.ts";
+import { produce, produceIfItFits } from "./produce.ts";
 import { passOn, recodeJpeg } from "./recode.ts";
-import { startRendering } from "./render.ts";
-import { toResult } from "./result.ts";
 import { type Source, tooLarge } from "./source.ts";
 
-export const isTooLongToTransform = (source: Source, frames: number) =>
-  frames > MAX_FRAMES || (frames > 1 && frames * areaOf(source) > MAX_ANIMATION_AREA);
+const warn = (warning: string, result: TransformedImage): TransformedImage => ({
+  ...result,
+  warnings: [warning, ...result.warnings],
+});
 
 function passOnAnimation(
   source: Source,
@@ -24,8 +27,10 @@ function passOnAnimation(
     const described = `${frames} frames of ${source.width}x${source.height}`;
     throw tooLarge(`${described} are over the limit of ${MAX_SOURCE_AREA / 1e6} megapixels`);
   }
-  const warnings = ["The animation is too large to transform, and is served as it is"];
-  return { ...passOn(source, metadata), warnings };
+  return warn(
+    "The animation is too large to transform, and is served as it is",
+    passOn(source, metadata),
+  );
 }
 
 /** Whether the source, as it is, would be a fair answer: only its encoding was to change. */
@@ -62,22 +67,34 @@ function describe({ main: { source, layout }, frames }: Job): TransformedImage {
   };
 }
 
-function produce(engines: Engines, job: Job, requested?: Encoding): [Uint8Array, Encoding] {
-  const expected = requested ?? classicEncoding(job, true);
-  reserveForJob(engines, job, expected);
-  const nextFrame = startRendering(engines, job);
-  const { animation } = job.main.source;
-  if (animation && job.frames > 1) {
-    const file =
-      expected.format === "webp"
-        ? encodeAnimatedWebp(engines, nextFrame, animation, expected.quality)
-        : encodeGif(engines, nextFrame, animation);
-    return [file, expected];
+/** The first of `formats` that suits the job, with a warning for each that does not. */
+function produceFirst(
+  engines: Engines,
+  job: Job,
+  [format, ...others]: OutputFormat[],
+): TransformedImage {
+  if (format === "avif" && job.frames > 1) {
+    return warn("Animations are not written as AVIF", produceFirst(engines, job, others));
   }
-  const picture = nextFrame();
-  const encoding =
-    requested ?? classicEncoding(job, engines.get("core").call("is_opaque", picture.handle) === 1);
-  return [encodeStill(engines, picture, encoding), encoding];
+  if (format === "avif" || format === "webp") {
+    const warning = `The image is too large for ${format === "avif" ? "AVIF" : "WebP"}`;
+    return (
+      produceIfItFits(engines, job, format) ?? warn(warning, produceFirst(engines, job, others))
+    );
+  }
+  const requested = format && format !== "json" ? encodingAs(job, format) : undefined;
+  if (!needsNoNewPixels(job)) return produce(engines, job, requested);
+  // A classic format would only make a WebP larger.
+  if (job.main.source.format === "webp") return unchanged(engines, job);
+  return engines.attempt(() => produce(engines, job, requested)) ?? unchanged(engines, job);
+}
+
+function unchanged(engines: Engines, { main: { source, edits } }: Job): TransformedImage {
+  const result =
+    source.format === "jpeg"
+      ? recodeJpeg(engines, source, edits.metadata)
+      : passOn(source, edits.metadata);
+  return warn("The image is too large to encode again: its pixels are unchanged", result);
 }
 
 export function transformImage(
@@ -93,35 +110,23 @@ export function transformImage(
       frames,
     });
   }
-  if (isTooLongToTransform(source, frames)) return passOnAnimation(source, frames, transform);
-
-  const job = planJob(engines, source, transform, overlays);
-  const warnings: string[] = [];
-  if (source.animation && !transform.still && frames === 1) {
-    warnings.push("That format cannot be animated: the first frame was used");
+  if (isTooLongToTransform(source, frames)) {
+    if (source.format !== "avif") return passOnAnimation(source, frames, transform);
+    // An AVIF is never passed on: its metadata cannot be taken out, and the client may not show it.
+    const still = transformImage(engines, source, { ...transform, still: true }, overlays);
+    return warn("The animation is too large to transform: the first frame was used", still);
   }
-  if (source.hasUnreadFrames && !transform.still) {
-    warnings.push("Only the first frame of an animated AVIF is read");
-  }
-  const requested = requestedEncoding(job, warnings);
-  if (
-    !fitsInMemory(jobNeeds(job, requested ?? classicEncoding(job, true))) &&
-    needsNoNewPixels(job)
-  ) {
-    const { metadata } = transform;
-    const result =
-      source.format === "jpeg" ? recodeJpeg(engines, source, metadata) : passOn(source, metadata);
-    return {
-      ...result,
-      warnings: ["The image is too large to encode again: its pixels are unchanged"],
-    };
-  }
-  const [file, { format }] = produce(engines, job, requested);
-  return toResult(
-    file,
-    format,
-    job.main.layout.size,
-    selectMetadata(source, transform.metadata),
-    warnings,
+  const result = produceFirst(
+    engines,
+    planJob(engines, source, transform, overlays),
+    transform.formats ?? [],
   );
+  const warnings = [
+    source.animation &&
+      !transform.still &&
+      frames === 1 &&
+      "That format cannot be animated: the first frame was used",
+    source.isHdr && "HDR is not tone-mapped: the picture may look flat",
+  ].filter((warning) => typeof warning === "string");
+  return { ...result, warnings: [...warnings, ...result.warnings] };
 }

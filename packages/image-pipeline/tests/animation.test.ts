@@ -1,6 +1,5 @@
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
-import { writeBox } from "../src/formats/heif.ts";
 import { animatedPng, BLUE, CLEAR, DELAYS, flat, GREEN, movingSquare, RED } from "./fixtures.ts";
 import { pixelsOf, run, similarity } from "./harness.ts";
 
@@ -48,15 +47,6 @@ describe.each(["gif", "webp"] as const)("an animated %s", (input) => {
     expect([width, height]).toEqual([36, 3 * 12]);
     expect([at(0, 0), at(0, 12), at(0, 24), at(35, 35)]).toEqual([GREEN, GREEN, GREEN, RED]);
   });
-});
-
-it("says so when it leaves the later frames of an AVIF unread", async () => {
-  const still = await flat(8, 8, RED).avif({ effort: 0 }).toBuffer();
-  const { warnings } = run(Buffer.concat([still, writeBox("moov")]), "w=4");
-  expect([run(still, "w=4").warnings, warnings]).toEqual([
-    [],
-    [expect.stringContaining("first frame")],
-  ]);
 });
 
 it("plays an animated PNG with each kind of disposal", async () => {

@@ -38,6 +38,13 @@ export function scene(width = 240, height = 160, withAlpha = false): Sharp {
   });
 }
 
+/** What no encoder can compress. */
+export function noise(width: number, height: number): Sharp {
+  const random = seededRandom(3);
+  const data = new Uint8Array(3 * width * height).map(() => 256 * random());
+  return sharp(data, { raw: { width, height, channels: 3 } });
+}
+
 export const DELAYS = [100, 250, 40];
 
 /** Three frames of a square that moves over `background`, played four times. */

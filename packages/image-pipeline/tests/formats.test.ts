@@ -26,6 +26,10 @@ describe("reading", () => {
     ["16-bit PNG", odd().toColourspace("rgb16").png(), 50],
     ["GIF", odd().gif({ effort: 1 }), Infinity],
     ["lossy WebP with alpha", sharp(translucent).webp(), 50],
+    ["lossy WebP", odd().webp(), 50],
+    ["4:2:0 AVIF", odd().avif({ effort: 0, chromaSubsampling: "4:2:0" }), 45],
+    ["12-bit AVIF", odd().avif({ effort: 0, bitdepth: 12 }), 45],
+    ["lossless AVIF", odd().avif({ effort: 0, lossless: true }), Infinity],
     ["lossless WebP", odd().webp({ lossless: true }), Infinity],
     ["10-bit AVIF with alpha", sharp(translucent).avif({ effort: 0, bitdepth: 10 }), 45],
   ];
@@ -38,8 +42,14 @@ describe("reading", () => {
   });
 
   it("follows restart markers", async () => {
-    const file = await jpegWithRestarts(photo, 240, 160);
-    expect(psnr(await render(file, "q=100"), await pixelsOf(file))).toBeGreaterThan(44);
+    // Long enough that the file is read in several stretches.
+    const file = await jpegWithRestarts(
+      await scene(2400, 1600).png({ compressionLevel: 0 }).toBuffer(),
+      2400,
+      1600,
+    );
+    expect(file.length).toBeGreaterThan(2 * 65_536);
+    expect(await similarity(run(file, "f=jpeg,q=100").bytes, file)).toBeGreaterThan(44);
   });
 
   it("does not alias when it shrinks a JPEG while decoding it", async () => {

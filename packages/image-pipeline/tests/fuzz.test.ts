@@ -2,6 +2,7 @@ import { ImageError, parseOptions } from "@selvedge/image-url";
 import { seededRandom } from "@selvedge/testing";
 import sharp from "sharp";
 import { expect, it } from "vitest";
+import { animatedAvif, encodedParts, gridAvif } from "./avif-fixtures.ts";
 import {
   animatedPng,
   BLUE,
@@ -34,20 +35,29 @@ const SEEDS = Object.entries({
   GIF: await movingSquare("gif", CLEAR),
   WebP: await tagged(true).webp().toBuffer(),
   "animated WebP": await movingSquare("webp", CLEAR),
+  "opaque WebP": await scene(40, 32).webp().toBuffer(),
+  "AVIF grid": gridAvif(Array(4).fill((await encodedParts(scene(32, 16))).colour), 2, [60, 30]),
+  "animated AVIF": await animatedAvif(
+    [scene(40, 32, true), scene(40, 32, true).flip()],
+    [40, 80],
+    2,
+  ),
   AVIF: await tagged(true).avif({ effort: 0 }).toBuffer(),
 });
 
-/** Fails on anything but a result or a refusal that blames the input. A trap is neither. */
+/** Fails on anything but a result or a refusal that blames the input. Only AV1's decoder may trap. */
 function expectNoFault(label: string, job: () => unknown): void {
   try {
     job();
   } catch (error) {
-    if (error instanceof ImageError && error.status < 500) return;
+    if (error instanceof ImageError && error.status < 500) {
+      if (!error.cause || label.includes("AVIF")) return;
+    }
     throw new Error(label, { cause: error });
   }
 }
 
-it.each(SEEDS)("survives a damaged %s", (_, seed) => {
+it.each(SEEDS)("survives a damaged %s", (name, seed) => {
   for (let round = 0; round < ROUNDS; round++) {
     const random = seededRandom(round);
     const below = (limit: number) => Math.floor(random() * limit);
@@ -60,9 +70,9 @@ it.each(SEEDS)("survives a damaged %s", (_, seed) => {
       ["w=9,h=9,metadata=keep", "w=30,h=9,fit=cover,g=auto,f=webp", "w=50,h=50,f=jpeg"][
         round % 3
       ] ?? "";
-    expectNoFault(`round ${round}`, () => run(file, options));
+    expectNoFault(`${name}, round ${round}`, () => run(file, options));
     if (round % 5 === 0)
-      expectNoFault(`round ${round}`, () =>
+      expectNoFault(`${name}, round ${round}`, () =>
         pipeline.polish(file, { mode: "lossless", webp: false }),
       );
   }

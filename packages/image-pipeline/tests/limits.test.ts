@@ -2,12 +2,14 @@ import { parseOptions } from "@selvedge/image-url";
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
 import { bigEndian, concat, latin1 } from "../src/bytes.ts";
+import { openSource, readFrame } from "../src/decode.ts";
 import { Engines } from "../src/engine/engines.ts";
 import { MAX_PARTS } from "../src/formats/container.ts";
-import { ImagePipeline, MAX_FRAMES, MAX_SIDE } from "../src/index.ts";
+import { ImagePipeline, MAX_FRAMES, MAX_RESULT_BYTES, MAX_SIDE } from "../src/index.ts";
+import { planJob } from "../src/plan.ts";
 import { readSource } from "../src/source.ts";
 import { transformImage } from "../src/transform.ts";
-import { emptyPng, flat, RED, scene, sparseGif } from "./fixtures.ts";
+import { emptyPng, flat, noise, RED, scene, sparseGif } from "./fixtures.ts";
 import { modules, run, similarity } from "./harness.ts";
 
 const refusal = (code: number, status: number, message = "") =>
@@ -101,21 +103,51 @@ describe("limits", () => {
   });
 
   it("falls back to a cheaper format, and at last to the source's own pixels", async () => {
-    const file = await flat(5000, 4000, RED).jpeg({ optimiseCoding: false }).toBuffer();
+    const file = await flat(9000, 7000, RED).jpeg({ optimiseCoding: false }).toBuffer();
     const [avif, webp] = ["AVIF", "WebP"].map((name) => `The image is too large for ${name}`);
     expect(run(file, "f=avif,w=2000")).toMatchObject({
       contentType: "image/webp",
       warnings: [avif],
     });
-    expect(run(file, "f=avif,w=3500")).toMatchObject({
+    expect(run(file, "f=avif,w=3600")).toMatchObject({
       contentType: "image/jpeg",
       warnings: [avif, webp],
     });
     expect(run(file, "f=avif")).toMatchObject({
-      width: 5000,
-      warnings: [expect.stringContaining("unchanged")],
+      width: 9000,
+      warnings: [avif, webp, expect.stringContaining("unchanged")],
     });
     expect(() => run(file, "f=avif,blur=9")).toThrow(tooLarge("MB of memory"));
+  });
+
+  it("falls back too when an encoder needs more than was foreseen", async () => {
+    expect(
+      run(await noise(2500, 1990).png({ compressionLevel: 0 }).toBuffer(), "f=webp,q=92"),
+    ).toMatchObject({
+      contentType: "image/png",
+      warnings: ["The image is too large for WebP"],
+    });
+  });
+
+  it("bounds a result's bytes, and is well afterwards", async () => {
+    const padded = (length: number) => {
+      const file = concat([
+        sparseGif(2, 2, MAX_FRAMES + 1).subarray(0, -1),
+        [0x21, 0xfe],
+        new Uint8Array(length).fill(255),
+        [0, 0x3b],
+      ]);
+      return () => run(file, "w=1").bytes.length;
+    };
+    const room =
+      256 * Math.floor((MAX_RESULT_BYTES - sparseGif(2, 2, MAX_FRAMES + 1).length - 3) / 256);
+    expect(padded(room)()).toBeGreaterThan(MAX_RESULT_BYTES - 256);
+    expect(padded(room + 256)).toThrow(tooLarge("30 MB"));
+    const tile = await noise(3000, 8).png().toBuffer();
+    expect(() => run(tile, "w=3000,h=3400,fit=pad,draw=((url=a,repeat=true))", tile)).toThrow(
+      tooLarge("30 MB"),
+    );
+    expect(run(tile, "w=375").height).toBe(1);
   });
 });
 
@@ -125,8 +157,16 @@ describe("after a trap", async () => {
   it("the next job gets a new core module", async () => {
     const engines = new Engines(modules);
     const trapped = engines.get("core");
-    // With no input given, the module reads past its end and panics.
-    const trap = () => engines.run(() => trapped.call("open_pixels", 9, 9));
+    // Asked for pixels outside the picture, the module panics.
+    const trap = () =>
+      engines.run(() => {
+        openSource(engines, readSource(photo));
+        const { handle } = readFrame(
+          engines,
+          planJob(engines, readSource(photo), {}, []).main.layout.view,
+        );
+        trapped.call("crop", handle, 0, 9999, 1, 1);
+      });
     expect(trap).toThrow(
       expect.objectContaining({ code: 9523, cause: expect.any(WebAssembly.RuntimeError) }),
     );
@@ -138,7 +178,7 @@ describe("after a trap", async () => {
     const encode = { effort: 0, chromaSubsampling: "4:2:0" };
     const huge = await flat(3600, 3000, RED).removeAlpha().avif(encode).toBuffer();
     huge.set(concat([bigEndian(9, 4), bigEndian(9, 4)]), huge.indexOf("ispe") + 8);
-    expect(() => run(huge, "w=5")).toThrow(expect.objectContaining({ name: "ImageError" }));
+    expect(() => run(huge, "w=5")).toThrow(refusal(9516, 422, "not of the size"));
     expect(run(await sharp(photo).avif(encode).toBuffer(), "w=60").height).toBe(40);
   });
 });

@@ -2,12 +2,12 @@ import { parseOptions } from "@selvedge/image-url";
 import sharp, { type Sharp } from "sharp";
 import { expect, it } from "vitest";
 import { jobNeeds } from "../src/budget.ts";
-import { classicEncoding, requestedEncoding } from "../src/choose-format.ts";
+import { classicFormat, encodingAs } from "../src/choose-format.ts";
 import { ENGINE_NAMES, Engines } from "../src/engine/engines.ts";
 import { ImagePipeline, MEMORY_BUDGET } from "../src/index.ts";
 import { planJob } from "../src/plan.ts";
+import { produce } from "../src/produce.ts";
 import { readSource } from "../src/source.ts";
-import { transformImage } from "../src/transform.ts";
 import { scene } from "./fixtures.ts";
 import { modules } from "./harness.ts";
 
@@ -23,6 +23,11 @@ const JOBS: [string, Sharp, string][] = [
   ["JPEG", sharp(photo), "f=webp,q=100,w=1000"],
   ["JPEG", sharp(photo), "f=avif"],
   ["translucent PNG", sharp(translucent), "f=webp"],
+  ["translucent PNG", sharp(translucent), "f=avif"],
+  ["cut-out PNG", scene(1500, 1000, true).png({ compressionLevel: 1 }), "f=webp"],
+  ["WebP", sharp(photo).webp({ effort: 0 }), "w=100"],
+  ["lossless WebP", sharp(translucent).webp({ effort: 0, lossless: true }), "w=100"],
+  ["10-bit AVIF", sharp(photo).avif({ effort: 0, bitdepth: 10 }), "w=100"],
   ["interlaced PNG", sharp(photo).png({ progressive: true, compressionLevel: 1 }), "w=100"],
   ["GIF", sharp(photo).gif({ effort: 1, colours: 16 }), "w=100"],
   ["translucent WebP", sharp(translucent).webp({ effort: 0 }), "w=100"],
@@ -35,21 +40,22 @@ it.each(JOBS)("budgets enough for a %s (%$)", async (_, image, options) => {
   const source = readSource(await image.toBuffer());
   const { transform } = parseOptions(options);
   const job = planJob(engines, source, transform, []);
-  const needs = jobNeeds(job, requestedEncoding(job, []) ?? classicEncoding(job, true));
-  transformImage(engines, source, transform, []);
+  const encoding = encodingAs(job, transform.formats?.[0] ?? classicFormat(job));
+  const needs = jobNeeds(job, encoding);
+  produce(engines, job, encoding);
   for (const name of ENGINE_NAMES.filter((engine) => needs[engine])) {
     expect(engines.get(name).memory.buffer.byteLength, name).toBeLessThanOrEqual(needs[name] ?? 0);
   }
 });
 
-it("shrinks a progressive JPEG of 50 megapixels in under 8 MB beside the file", async () => {
+it("shrinks a progressive JPEG of 50 megapixels in under 8 MB", async () => {
   const file = await sharp(photo)
     .resize(8660, 5774, { kernel: "nearest" })
     .jpeg({ progressive: true })
     .toBuffer();
   const pipeline = new ImagePipeline(modules);
   expect(pipeline.transform(file, { width: 800 })).toMatchObject({ width: 800, height: 533 });
-  expect(pipeline.peakMemory).toBeLessThan(file.length + 8 * MIB);
+  expect(pipeline.peakMemory).toBeLessThan(8 * MIB);
 });
 
 it("stays within the budget as jobs of different kinds follow each other", async () => {

@@ -8,5 +8,7 @@ export const MAX_OVERLAYS = 10;
 export const MAX_PIXELS = 1_000_000;
 /** A higher `dpr` is served at this one. */
 export const MAX_DPR = 2;
-/** Bytes of a source and its overlays together: they are held twice while a job runs. */
+/** Bytes of a source and its overlays together. The images Worker holds them once. */
+export const MAX_STREAMED_BYTES = 100_000_000;
+/** The same, where a Worker has to read them whole before it can send them there. */
 export const MAX_SOURCE_BYTES = 40_000_000;

@@ -1,9 +1,18 @@
-use crate::error::{Error, Result, try_filled};
+use crate::error::{Error, Result, try_filled, try_with_capacity};
+use crate::rows::Rows;
 
 /// Red, green, blue and straight alpha; or the four inks of a CMYK source, until it is converted.
 pub type Pixel = [u8; 4];
 
 pub const TRANSPARENT: Pixel = [0; 4];
+
+pub fn is_opaque(row: &[Pixel]) -> bool {
+    // Folding a whole row lets the loop vectorise, which an early exit would prevent.
+    row.iter()
+        .fold(u32::MAX, |all, pixel| all & u32::from_le_bytes(*pixel))
+        >> 24
+        == 0xff
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rect {
@@ -11,30 +20,6 @@ pub struct Rect {
     pub y: usize,
     pub width: usize,
     pub height: usize,
-}
-
-/// A picture that is read once, from top to bottom.
-pub trait Rows {
-    fn size(&self) -> (usize, usize);
-
-    /// Whether the fourth channel may hold transparency, which has to weight the other three.
-    fn has_alpha(&self) -> bool;
-
-    fn next_row(&mut self) -> Result<&[Pixel]>;
-}
-
-impl<T: Rows> Rows for &mut T {
-    fn size(&self) -> (usize, usize) {
-        (**self).size()
-    }
-
-    fn has_alpha(&self) -> bool {
-        (**self).has_alpha()
-    }
-
-    fn next_row(&mut self) -> Result<&[Pixel]> {
-        (**self).next_row()
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,6 +42,19 @@ impl Bitmap {
         })
     }
 
+    pub fn collect(mut rows: Rows) -> Result<Self> {
+        let (width, height) = rows.size();
+        let mut pixels = try_with_capacity(width * height)?;
+        for _ in 0..height {
+            pixels.extend_from_slice(rows.next_row()?);
+        }
+        Ok(Self {
+            width,
+            height,
+            pixels,
+        })
+    }
+
     pub fn bounds(&self) -> Rect {
         Rect {
             x: 0,
@@ -74,22 +72,8 @@ impl Bitmap {
         &mut self.pixels[y * self.width..][..self.width]
     }
 
-    pub fn rows(&self) -> BitmapRows<'_> {
-        BitmapRows {
-            bitmap: self,
-            next: 0,
-        }
-    }
-
     pub fn is_opaque(&self) -> bool {
-        // Folding a whole row lets the loop vectorise, which an early exit would prevent.
-        let opaque = |row: &[Pixel]| {
-            row.iter()
-                .fold(u32::MAX, |all, pixel| all & u32::from_le_bytes(*pixel))
-                >> 24
-                == 0xff
-        };
-        self.pixels.chunks(self.width).all(opaque)
+        self.pixels.chunks(self.width).all(is_opaque)
     }
 
     pub fn is_grey(&self) -> bool {
@@ -129,26 +113,6 @@ impl Bitmap {
             *pixel = (random.u32(..) | if opaque { 0xff00_0000 } else { 0 }).to_le_bytes();
         }
         bitmap
-    }
-}
-
-pub struct BitmapRows<'a> {
-    bitmap: &'a Bitmap,
-    next: usize,
-}
-
-impl Rows for BitmapRows<'_> {
-    fn size(&self) -> (usize, usize) {
-        (self.bitmap.width, self.bitmap.height)
-    }
-
-    fn has_alpha(&self) -> bool {
-        !self.bitmap.is_opaque()
-    }
-
-    fn next_row(&mut self) -> Result<&[Pixel]> {
-        self.next += 1;
-        Ok(self.bitmap.row(self.next - 1))
     }
 }
 

@@ -24,6 +24,13 @@ impl Error {
     }
 }
 
+/// Reading fails only at the end of a file, and the host takes all that is written.
+impl From<std::io::Error> for Error {
+    fn from(_: std::io::Error) -> Self {
+        Self::corrupt("the file is cut off")
+    }
+}
+
 /// An empty vector with room for `length` items. Running out of memory is an error, not a trap.
 pub fn try_with_capacity<T>(length: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();

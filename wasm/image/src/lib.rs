@@ -1,8 +1,8 @@
 //! Decoding, resampling, effects and encoding for the image pipeline.
 //!
-//! A source is never held whole if its format allows: decoders hand rows to the resampler, which
-//! keeps only those under its filter. Everything after that works on a [`bitmap::Bitmap`] of the
-//! output's size. `packages/image-pipeline` decides what to do, and drives this through `abi`.
+//! Pictures are [`rows::Rows`]. Each step wraps the one before it, and an encoder pulls the rows
+//! through them all, so neither a source nor a result is held whole unless a format demands it.
+//! `packages/image-pipeline` decides what to do, and drives this through `abi`.
 
 #[cfg(target_arch = "wasm32")]
 mod abi;
@@ -12,7 +12,9 @@ pub mod decode;
 pub mod effects;
 pub mod encode;
 pub mod error;
+pub mod file;
 pub mod jpeg;
 pub mod resample;
+pub mod rows;
 mod simd;
 pub mod trim;

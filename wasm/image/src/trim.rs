@@ -1,8 +1,8 @@
 //! Finds what is left of a picture once a border of one colour is taken away.
 
-use crate::bitmap::{Extent, Pixel, Rect, Rows};
-use crate::colour::Conversion;
+use crate::bitmap::{Extent, Pixel, Rect};
 use crate::error::Result;
+use crate::rows::Rows;
 
 fn resembles(pixel: Pixel, border: Pixel, tolerance: u8) -> bool {
     // The colour under full transparency means nothing.
@@ -16,18 +16,11 @@ fn resembles(pixel: Pixel, border: Pixel, tolerance: u8) -> bool {
 
 /// The box around every pixel unlike `border`, which defaults to the first pixel. A picture that
 /// is all border is kept whole.
-pub fn find_content(
-    rows: &mut dyn Rows,
-    to_srgb: &Conversion,
-    mut border: Option<Pixel>,
-    tolerance: u8,
-) -> Result<Rect> {
+pub fn find_content(mut rows: Rows, mut border: Option<Pixel>, tolerance: u8) -> Result<Rect> {
     let (width, height) = rows.size();
     let mut content = Extent::default();
-    let mut row = Vec::new();
     for y in 0..height {
-        rows.next_row()?.clone_into(&mut row);
-        to_srgb.apply(&mut row);
+        let row = rows.next_row()?;
         let border = *border.get_or_insert(row[0]);
         content.include_row(y, width, |x| !resembles(row[x], border, tolerance));
     }

@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import { MAX_SOURCE_BYTES } from "@selvedge/image-url";
+import { MAX_SOURCE_BYTES, MAX_STREAMED_BYTES } from "@selvedge/image-url";
 import { startOrigin, type TestOrigin } from "@selvedge/testing";
 import sharp from "sharp";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
@@ -245,8 +245,8 @@ describe("sources", () => {
     ["empty", always(JPEG, ""), 415, 9412],
     ["truncated", always(JPEG, photo.subarray(0, 300)), 422, 9516],
     ["damaged", always({}, Buffer.concat([red.subarray(0, 12), Buffer.alloc(200)])), 422, 9516],
-    ["largest", broken(MAX_SOURCE_BYTES), 502, 9402],
-    ["huge", broken(MAX_SOURCE_BYTES + 1), 413, 9402],
+    ["largest", broken(MAX_STREAMED_BYTES), 502, 9402],
+    ["huge", broken(MAX_STREAMED_BYTES + 1), 413, 9402],
     ["circular", always({ location: "/_edge/image/w=1/circular" }, "", 301), 508, 9403],
     ["ftp", always({ location: "ftp://127.0.0.1/a" }, "", 301), 403, 9419],
     ["aimless", always({}, "", 302), 400, 9420],
@@ -257,6 +257,24 @@ describe("sources", () => {
       text: expect.stringMatching(`^ERROR ${code}: `),
       headers: { "cf-resized": `err=${code}`, "cache-control": "no-store" },
     });
+  });
+
+  it.each([
+    ["of known length", MAX_STREAMED_BYTES, true],
+    ["of unknown length", MAX_SOURCE_BYTES, false],
+  ])("%s are read up to their limit, and no further", async (_, limit, isKnown) => {
+    const outcomes = [];
+    for (const length of [limit, limit + 1]) {
+      site.route(`/padded-${length}`, (_, res) => {
+        res.writeHead(200, {
+          "cache-control": "no-store",
+          ...(isKnown && { "content-length": length }),
+        });
+        res.end(Buffer.concat([photo], length));
+      });
+      outcomes.push((await image(`w=10/padded-${length}`)).status);
+    }
+    expect(outcomes).toEqual([200, 413]);
   });
 
   it("refuse bad options and loops before fetching anything", async () => {

@@ -1,5 +1,4 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
-import avifDecoder from "@jsquash/avif/codec/dec/avif_dec.wasm";
 import avifEncoder from "@jsquash/avif/codec/enc/avif_enc.wasm";
 import webpEncoder from "@jsquash/webp/codec/enc/webp_enc_simd.wasm";
 import type { ImagePayload, ImageResult, ImagesService } from "@selvedge/contract/images";
@@ -7,10 +6,10 @@ import { ImagePipeline } from "@selvedge/image-pipeline";
 import { ImageError, type PolishOptions, type Transform } from "@selvedge/image-url";
 import { errorMessage, log } from "@selvedge/platform";
 import core from "@selvedge/wasm/image.wasm";
-import { checkedLength, discardPayloads, readPayloads } from "./payload.ts";
+import { checkedLength, discardPayloads, freeFiles, readPayloads } from "./payload.ts";
 import { JobQueue } from "./queue.ts";
 
-const pipeline = new ImagePipeline({ core, webpEncoder, avifEncoder, avifDecoder });
+const pipeline = new ImagePipeline({ core, webpEncoder, avifEncoder });
 
 // The pipeline never yields, so one job at a time holds pixels. Files arrive side by side, in the
 // memory that its budget leaves, so that a slow origin does not hold up the others.
@@ -21,7 +20,14 @@ async function runJob<T>(
   work: (...files: Uint8Array[]) => T,
 ): Promise<ImageResult<T>> {
   try {
-    const job = async () => work(...(await readPayloads(payloads)));
+    const job = async () => {
+      const files = await readPayloads(payloads);
+      try {
+        return work(...files);
+      } finally {
+        freeFiles(files);
+      }
+    };
     return { ok: true, ...(await queue.run(checkedLength(payloads), job)) };
   } catch (error) {
     discardPayloads(payloads);

@@ -1,5 +1,5 @@
 import type { ImagePayload } from "@selvedge/contract/images";
-import { ImageError, MAX_SOURCE_BYTES } from "@selvedge/image-url";
+import { ImageError, MAX_STREAMED_BYTES } from "@selvedge/image-url";
 import { withDeadline } from "@selvedge/platform";
 
 /** A file may come straight from its origin. While it does, it takes room that others wait for. */
@@ -7,9 +7,9 @@ const READ_TIMEOUT_MS = 30_000;
 
 export function checkedLength(payloads: ImagePayload[]): number {
   const total = payloads.reduce((sum, { length }) => sum + length, 0);
-  if (total <= MAX_SOURCE_BYTES) return total;
+  if (total <= MAX_STREAMED_BYTES) return total;
   const what = payloads.length > 1 ? "The image and its overlays are" : "The image is";
-  throw new ImageError("fileTooBig", `${what} over the limit of ${MAX_SOURCE_BYTES / 1e6} MB`);
+  throw new ImageError("fileTooBig", `${what} over the limit of ${MAX_STREAMED_BYTES / 1e6} MB`);
 }
 
 /** Reads into one buffer of the stated length, so that the file is never held twice. */
@@ -28,6 +28,11 @@ async function read({ stream, length }: ImagePayload): Promise<Uint8Array> {
 }
 
 export const readPayloads = (payloads: ImagePayload[]) => Promise.all(payloads.map(read));
+
+/** Frees these at once: the next large file must not have to wait for a garbage collection. */
+export function freeFiles(files: Uint8Array[]): void {
+  for (const { buffer } of files) (buffer as ArrayBuffer).transfer(0);
+}
 
 /** Tells the senders of a refused job to stop. */
 export function discardPayloads(payloads: ImagePayload[]): void {

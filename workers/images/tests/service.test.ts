@@ -47,7 +47,7 @@ it("serves every job of a burst that has to queue", async () => {
   expect(replies).toEqual(widths.map((width) => `image/webp ${width}`));
 });
 
-it("serves the next request after a module has run out of memory", async () => {
+it("serves the next request after a file that lies about its size", async () => {
   const failed = await get("w=5/understated.avif");
   expect([failed.status, failed.headers.get("cf-resized")]).toEqual([422, "err=9516"]);
   expect(await describeReply("w=91/small.avif")).toBe("image/jpeg 91");

@@ -1,13 +1,37 @@
 /// <reference types="@jsquash/webp/emscripten-types.d.ts" />
 
-/** libwebp's encoder and libavif, as jSquash builds them, each in an instance that we control. */
+/** libwebp and libavif, as jSquash builds them, each in an instance that we control. */
 
-import avifDecoder from "@jsquash/avif/codec/dec/avif_dec.js";
 import avifEncoder from "@jsquash/avif/codec/enc/avif_enc.js";
 import webpEncoder from "@jsquash/webp/codec/enc/webp_enc_simd.js";
+import type { Size } from "@selvedge/image-url";
+import { areaOf } from "../geometry/orientation.ts";
 import { MAX_MODULE_MEMORY } from "../limits.ts";
 
 const PAGE_BYTES = 65_536;
+/** `encode` has a result and four parameters. */
+const ENCODE_TYPES = 5;
+/** A string reaches C++ as its length and then its bytes. */
+const LENGTH_BYTES = 4;
+
+type Call = (...args: number[]) => number;
+
+interface Glue<Options> extends EmscriptenWasm.Module {
+  encode(pixels: Uint8Array, width: number, height: number, options: Options): Uint8Array | null;
+}
+
+/** What the pinned builds call these, after minifying. */
+interface Names {
+  registerFunction: string;
+  malloc: string;
+  free: string;
+}
+
+export interface Codec<Options> {
+  memory: WebAssembly.Memory;
+  /** `fill` writes the RGBA pixels straight into the codec's memory. Null is a failure. */
+  encode(size: Size, options: Options, fill: (pixels: Uint8Array) => void): Uint8Array | null;
+}
 
 /** Makes the codec's `malloc` fail at the limit. Left alone, it would grow to 2 GB. */
 function limitGrowth(memory: WebAssembly.Memory): void {
@@ -21,14 +45,48 @@ function limitGrowth(memory: WebAssembly.Memory): void {
 }
 
 /**
+ * The glue wants a whole picture, and copies it in byte by byte. So it is given an empty one, and
+ * the function that it then calls is given the address from `pixels` instead.
+ */
+function instantiate(
+  module: WebAssembly.Module,
+  imports: WebAssembly.Imports,
+  names: Names,
+  pixels: () => number,
+) {
+  const library = imports.a as Record<string, Call>;
+  const register = library[names.registerFunction] as Call;
+  let encodeIndex: number | undefined;
+  library[names.registerFunction] = (name, types, typeList, signature, index, ...rest) => {
+    if (types === ENCODE_TYPES) encodeIndex = index;
+    return register(name, types, typeList, signature, index, ...rest);
+  };
+  const instance = new WebAssembly.Instance(module, imports);
+  const exported = Object.values(instance.exports);
+  const table = exported.find((each) => each instanceof WebAssembly.Table) as WebAssembly.Table;
+  const get = table.get.bind(table) as (index: number) => Call;
+  table.get = (index): Call =>
+    index === encodeIndex
+      ? (target, _empty, ...rest) => get(index)(target, pixels(), ...rest)
+      : get(index);
+  const memory = exported.find((each) => each instanceof WebAssembly.Memory) as WebAssembly.Memory;
+  limitGrowth(memory);
+  const [malloc, free] = [
+    instance.exports[names.malloc] as Call,
+    instance.exports[names.free] as Call,
+  ];
+  return { instance, memory, malloc, free };
+}
+
+/**
  * Emscripten fills in the object that it is given. With the module instantiated at once, it has
  * finished when the factory returns, so no job has to yield while it holds memory.
  */
-function starter<Codec extends EmscriptenWasm.Module>(
-  factory: EmscriptenWasm.ModuleFactory<Codec>,
-) {
-  return (module: WebAssembly.Module) => {
-    const codec = {
+function starter<Options>(factory: EmscriptenWasm.ModuleFactory<Glue<Options>>, names: Names) {
+  return (module: WebAssembly.Module): Codec<Options> => {
+    let address = 0;
+    let started: ReturnType<typeof instantiate> | undefined;
+    const glue = {
       noInitialRun: true,
       locateFile: (path: string) => path,
       // Failures are reported by the results; their chatter would only fill the log.
@@ -38,21 +96,45 @@ function starter<Codec extends EmscriptenWasm.Module>(
         imports: WebAssembly.Imports,
         ready: (instance: WebAssembly.Instance) => void,
       ) {
-        const instance = new WebAssembly.Instance(module, imports);
-        for (const memory of Object.values(instance.exports)) {
-          if (memory instanceof WebAssembly.Memory)
-            limitGrowth(Object.assign(codec, { memory }).memory);
-        }
-        ready(instance);
-        return instance.exports;
+        started = instantiate(module, imports, names, () => address);
+        ready(started.instance);
+        return started.instance.exports;
       },
     };
     // The promise only repeats what the factory has already returned or thrown.
-    factory(codec).catch(() => {});
-    return codec as unknown as Codec & { memory: WebAssembly.Memory };
+    factory(glue).catch(() => {});
+    if (!started) throw new Error("The codec did not start");
+    const { memory, malloc, free } = started;
+    return {
+      memory,
+      encode(size, options, fill) {
+        const length = 4 * areaOf(size);
+        address = malloc(LENGTH_BYTES + length);
+        if (address === 0) return null;
+        try {
+          new DataView(memory.buffer).setUint32(address, length, true);
+          fill(new Uint8Array(memory.buffer, address + LENGTH_BYTES, length));
+          return (glue as unknown as Glue<Options>).encode(
+            new Uint8Array(),
+            size.width,
+            size.height,
+            options,
+          );
+        } finally {
+          free(address);
+        }
+      },
+    };
   };
 }
 
-export const startWebpEncoder = starter(webpEncoder);
-export const startAvifEncoder = starter(avifEncoder);
-export const startAvifDecoder = starter(avifDecoder);
+export const startWebpEncoder = starter(webpEncoder, {
+  registerFunction: "f",
+  malloc: "z",
+  free: "A",
+});
+export const startAvifEncoder = starter(avifEncoder, {
+  registerFunction: "t",
+  malloc: "S",
+  free: "T",
+});

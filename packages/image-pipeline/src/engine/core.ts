@@ -1,10 +1,10 @@
 import { type Colour, ImageError, type Size } from "@selvedge/image-url";
-import { corrupt, Reader } from "../bytes.ts";
-import { areaOf, type Rect } from "../geometry/orientation.ts";
-import { tooLarge } from "../source.ts";
+import { concat, corrupt, Reader } from "../bytes.ts";
+import type { Rect } from "../geometry/orientation.ts";
+import { checkResultLength, tooLarge } from "../source.ts";
 import type { CoreFunctions } from "./exports.ts";
 
-/** RGBA pixels that live in the core module until they are released or the job ends. */
+/** RGBA pixels in the core module. Unless they are held, they are made as an encoder reads them. */
 export interface Picture extends Size {
   handle: number;
 }
@@ -27,13 +27,30 @@ function errorFor(status: number, message: string): ImageError {
   }
 }
 
-/** An instance of `image.wasm`. */
+/** An instance of `image.wasm`, and the host that `wasm/image/src/abi/host.rs` imports. */
 export class Core {
   readonly memory: WebAssembly.Memory;
+  /** What the module decodes. It takes a stretch at a time, for as long as it reads pictures from it. */
+  file: Uint8Array = new Uint8Array();
+  /** False once an exception has passed through the module, leaving it in an unknown state. */
+  isSound = true;
   readonly #functions: CoreFunctions;
+  #write?: (bytes: Uint8Array) => void;
+  #message = "";
 
   constructor(module: WebAssembly.Module) {
-    const { exports } = new WebAssembly.Instance(module);
+    const view = (pointer: number, length: number) =>
+      new Uint8Array(this.memory.buffer, pointer, length);
+    const host = {
+      file_length: () => this.file.length,
+      read_file: (offset: number, pointer: number, length: number) =>
+        view(pointer, length).set(this.file.subarray(offset, offset + length)),
+      write_output: (pointer: number, length: number) => this.#write?.(view(pointer, length)),
+      write_error: (pointer: number, length: number) => {
+        this.#message = new TextDecoder().decode(view(pointer, length)).replace(/[^ -~]/g, "?");
+      },
+    };
+    const { exports } = new WebAssembly.Instance(module, { host });
     this.memory = exports.memory as WebAssembly.Memory;
     this.#functions = exports as unknown as CoreFunctions;
   }
@@ -43,43 +60,54 @@ export class Core {
     name: Name,
     ...args: Parameters<CoreFunctions[Name]>
   ): number {
+    this.isSound = false;
     const status = (this.#functions[name] as (...args: number[]) => number)(...args);
+    this.isSound = true;
     if (status >= 0) return status;
-    throw errorFor(status, new TextDecoder().decode(this.output()).replace(/[^ -~]/g, "?"));
+    throw errorFor(status, this.#message);
   }
 
-  /** Gives these bytes, joined, to the next call that takes input. */
-  setInput(...parts: Uint8Array[]): void {
-    let pointer = this.call(
-      "reserve_input",
-      parts.reduce((sum, part) => sum + part.length, 0),
-    );
-    for (const part of parts) {
-      new Uint8Array(this.memory.buffer).set(part, pointer);
-      pointer += part.length;
-    }
+  /** All that the module outputs during `calls`. */
+  outputOf(calls: () => void): Uint8Array {
+    const pieces: Uint8Array[] = [];
+    let length = 0;
+    this.#capture(calls, (bytes) => {
+      length += bytes.length;
+      checkResultLength(length);
+      pieces.push(bytes.slice());
+    });
+    return concat(pieces);
   }
 
-  /** A copy of what the last call produced. */
-  output(): Uint8Array {
-    return new Uint8Array(
-      this.memory.buffer,
-      this.call("output_pointer"),
-      this.call("output_length"),
-    ).slice();
-  }
-
-  outputRect(): Rect {
-    const words = new Reader(this.output(), "little");
+  rectFrom(call: () => void): Rect {
+    const words = new Reader(this.outputOf(call), "little");
     return { x: words.uint(4), y: words.uint(4), width: words.uint(4), height: words.uint(4) };
   }
 
-  /** A view, which the next call may invalidate. */
-  pixels(picture: Picture): Uint8Array<ArrayBuffer> {
-    return new Uint8Array(
-      this.memory.buffer,
-      this.call("pixels_pointer", picture.handle),
-      4 * areaOf(picture),
+  /** Releases the picture. */
+  movePixels({ handle }: Picture, target: Uint8Array): void {
+    let offset = 0;
+    this.#capture(
+      () => this.call("output_pixels", handle),
+      (row) => {
+        target.set(row, offset);
+        offset += row.length;
+      },
     );
+  }
+
+  /** Frees all that a job left behind. */
+  reset(): void {
+    this.file = new Uint8Array();
+    this.call("reset");
+  }
+
+  #capture(calls: () => void, write: (bytes: Uint8Array) => void): void {
+    this.#write = write;
+    try {
+      calls();
+    } finally {
+      this.#write = undefined;
+    }
   }
 }

@@ -1,13 +1,12 @@
-import { ImageError } from "@selvedge/image-url";
+import { ImageError, type ImageErrorKind } from "@selvedge/image-url";
 import { MAX_IDLE_MODULE_MEMORY, MEMORY_BUDGET } from "../limits.ts";
-import { startAvifDecoder, startAvifEncoder, startWebpEncoder } from "./codecs.ts";
+import { startAvifEncoder, startWebpEncoder } from "./codecs.ts";
 import { Core } from "./core.ts";
 
 const STARTERS = {
   core: (module: WebAssembly.Module) => new Core(module),
   webpEncoder: startWebpEncoder,
   avifEncoder: startAvifEncoder,
-  avifDecoder: startAvifDecoder,
 };
 
 export type EngineName = keyof typeof STARTERS;
@@ -18,6 +17,8 @@ type Instances = { [Name in EngineName]: ReturnType<(typeof STARTERS)[Name]> };
 export type MemoryNeeds = Partial<Record<EngineName | "buffers", number>>;
 
 export const ENGINE_NAMES = Object.keys(STARTERS) as EngineName[];
+
+const UNFIT: ImageErrorKind[] = ["imageTooLarge", "unsupportedFormat"];
 
 /**
  * The WebAssembly instances. Each starts when it is first needed and is then kept, warm, for as
@@ -32,7 +33,7 @@ export class Engines {
     this.#modules = modules;
   }
 
-  /** The WebAssembly memory at the end of the last job, which is its peak: none ever shrinks. */
+  /** The most WebAssembly memory that any job has ended with. None shrinks during one. */
   get peakMemory(): number {
     return this.#peak;
   }
@@ -63,9 +64,21 @@ export class Engines {
       this.#instances = {};
       throw new ImageError("internal", "The image could not be processed", { cause });
     } finally {
-      this.#peak = ENGINE_NAMES.reduce((sum, name) => sum + this.#memoryOf(name), 0);
-      this.#instances.core?.call("reset");
+      const held = ENGINE_NAMES.reduce((sum, name) => sum + this.#memoryOf(name), 0);
+      this.#peak = Math.max(this.#peak, held);
+      if (this.#instances.core?.isSound) this.#instances.core.reset();
+      else this.drop("core");
       this.#dropLargerThan(() => MAX_IDLE_MODULE_MEMORY);
+    }
+  }
+
+  /** Runs one of several ways to do a job. Gives nothing if the picture is not fit for that way. */
+  attempt<T>(way: () => T): T | undefined {
+    try {
+      return this.run(way);
+    } catch (error) {
+      if (error instanceof ImageError && UNFIT.includes(error.kind)) return undefined;
+      throw error;
     }
   }
 

@@ -1,14 +1,11 @@
 type Handle = number;
-/** Negative for an error, whose message is then the output. */
+/** Negative for an error, whose message has then been reported. */
 type Status = number;
 
 /** The functions of `image.wasm`. They are described in `wasm/image/src/abi`. */
 export interface CoreFunctions {
   reset(): Status;
-  reserve_input(length: number): Status;
-  output_pointer(): Status;
-  output_length(): Status;
-  pixels_pointer(picture: Handle): Status;
+  hold(picture: Handle): Status;
   is_opaque(picture: Handle): Status;
   find_changes(picture: Handle, earlier: Handle): Status;
   crop(picture: Handle, x: number, y: number, width: number, height: number): Status;
@@ -18,9 +15,24 @@ export interface CoreFunctions {
   open_png(): Status;
   open_gif(): Status;
   open_webp(): Status;
-  open_pixels(width: number, height: number): Status;
+  open_avif(
+    x: number,
+    y: number,
+    width: number,
+    height: number,
+    columns: number,
+    rows: number,
+    alphaColumns: number,
+    alphaRows: number,
+    maxTileArea: number,
+    premultiplied: number,
+    primaries: number,
+    matrix: number,
+    fullRange: number,
+  ): Status;
   ignore_profile(): Status;
   close_source(): Status;
+  next_frame(): Status;
   read_frame(
     left: number,
     top: number,
@@ -29,7 +41,9 @@ export interface CoreFunctions {
     width: number,
     height: number,
     orientation: number,
+    stripHeight: number,
   ): Status;
+  find_transparency(): Status;
   find_content(hasColour: number, colour: number, tolerance: number): Status;
 
   blur(picture: Handle, sigma: number): Status;
@@ -60,6 +74,7 @@ export interface CoreFunctions {
     opacity: number,
   ): Status;
 
+  output_pixels(picture: Handle): Status;
   encode_jpeg(picture: Handle, quality: number, progressive: number): Status;
   transcode_jpeg(progressive: number): Status;
   encode_png(picture: Handle, reduce: number): Status;

@@ -1,10 +1,28 @@
-import { after, bigEndian, concat, latin1, Reader } from "../bytes.ts";
-import { compose, FLIP_X, FLIP_Y, ROTATIONS, UPRIGHT } from "../geometry/orientation.ts";
-import type { Container } from "./container.ts";
+import { after, bigEndian, concat, corrupt, latin1, littleEndian, Reader } from "../bytes.ts";
+import {
+  boundsOf,
+  compose,
+  FLIP_X,
+  FLIP_Y,
+  type Rect,
+  ROTATIONS,
+  UPRIGHT,
+} from "../geometry/orientation.ts";
+import {
+  decoderMemoryOf,
+  lengthOf,
+  movingPictures,
+  type Pictures,
+  paddedArea,
+  stillPictures,
+} from "./avif-pictures.ts";
+import type { Av1Data, Container, Metadata } from "./container.ts";
 import { type Box, bodyOf, type Extent, Items, readBoxes, writeBox } from "./heif.ts";
+import { readTracks } from "./heif-tracks.ts";
 
 const VERSION_0 = [0, 0, 0, 0];
 const VERSION_2 = [2, 0, 0, 0];
+const HDR_CURVES = [16, 18];
 const ANTICLOCKWISE = [UPRIGHT, ROTATIONS[270], ROTATIONS[180], ROTATIONS[90]];
 
 function readOrientation(properties: Box[]) {
@@ -14,11 +32,76 @@ function readOrientation(properties: Box[]) {
   }, UPRIGHT);
 }
 
-/** libaom's peak for each pixel, as measured. It depends on the sampling and the bit depth. */
-function decodingCost(properties: Box[], alpha: boolean): number {
-  const layout = properties.find(({ type }) => type === "av1C")?.body[2] ?? 0;
-  const [deep, subsampled] = [layout & 0x40, layout & 0x04];
-  return (subsampled ? 18 : 22) + (deep ? 6 : 0) + (alpha ? 18 : 0);
+/** The clean aperture is four fractions: its size, and its centre's distance from the picture's. */
+function visiblePart(pictures: Pictures): Rect {
+  const aperture = pictures.properties.find(({ type }) => type === "clap");
+  if (!aperture) return boundsOf(pictures);
+  const fields = new Reader(aperture.body, "big");
+  const fraction = () => (fields.uint(4) | 0) / fields.uint(4);
+  const [width, height] = [Math.round(fraction()), Math.round(fraction())];
+  const x = Math.floor((pictures.width - width) / 2 + fraction());
+  const y = Math.floor((pictures.height - height) / 2 + fraction());
+  const isInside =
+    Math.min(x, y, width, height) >= 0 &&
+    x + width <= pictures.width &&
+    y + height <= pictures.height;
+  if (!isInside) throw corrupt("the part to show lies outside the picture");
+  return { x, y, width, height };
+}
+
+/** The descriptions of colour that are of these kinds. `nclx` is primaries, curve, matrix and range. */
+const described = (properties: Box[], ...kinds: string[]) =>
+  properties
+    .filter(({ type }) => type === "colr")
+    .flatMap(({ body }) => kinds.flatMap((kind) => after(body, kind) ?? []));
+
+/** In the form that `wasm/image/src/decode/avif.rs` describes. */
+function av1DataOf({ properties, colour, alpha, premultiplied }: Pictures, visible: Rect): Av1Data {
+  const [, primaries = -1, , , , matrix = 0, range = 0] = described(properties, "nclx")[0] ?? [];
+  // Either there is one frame, or each is one tile.
+  const samples =
+    colour.samples.length > colour.columns * colour.rows
+      ? colour.samples.flatMap((sample, index) =>
+          alpha ? [sample, alpha.samples[index] ?? []] : [sample],
+        )
+      : [...colour.samples, ...(alpha?.samples ?? [])];
+  return {
+    pieces: [described(properties, "prof", "rICC").slice(0, 1), ...samples].flatMap((pieces) => [
+      Uint8Array.from(littleEndian(lengthOf(pieces), 4)),
+      ...pieces,
+    ]),
+    structure: [
+      visible.x,
+      visible.y,
+      visible.width,
+      visible.height,
+      colour.columns,
+      colour.rows,
+      alpha?.columns ?? 0,
+      alpha?.rows ?? 0,
+      Math.max(paddedArea(colour.tile), alpha ? paddedArea(alpha.tile) : 0),
+      Number(premultiplied),
+      primaries,
+      matrix,
+      range >> 7,
+    ],
+  };
+}
+
+function readMetadata(items: Items): Metadata {
+  const find = (matches: (type: string, details: string) => boolean) => {
+    const [id] =
+      [...items.list].find(([, { type, details }]) =>
+        matches(type, new TextDecoder().decode(details)),
+      ) ?? [];
+    return id === undefined ? undefined : items.piecesOf(id)[0];
+  };
+  const exif = find((type) => type === "Exif");
+  return {
+    // The item begins with the distance to its TIFF header.
+    exif: exif?.subarray(4 + new Reader(exif, "big").uint(4)),
+    xmp: find((type, details) => type === "mime" && details.includes("application/rdf+xml")),
+  };
 }
 
 function writeLocations(extents: Extent[]): Uint8Array {
@@ -41,7 +124,7 @@ function writeMeta(items: Items, exifItem: number, extents: Extent[]): Uint8Arra
     if (type === "iref") return [];
     if (type === "iloc") return [writeLocations(extents)];
     if (type !== "iinf") return [writeBox(type, body)];
-    const count = bigEndian(items.list().length + 1, 2);
+    const count = bigEndian(items.list.size + 1, 2);
     return [
       writeBox(type, VERSION_0, count, body.subarray(6), entry),
       writeBox("iref", references, describes),
@@ -52,36 +135,22 @@ function writeMeta(items: Items, exifItem: number, extents: Extent[]): Uint8Arra
 
 export const avif: Container = {
   readHeader(file) {
-    const items = new Items(file);
-    const properties = items.propertiesOfPrimary();
-    const size = new Reader(bodyOf(properties, "ispe"), "big", 4);
-    const [width, height] = [size.uint(4), size.uint(4)];
-    const alpha = items.properties().some(({ type }) => type === "auxC");
-    const extents = items.extents();
-    const contentOf = (item?: { id: number }) => {
-      const extent = extents.find((candidate) => candidate.item === item?.id);
-      return extent && new Reader(file, "big").skip(extent.offset).take(extent.length);
-    };
-    const list = items.list();
-    const exif = contentOf(list.find(({ type }) => type === "Exif"));
-    const isXmp = (details: Uint8Array) =>
-      new TextDecoder().decode(details).includes("application/rdf+xml");
+    const moving = movingPictures(readTracks(file));
+    // A sequence need not have items, but its metadata would be among them.
+    const hasItems = readBoxes(file).some(({ type }) => type === "meta");
+    const pictures = moving ?? stillPictures(new Items(file));
+    const { colour, alpha, animation, properties } = pictures;
+    const visible = visiblePart(pictures);
     return {
-      width,
-      height,
-      alpha,
-      hasUnreadFrames: readBoxes(file).some(({ type }) => type === "moov"),
+      width: visible.width,
+      height: visible.height,
+      alpha: alpha !== undefined,
+      animation,
+      isHdr: HDR_CURVES.includes(described(properties, "nclx")[0]?.[3] ?? 0),
       orientation: readOrientation(properties),
-      // The item begins with the distance to its TIFF header.
-      exif: exif?.subarray(4 + new Reader(exif, "big").uint(4)),
-      xmp: contentOf(list.find(({ type, details }) => type === "mime" && isXmp(details))),
-      profile: properties
-        .map(({ type, body }) =>
-          type === "colr" ? (after(body, "prof") ?? after(body, "rICC")) : undefined,
-        )
-        .find(Boolean),
-      decoderMemory: 4 * width * height,
-      avifDecoderMemory: width * height * decodingCost(items.properties(), alpha),
+      ...(hasItems && readMetadata(new Items(file))),
+      av1: av1DataOf(pictures, visible),
+      decoderMemory: decoderMemoryOf(colour) + (alpha ? decoderMemoryOf(alpha) : 0),
     };
   },
 
@@ -91,8 +160,11 @@ export const avif: Container = {
     const items = new Items(file);
     const boxes = readBoxes(file);
     const payload = concat([bigEndian(0, 4), exif]);
-    const item = Math.max(...items.list().map(({ id }) => id)) + 1;
-    const extents = [...items.extents(), { item, offset: file.length, length: payload.length }];
+    const item = Math.max(...items.list.keys()) + 1;
+    const extents = [
+      ...items.extents,
+      { item, inMeta: false, offset: file.length, length: payload.length },
+    ];
     // Offsets have a fixed width, so a draft shows how far the data will move.
     const growth = writeMeta(items, item, extents).length - (bodyOf(boxes, "meta").length + 8);
     const moved = extents.map((extent) => ({ ...extent, offset: extent.offset + growth }));

@@ -1,4 +1,5 @@
 import { ImageError, type Size } from "@selvedge/image-url";
+import type { CoreFunctions } from "../engine/exports.ts";
 import type { Orientation } from "../geometry/orientation.ts";
 
 export interface Metadata {
@@ -14,6 +15,12 @@ export interface Animation {
   plays: number;
 }
 
+export interface Av1Data {
+  /** The bytes that `open_avif` reads, in pieces. */
+  pieces: Uint8Array[];
+  structure: Parameters<CoreFunctions["open_avif"]>;
+}
+
 /** What a file says about itself before any pixel is decoded. Its size is as stored, not turned. */
 export interface Header extends Size, Metadata {
   /** Only where the format has a field of its own for this, which then overrides EXIF. */
@@ -21,14 +28,12 @@ export interface Header extends Size, Metadata {
   /** Whether any pixel can be less than opaque. */
   alpha: boolean;
   animation?: Animation;
-  /** An animation of which the decoder gives only the first frame. */
-  hasUnreadFrames?: boolean;
-  /** The memory that its decoder needs in the core module, beside the file itself. */
+  /** Whether its samples follow the PQ or HLG curve. */
+  isHdr?: boolean;
+  /** The memory that its decoder needs in the core module. */
   decoderMemory: number;
-  /** The memory that it needs in the AVIF decoder. */
-  avifDecoderMemory?: number;
-  /** An ICC profile that the decoder will not find for itself. */
-  profile?: Uint8Array;
+  /** For AVIF, whose decoder is given what has been taken out of the container. */
+  av1?: Av1Data;
 }
 
 /** The structure of one file format, around the pixels. */
@@ -44,8 +49,19 @@ export interface Container {
  */
 export const MAX_PARTS = 50_000;
 
-export function addPart<T>(parts: T[], part: T): void {
-  if (parts.push(part) > MAX_PARTS) {
+function checkParts(count: number): void {
+  if (count > MAX_PARTS)
     throw new ImageError("imageTooLarge", `The file has more than ${MAX_PARTS} parts`);
-  }
+}
+
+export const addPart = <T>(parts: T[], part: T) => checkParts(parts.push(part));
+
+/** For parts that are spread over many lists. Each count that it is given is added, and returned. */
+export function partCounter(): (count: number) => number {
+  let total = 0;
+  return (count) => {
+    total += count;
+    checkParts(total);
+    return count;
+  };
 }

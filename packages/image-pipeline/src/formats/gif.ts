@@ -57,7 +57,8 @@ export const gif: Container = {
     // A frame may be larger than the canvas, and is decoded whole all the same.
     if (largestFrame > Math.max(4 * width * height, 2 ** 16))
       throw corrupt("a frame is far larger than the picture");
-    const decoderMemory = 4 * width * height + 9 * largestFrame;
+    // The canvas and a frame's indices. In an animation, also the last frame's and what it hides.
+    const decoderMemory = 4 * width * height + (delays.length > 1 ? 6 : 1) * largestFrame;
     return { width, height, alpha: true, xmp, animation: { delays, plays }, decoderMemory };
   },
 

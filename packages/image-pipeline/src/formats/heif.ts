@@ -1,7 +1,7 @@
 /** The boxes and items of HEIF, the container that AVIF uses. */
 
 import { bigEndian, concat, corrupt, latin1, type Piece, Reader } from "../bytes.ts";
-import { addPart } from "./container.ts";
+import { addPart, partCounter } from "./container.ts";
 
 export interface Box {
   type: string;
@@ -10,7 +10,8 @@ export interface Box {
 
 export interface Extent {
   item: number;
-  /** From the start of the file. */
+  /** Whether the offset is into the `idat` box rather than the file. */
+  inMeta: boolean;
   offset: number;
   length: number;
 }
@@ -39,71 +40,119 @@ export function bodyOf(boxes: Box[], type: string): Uint8Array {
 }
 
 /** Opens a box that begins with a version and flags. */
-function openFullBox(body: Uint8Array) {
+export function openFullBox(body: Uint8Array) {
   const fields = new Reader(body, "big");
   return { version: fields.uint(1), flags: fields.uint(3), fields };
+}
+
+interface Item {
+  type: string;
+  details: Uint8Array;
+}
+
+interface Reference {
+  type: string;
+  from: number;
+  to: number[];
+}
+
+const optional = (boxes: Box[], type: string) => boxes.find((box) => box.type === type)?.body;
+
+function readList(body: Uint8Array): Map<number, Item> {
+  const { version, fields } = openFullBox(body);
+  const entries = readBoxes(fields.skip(version === 0 ? 2 : 4).rest()).map(({ body }) => {
+    const { version, fields } = openFullBox(body);
+    return [
+      fields.uint(version === 3 ? 4 : 2),
+      { type: fields.skip(2).tag(), details: fields.rest() },
+    ] as const;
+  });
+  return new Map(entries);
+}
+
+function readExtents(body: Uint8Array): Extent[] {
+  const { version, fields } = openFullBox(body);
+  const sizes = fields.uint(2);
+  const size = (nibble: number) => (sizes >> (12 - 4 * nibble)) & 15;
+  const idSize = version < 2 ? 2 : 4;
+  const extents: Extent[] = [];
+  for (let items = fields.uint(idSize); items > 0; items--) {
+    const item = fields.uint(idSize);
+    const inMeta = version > 0 && (fields.uint(2) & 15) !== 0;
+    const base = fields.skip(2).uint(size(2));
+    for (let count = fields.uint(2); count > 0; count--) {
+      const offset = base + fields.skip(version === 0 ? 0 : size(3)).uint(size(0));
+      addPart(extents, { item, inMeta, offset, length: fields.uint(size(1)) });
+    }
+  }
+  return extents;
+}
+
+function readReferences(body: Uint8Array): Reference[] {
+  const { version, fields } = openFullBox(body);
+  const idSize = version === 0 ? 2 : 4;
+  const count = partCounter();
+  return readBoxes(fields.rest()).map(({ type, body }) => {
+    const ids = new Reader(body, "big");
+    const from = ids.uint(idSize);
+    return { type, from, to: Array.from({ length: count(ids.uint(2)) }, () => ids.uint(idSize)) };
+  });
+}
+
+/** Those of each item, in the order in which they apply. */
+function readProperties(boxes: Box[]): Map<number, Box[]> {
+  const all = readBoxes(bodyOf(boxes, "ipco"));
+  const { version, flags, fields } = openFullBox(bodyOf(boxes, "ipma"));
+  const count = partCounter();
+  const entries = Array.from({ length: count(fields.uint(4)) }, () => {
+    const item = fields.uint(version === 0 ? 2 : 4);
+    const indices = Array.from({ length: count(fields.uint(1)) }, () =>
+      flags & 1 ? fields.uint(2) & 0x7fff : fields.uint(1) & 0x7f,
+    );
+    return [item, indices.flatMap((index) => all[index - 1] ?? [])] as const;
+  });
+  return new Map(entries);
 }
 
 /** The `meta` box: which items a file has, where they lie, and their properties. */
 export class Items {
   readonly boxes: Box[];
   readonly primary: number;
+  readonly list: Map<number, Item>;
+  readonly extents: Extent[];
+  readonly references: Reference[];
+  readonly #file: Uint8Array;
+  readonly #ownData: Uint8Array;
+  readonly #extentsByItem: Map<number, Extent[]>;
+  readonly #properties: Map<number, Box[]>;
 
   constructor(file: Uint8Array) {
-    this.boxes = readBoxes(bodyOf(readBoxes(file), "meta").subarray(4));
-    const { version, fields } = openFullBox(bodyOf(this.boxes, "pitm"));
+    const boxes = readBoxes(bodyOf(readBoxes(file), "meta").subarray(4));
+    const { version, fields } = openFullBox(bodyOf(boxes, "pitm"));
+    const references = optional(boxes, "iref");
+    this.boxes = boxes;
     this.primary = fields.uint(version === 0 ? 2 : 4);
+    this.list = readList(bodyOf(boxes, "iinf"));
+    this.extents = readExtents(bodyOf(boxes, "iloc"));
+    this.references = references ? readReferences(references) : [];
+    this.#file = file;
+    this.#ownData = optional(boxes, "idat") ?? new Uint8Array();
+    this.#extentsByItem = Map.groupBy(this.extents, ({ item }) => item);
+    this.#properties = readProperties(readBoxes(bodyOf(boxes, "iprp")));
   }
 
-  list(): { id: number; type: string; details: Uint8Array }[] {
-    const { version, fields } = openFullBox(bodyOf(this.boxes, "iinf"));
-    return readBoxes(fields.skip(version === 0 ? 2 : 4).rest()).map(({ body }) => {
-      const { version, fields } = openFullBox(body);
-      return {
-        id: fields.uint(version === 3 ? 4 : 2),
-        type: fields.skip(2).tag(),
-        details: fields.rest(),
-      };
+  typeOf(item: number): string | undefined {
+    return this.list.get(item)?.type;
+  }
+
+  propertiesOf(item: number): Box[] {
+    return this.#properties.get(item) ?? [];
+  }
+
+  piecesOf(item: number): Uint8Array[] {
+    return (this.#extentsByItem.get(item) ?? []).map(({ inMeta, offset, length }) => {
+      const data = new Reader(inMeta ? this.#ownData : this.#file, "big").skip(offset);
+      return data.take(length || data.remaining);
     });
-  }
-
-  /** The pieces of every item that is stored in the file at large, rather than inside a box. */
-  extents(): Extent[] {
-    const { version, fields } = openFullBox(bodyOf(this.boxes, "iloc"));
-    const sizes = fields.uint(2);
-    const size = (nibble: number) => (sizes >> (12 - 4 * nibble)) & 15;
-    const idSize = version < 2 ? 2 : 4;
-    const extents: (Extent | undefined)[] = [];
-    for (let items = fields.uint(idSize); items > 0; items--) {
-      const item = fields.uint(idSize);
-      const inFile = version === 0 || (fields.uint(2) & 15) === 0;
-      const base = fields.skip(2).uint(size(2));
-      for (let count = fields.uint(2); count > 0; count--) {
-        const offset = base + fields.skip(version === 0 ? 0 : size(3)).uint(size(0));
-        const length = fields.uint(size(1));
-        addPart(extents, inFile ? { item, offset, length } : undefined);
-      }
-    }
-    return extents.filter((extent) => extent !== undefined);
-  }
-
-  /** Those of every item. */
-  properties(): Box[] {
-    return readBoxes(bodyOf(readBoxes(bodyOf(this.boxes, "iprp")), "ipco"));
-  }
-
-  /** In the order in which they apply. */
-  propertiesOfPrimary(): Box[] {
-    const all = this.properties();
-    const associations = bodyOf(readBoxes(bodyOf(this.boxes, "iprp")), "ipma");
-    const { version, flags, fields } = openFullBox(associations);
-    for (let items = fields.uint(4); items > 0; items--) {
-      const item = fields.uint(version === 0 ? 2 : 4);
-      const indices = Array.from({ length: fields.uint(1) }, () =>
-        flags & 1 ? fields.uint(2) & 0x7fff : fields.uint(1) & 0x7f,
-      );
-      if (item === this.primary) return indices.flatMap((index) => all[index - 1] ?? []);
-    }
-    return [];
   }
 }

@@ -12,6 +12,8 @@ const XMP = "http://ns.adobe.com/xap/1.0/\0";
 const MAX_SEGMENT_BODY = 65_533;
 /** A row of blocks, its samples, and the order in which each of a dozen scans visits them. */
 const MEMORY_PER_COLUMN = 512;
+/** The stretch of the file that each of them has at hand. */
+const MEMORY_FOR_SCANS = 2 ** 20;
 
 interface Segment {
   kind: number;
@@ -68,7 +70,7 @@ export const jpeg: Container = {
       alpha: false,
       exif: find(EXIF),
       xmp: find(XMP),
-      decoderMemory: width * MEMORY_PER_COLUMN,
+      decoderMemory: width * MEMORY_PER_COLUMN + MEMORY_FOR_SCANS,
     };
   },
 

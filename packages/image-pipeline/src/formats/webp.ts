@@ -92,8 +92,10 @@ export const webp: Container = {
     const delays = chunks
       .filter(({ type }) => type === "ANMF")
       .map(({ body }) => new Reader(body, "little", 12).uint(3));
-    // Beside the pixels, the decoder has YUV planes, or pixels of its own, or those and a canvas.
-    const bytesPerPixel = control ? 19 : find("ALPH") ? 11 : find("VP8L") ? 9 : 6;
+    // A lossy, opaque picture stays as planes. Otherwise the decoder has the pixels, and beside
+    // them planes, or pixels of its own, or those and a canvas.
+    const isLossless = find("VP8L") !== undefined;
+    const bytesPerPixel = control ? 19 : isLossless ? (alpha ? 5 : 9) : alpha ? 11 : 2;
     return {
       width,
       height,
@@ -101,7 +103,7 @@ export const webp: Container = {
       animation: control && { delays, plays: new Reader(control, "little", 4).uint(2) },
       exif: exif && (after(exif, "Exif\0\0") ?? exif),
       xmp: find("XMP "),
-      decoderMemory: width * height * bytesPerPixel + file.length,
+      decoderMemory: width * height * bytesPerPixel + (isLossless ? 0 : file.length),
     };
   },
 

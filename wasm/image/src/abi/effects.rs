@@ -1,11 +1,11 @@
 //! Each of these changes the picture that its handle names.
 
-use super::{Handle, Status, misuse, perform};
-use crate::bitmap::Bitmap;
+use super::{Handle, Picture, Status, misuse, perform};
 use crate::effects::composite::{self, Operator, Placement};
-use crate::effects::{focus, tone};
+use crate::effects::{focus, margins, tone};
 use crate::error::Result;
 use crate::resample::Filter;
+use crate::rows::Rows;
 
 const OPERATORS: [Operator; 6] = [
     Operator::Over,
@@ -16,15 +16,17 @@ const OPERATORS: [Operator; 6] = [
     Operator::Lighter,
 ];
 
-fn change(handle: Handle, edit: impl FnOnce(&mut Bitmap) -> Result<()>) -> Status {
-    perform(|workspace| edit(workspace.bitmap_mut(handle)?))
+fn change(handle: Handle, step: impl FnOnce(Rows) -> Result<Rows>) -> Status {
+    perform(|workspace| {
+        let changed = step(workspace.take(handle)?.into_rows())?;
+        workspace.pictures[handle] = Some(Picture::Streamed(changed));
+        Ok(())
+    })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn blur(handle: Handle, sigma: f64) -> Status {
-    change(handle, |bitmap| {
-        focus::blur(bitmap, sigma).map(|blurred| *bitmap = blurred)
-    })
+    change(handle, |rows| focus::blur(rows, sigma))
 }
 
 /// A `sigma` of 0 asks for a 3x3 box as the mask.
@@ -35,8 +37,8 @@ extern "C" fn sharpen(handle: Handle, sigma: f64, amount: f32, threshold: u32) -
     } else {
         Filter::Box
     };
-    change(handle, |bitmap| {
-        focus::sharpen(bitmap, mask, amount, threshold as u8)
+    change(handle, |rows| {
+        focus::sharpen(rows, mask, amount, threshold as u8)
     })
 }
 
@@ -48,25 +50,19 @@ extern "C" fn adjust_tone(
     gamma: f32,
     saturation: f32,
 ) -> Status {
-    change(handle, |bitmap| {
-        tone::adjust(
-            bitmap,
-            &tone::Tone {
-                brightness,
-                contrast,
-                gamma,
-                saturation,
-            },
-        );
-        Ok(())
-    })
+    let tone = tone::Tone {
+        brightness,
+        contrast,
+        gamma,
+        saturation,
+    };
+    change(handle, |rows| Ok(tone::adjust(rows, &tone)))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn underlay(handle: Handle, colour: u32) -> Status {
-    change(handle, |bitmap| {
-        composite::underlay(bitmap, colour.to_le_bytes());
-        Ok(())
+    change(handle, |rows| {
+        Ok(composite::underlay(rows, colour.to_le_bytes()))
     })
 }
 
@@ -79,13 +75,16 @@ extern "C" fn extend(
     left: usize,
     colour: u32,
 ) -> Status {
-    change(handle, |bitmap| {
-        *bitmap = composite::extend(bitmap, [top, right, bottom, left], colour.to_le_bytes())?;
-        Ok(())
+    change(handle, |rows| {
+        Ok(margins::extend(
+            rows,
+            [top, right, bottom, left],
+            colour.to_le_bytes(),
+        ))
     })
 }
 
-/// `repeat` has bit 0 for across and bit 1 for down.
+/// Holds the overlay. `repeat` has bit 0 for across and bit 1 for down.
 #[unsafe(no_mangle)]
 extern "C" fn draw(
     handle: Handle,
@@ -102,17 +101,18 @@ extern "C" fn draw(
             repeat: repeat & bit != 0,
         };
         let operator = *OPERATORS.get(operator).ok_or_else(misuse)?;
-        let Ok([Some(base), Some(overlay)]) = workspace.bitmaps.get_disjoint_mut([handle, overlay])
-        else {
-            return Err(misuse());
-        };
-        composite::draw(
+        let (base, overlay) = (
+            workspace.take(handle)?.into_rows(),
+            workspace.hold(overlay)?,
+        );
+        let drawn = composite::draw(
             base,
             overlay,
             [place(left, 1), place(top, 2)],
             operator,
             opacity,
         );
+        workspace.pictures[handle] = Some(Picture::Streamed(drawn));
         Ok(())
     })
 }

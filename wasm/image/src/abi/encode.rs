@@ -1,43 +1,78 @@
-use super::{Handle, Status, Workspace, misuse, perform};
+//! Each of these outputs a file or a part of one, and releases the picture that it is given.
+
+use std::io::{BufWriter, Write};
+
+use super::{Handle, Picture, Status, host, misuse, perform};
+use crate::effects::composite::underlay;
 use crate::encode::{gif, png};
-use crate::error::Result;
 use crate::jpeg;
 
-fn output(write: impl FnOnce(&mut Workspace) -> Result<Vec<u8>>) -> Status {
-    perform(|workspace| write(workspace).map(|file| workspace.output = file))
-}
+const WHITE: [u8; 4] = [255; 4];
 
+/// The pixels as they are, for an encoder outside this module.
 #[unsafe(no_mangle)]
-extern "C" fn encode_jpeg(handle: Handle, quality: u32, progressive: u32) -> Status {
-    output(|workspace| jpeg::write::encode(workspace.bitmap(handle)?, quality, progressive != 0))
-}
-
-/// Codes the JPEG in the input again without loss, and without its metadata.
-#[unsafe(no_mangle)]
-extern "C" fn transcode_jpeg(progressive: u32) -> Status {
-    output(|workspace| {
-        jpeg::write::transcode(jpeg::read::parse(workspace.take_input())?, progressive != 0)
+extern "C" fn output_pixels(handle: Handle) -> Status {
+    perform(|workspace| {
+        let mut rows = workspace.take(handle)?.into_rows();
+        for _ in 0..rows.size().1 {
+            host::output(rows.next_row()?.as_flattened());
+        }
+        Ok(())
     })
 }
 
+/// On white. Only a picture that is held can be seen to be grey.
+#[unsafe(no_mangle)]
+extern "C" fn encode_jpeg(handle: Handle, quality: u32, progressive: u32) -> Status {
+    perform(|workspace| {
+        let picture = workspace.take(handle)?;
+        let settings = jpeg::write::Settings {
+            quality,
+            progressive: progressive != 0,
+            grey: matches!(&picture, Picture::Held(bitmap) if bitmap.is_grey()),
+        };
+        jpeg::write::encode(
+            underlay(picture.into_rows(), WHITE),
+            settings,
+            &mut host::Output,
+        )
+    })
+}
+
+/// Codes the host's JPEG again without loss, and without its metadata.
+#[unsafe(no_mangle)]
+extern "C" fn transcode_jpeg(progressive: u32) -> Status {
+    perform(|_| {
+        jpeg::write::transcode(
+            jpeg::read::parse(&host::file())?,
+            progressive != 0,
+            &mut host::Output,
+        )
+    })
+}
+
+/// Only a picture that is held can be seen to be grey, or get a palette.
 #[unsafe(no_mangle)]
 extern "C" fn encode_png(handle: Handle, reduce: u32) -> Status {
-    output(|workspace| png::encode(workspace.bitmap(handle)?, reduce != 0))
+    perform(|workspace| match workspace.take(handle)? {
+        Picture::Streamed(rows) => png::encode_rows(rows, false, &mut host::Output),
+        held => png::encode(held.into_bitmap()?, reduce != 0, &mut host::Output),
+    })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn start_gif(width: u32, height: u32, plays: u32) -> Status {
     perform(|workspace| {
-        workspace.gif = Some(gif::Writer::new(width as u16, height as u16, plays)?);
+        let file = BufWriter::new(host::Output);
+        workspace.gif = Some(gif::Writer::new(file, width as u16, height as u16, plays)?);
         Ok(())
     })
 }
 
-/// Releases the picture.
 #[unsafe(no_mangle)]
 extern "C" fn add_gif_frame(handle: Handle, delay_ms: u32) -> Status {
     perform(|workspace| {
-        let frame = workspace.take_bitmap(handle)?;
+        let frame = workspace.take(handle)?.into_bitmap()?;
         workspace
             .gif
             .as_mut()
@@ -48,5 +83,5 @@ extern "C" fn add_gif_frame(handle: Handle, delay_ms: u32) -> Status {
 
 #[unsafe(no_mangle)]
 extern "C" fn finish_gif() -> Status {
-    output(|workspace| workspace.gif.take().ok_or_else(misuse)?.finish())
+    perform(|workspace| Ok(workspace.gif.take().ok_or_else(misuse)?.finish()?.flush()?))
 }

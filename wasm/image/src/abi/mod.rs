@@ -1,33 +1,56 @@
 //! The module's exports. `packages/image-pipeline/src/engine/exports.ts` declares the same.
 //!
-//! Bytes go in through `reserve_input` and come out through `output_pointer`. Pictures stay here,
-//! named by handles. A call that can fail returns a negative status and leaves its message as the
-//! output. Colours are words with red in the low byte.
+//! Pictures stay here, named by handles. A call that can fail returns a negative status, after it
+//! has reported a message. Colours are words with red in the low byte.
 
 mod decode;
 mod effects;
 mod encode;
+mod host;
 
 use std::cell::RefCell;
+use std::io::BufWriter;
+use std::rc::Rc;
 
-use crate::bitmap::{Bitmap, Pixel, Rect};
-use crate::decode::Source;
-use crate::error::{Error, Result, try_filled};
+use crate::bitmap::{Bitmap, Rect};
+use crate::decode::{Frame, Source};
+use crate::error::{Error, Result};
+use crate::rows::{Rows, rows_of};
 
 type Status = i32;
 type Handle = usize;
 
+enum Picture {
+    /// No work is done until something reads it, which can happen only once.
+    Streamed(Rows),
+    Held(Rc<Bitmap>),
+}
+
+impl Picture {
+    fn into_rows(self) -> Rows {
+        match self {
+            Self::Streamed(rows) => rows,
+            Self::Held(bitmap) => rows_of(bitmap),
+        }
+    }
+
+    fn into_bitmap(self) -> Result<Bitmap> {
+        match self {
+            Self::Streamed(rows) => Bitmap::collect(rows),
+            Self::Held(bitmap) => Ok(Rc::unwrap_or_clone(bitmap)),
+        }
+    }
+}
+
 #[derive(Default)]
 struct Workspace {
-    /// Held as pixels, so that decoded ones become a bitmap without a copy.
-    input: Vec<Pixel>,
-    input_length: usize,
-    output: Vec<u8>,
     source: Option<Source>,
+    /// From `next_frame`, until it is used.
+    frame: Option<Frame>,
     /// The size of the source's frames, as a share of the size that its file states.
     scale: f64,
-    bitmaps: Vec<Option<Bitmap>>,
-    gif: Option<crate::encode::gif::Writer>,
+    pictures: Vec<Option<Picture>>,
+    gif: Option<crate::encode::gif::Writer<BufWriter<host::Output>>>,
 }
 
 thread_local! {
@@ -39,67 +62,50 @@ fn misuse() -> Error {
 }
 
 impl Workspace {
-    fn take_input(&mut self) -> Vec<u8> {
-        let mut bytes = std::mem::take(&mut self.input).into_flattened();
-        bytes.truncate(self.input_length);
-        bytes
+    fn keep(&mut self, rows: Rows) -> Handle {
+        self.pictures.push(Some(Picture::Streamed(rows)));
+        self.pictures.len() - 1
     }
 
-    fn bitmap(&self, handle: Handle) -> Result<&Bitmap> {
-        self.bitmaps
-            .get(handle)
-            .and_then(Option::as_ref)
-            .ok_or_else(misuse)
-    }
-
-    fn bitmap_mut(&mut self, handle: Handle) -> Result<&mut Bitmap> {
-        self.bitmaps
-            .get_mut(handle)
-            .and_then(Option::as_mut)
-            .ok_or_else(misuse)
-    }
-
-    fn take_bitmap(&mut self, handle: Handle) -> Result<Bitmap> {
-        self.bitmaps
+    fn take(&mut self, handle: Handle) -> Result<Picture> {
+        self.pictures
             .get_mut(handle)
             .and_then(Option::take)
             .ok_or_else(misuse)
     }
 
-    fn keep(&mut self, bitmap: Bitmap) -> Handle {
-        self.bitmaps.push(Some(bitmap));
-        self.bitmaps.len() - 1
+    fn hold(&mut self, handle: Handle) -> Result<Rc<Bitmap>> {
+        let bitmap = match self.take(handle)? {
+            Picture::Streamed(rows) => Rc::new(Bitmap::collect(rows)?),
+            Picture::Held(bitmap) => bitmap,
+        };
+        self.pictures[handle] = Some(Picture::Held(Rc::clone(&bitmap)));
+        Ok(bitmap)
     }
+}
 
-    fn output_rect(
-        &mut self,
-        Rect {
-            x,
-            y,
-            width,
-            height,
-        }: Rect,
-    ) {
-        self.output = [x, y, width, height]
-            .map(|n| (n as u32).to_le_bytes())
-            .as_flattened()
-            .to_vec();
-    }
+fn output_rect(
+    Rect {
+        x,
+        y,
+        width,
+        height,
+    }: Rect,
+) {
+    host::output([x, y, width, height].map(usize::to_le_bytes).as_flattened());
 }
 
 /// Runs a call whose result is a number below 2^31.
 fn answer(call: impl FnOnce(&mut Workspace) -> Result<usize>) -> Status {
-    WORKSPACE.with_borrow_mut(|workspace| {
-        let (status, message) = match call(workspace) {
-            Ok(value) => return value as Status,
-            Err(Error::Corrupt(message)) => (-1, message),
-            Err(Error::Unsupported(feature)) => (-2, feature.to_owned()),
-            Err(Error::OutOfMemory) => (-3, String::new()),
-            Err(Error::Encoding(message)) => (-4, message),
-        };
-        workspace.output = message.into_bytes();
-        status
-    })
+    let (status, message) = match WORKSPACE.with_borrow_mut(call) {
+        Ok(value) => return value as Status,
+        Err(Error::Corrupt(message)) => (-1, message),
+        Err(Error::Unsupported(feature)) => (-2, feature.to_owned()),
+        Err(Error::OutOfMemory) => (-3, String::new()),
+        Err(Error::Encoding(message)) => (-4, message),
+    };
+    host::report(&message);
+    status
 }
 
 fn perform(call: impl FnOnce(&mut Workspace) -> Result<()>) -> Status {
@@ -113,63 +119,52 @@ extern "C" fn reset() -> Status {
     0
 }
 
-/// Gives the address at which to write `length` bytes for the next call that takes input.
+/// Makes all the pixels now, so that they can be looked at, and outlast their source.
 #[unsafe(no_mangle)]
-extern "C" fn reserve_input(length: usize) -> Status {
-    answer(|workspace| {
-        workspace.input = try_filled([0; 4], length.div_ceil(4))?;
-        workspace.input_length = length;
-        Ok(workspace.input.as_mut_ptr() as usize)
+extern "C" fn hold(handle: Handle) -> Status {
+    perform(|workspace| workspace.hold(handle).map(drop))
+}
+
+/// Of a picture that is not held, whether it is sure to be.
+#[unsafe(no_mangle)]
+extern "C" fn is_opaque(handle: Handle) -> Status {
+    answer(|workspace| match workspace.pictures.get(handle) {
+        Some(Some(Picture::Streamed(rows))) => Ok((!rows.has_alpha()).into()),
+        _ => Ok(workspace.hold(handle)?.is_opaque().into()),
     })
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn output_pointer() -> Status {
-    answer(|workspace| Ok(workspace.output.as_ptr() as usize))
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn output_length() -> Status {
-    answer(|workspace| Ok(workspace.output.len()))
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn pixels_pointer(handle: Handle) -> Status {
-    answer(|workspace| Ok(workspace.bitmap(handle)?.pixels.as_ptr() as usize))
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn is_opaque(handle: Handle) -> Status {
-    answer(|workspace| Ok(workspace.bitmap(handle)?.is_opaque().into()))
-}
-
-/// Outputs the rectangle in which two pictures of one size differ, as four words.
+/// Holds two pictures of one size, and outputs the rectangle in which they differ as four words.
 #[unsafe(no_mangle)]
 extern "C" fn find_changes(handle: Handle, earlier: Handle) -> Status {
     perform(|workspace| {
-        workspace.output_rect(
+        output_rect(
             workspace
-                .bitmap(handle)?
-                .changes_since(workspace.bitmap(earlier)?),
+                .hold(handle)?
+                .changes_since(&*workspace.hold(earlier)?),
         );
         Ok(())
     })
 }
 
+/// Holds the picture, and gives the handle of a part of it.
 #[unsafe(no_mangle)]
 extern "C" fn crop(handle: Handle, x: usize, y: usize, width: usize, height: usize) -> Status {
     answer(|workspace| {
-        let part = workspace.bitmap(handle)?.crop(Rect {
-            x,
-            y,
-            width,
-            height,
-        })?;
+        let part = crate::rows::crop(
+            rows_of(workspace.hold(handle)?),
+            Rect {
+                x,
+                y,
+                width,
+                height,
+            },
+        )?;
         Ok(workspace.keep(part))
     })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn release(handle: Handle) -> Status {
-    perform(|workspace| workspace.take_bitmap(handle).map(drop))
+    perform(|workspace| workspace.take(handle).map(drop))
 }

@@ -2,9 +2,12 @@
 
 mod inks;
 
+use std::rc::Rc;
+
 use qcms::{DataType, Intent, Profile, Transform};
 
 use crate::bitmap::Pixel;
+use crate::rows::{Rows, edit};
 
 /// What a decoder's channels hold. Grey comes as three equal channels.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,10 +30,13 @@ fn transform(profile: &[u8], signature: &[u8], from: DataType, to: DataType) -> 
     if profile.get(16..20)? != signature {
         return None;
     }
-    let source = Profile::new_from_slice(profile, false)?;
+    to_srgb(&*Profile::new_from_slice(profile, false)?, from, to)
+}
+
+fn to_srgb(source: &Profile, from: DataType, to: DataType) -> Option<Transform> {
     let mut srgb = Profile::new_sRGB();
     srgb.precache_output_transform();
-    Transform::new_to(&source, &srgb, from, to, Intent::Perceptual)
+    Transform::new_to(source, &srgb, from, to, Intent::Perceptual)
 }
 
 /// Most embedded profiles are some vendor's sRGB, and converting would only add rounding.
@@ -71,7 +77,25 @@ impl Conversion {
         }
     }
 
-    pub fn apply(&self, pixels: &mut [Pixel]) {
+    /// For the primaries that H.273 numbers so, with sRGB's curve, as browsers show them.
+    pub fn from_primaries(code: u8) -> Self {
+        const SRGB_CURVE: u8 = 13;
+        // BT.601 in both forms, BT.2020, DCI-P3 and Display P3.
+        matches!(code, 5 | 6 | 9 | 11 | 12)
+            .then(|| Profile::new_cicp(code.into(), SRGB_CURVE.into()))
+            .flatten()
+            .and_then(|profile| to_srgb(&profile, DataType::RGBA8, DataType::RGBA8))
+            .map_or(Self::None, Self::Rgb)
+    }
+
+    pub fn convert(self: Rc<Self>, rows: Rows) -> Rows {
+        match *self {
+            Self::None => rows,
+            _ => edit(rows.has_alpha(), rows, move |_, row| self.apply(row)),
+        }
+    }
+
+    fn apply(&self, pixels: &mut [Pixel]) {
         match self {
             Self::None => {}
             Self::Rgb(transform) => transform.apply(pixels.as_flattened_mut()),

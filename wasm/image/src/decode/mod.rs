@@ -1,65 +1,65 @@
 //! Every source format behind one interface.
 
+#[cfg(target_arch = "wasm32")]
+pub mod avif;
 mod gif;
 mod png;
 mod stage;
 mod webp;
+pub mod yuv;
 
-use crate::bitmap::{Bitmap, Pixel, Rows};
+use std::rc::Rc;
+
+use crate::bitmap::{Bitmap, Pixel};
 use crate::colour::{Conversion, Space};
 use crate::error::Result;
+use crate::file::File;
 use crate::jpeg::read::{self as jpeg, Model};
+use crate::rows::{Rows, rows_of};
 
-pub trait Frames {
-    /// The next frame as it is seen: with earlier frames of an animation showing through.
-    fn next_frame(&mut self) -> Result<Box<dyn Rows + '_>>;
-}
+/// Gives a picture's rows from the top, as often as it is called.
+pub type Frame = Box<dyn Fn() -> Result<Rows>>;
 
 pub struct Source {
-    pub frames: Box<dyn Frames>,
-    pub to_srgb: Conversion,
+    /// The next frame as it is seen: with earlier frames of an animation showing through.
+    pub next_frame: Box<dyn FnMut() -> Result<Frame>>,
+    pub to_srgb: Rc<Conversion>,
 }
 
 impl Source {
-    fn new(frames: impl Frames + 'static, space: Space, profile: &[u8]) -> Self {
+    fn new(to_srgb: Conversion, next_frame: impl FnMut() -> Result<Frame> + 'static) -> Self {
         Self {
-            frames: Box::new(frames),
-            to_srgb: Conversion::new(space, profile),
+            next_frame: Box::new(next_frame),
+            to_srgb: Rc::new(to_srgb),
         }
     }
 
+    /// A single picture, which `open` starts to read.
+    fn streamed(to_srgb: Conversion, open: impl Fn() -> Result<Rows> + Clone + 'static) -> Self {
+        Self::new(to_srgb, move || Ok(Box::new(open.clone())))
+    }
+
     /// The frame is `eighths / 8` of the full size.
-    pub fn jpeg(file: Vec<u8>, eighths: usize) -> Result<Self> {
+    pub fn jpeg(file: &File, eighths: usize) -> Result<Self> {
         let mut coefficients = jpeg::parse(file)?;
-        let profile = std::mem::take(&mut coefficients.profile);
         let space = match coefficients.model {
             Model::Grey => Space::Grey,
             Model::YCbCr | Model::Rgb => Space::Rgb,
             Model::Cmyk | Model::Ycck => Space::Cmyk,
         };
-        Ok(Self::new(
-            jpeg::Reader::new(coefficients, eighths),
-            space,
-            &profile,
-        ))
-    }
-
-    /// Pixels that were decoded elsewhere.
-    pub fn decoded(bitmap: Bitmap, profile: &[u8]) -> Self {
-        Self::new(bitmap, Space::Rgb, profile)
+        let to_srgb = Conversion::new(space, &std::mem::take(&mut coefficients.profile));
+        let coefficients = Rc::new(coefficients);
+        Ok(Self::streamed(to_srgb, move || {
+            Ok(Box::new(jpeg::Reader::new(
+                (*coefficients).clone(),
+                eighths,
+            )))
+        }))
     }
 }
 
-impl Frames for jpeg::Reader {
-    fn next_frame(&mut self) -> Result<Box<dyn Rows + '_>> {
-        Ok(Box::new(self))
-    }
-}
-
-impl Frames for Bitmap {
-    fn next_frame(&mut self) -> Result<Box<dyn Rows + '_>> {
-        Ok(Box::new(self.rows()))
-    }
+fn still(bitmap: Rc<Bitmap>) -> Frame {
+    Box::new(move || Ok(rows_of(Rc::clone(&bitmap))))
 }
 
 /// Spreads the packed samples at the start of `pixels` over all of it.

@@ -1,5 +1,8 @@
 //! The canvas on which the frames of a GIF or an animated PNG are put together.
 
+use std::rc::Rc;
+
+use super::{Frame, still};
 use crate::bitmap::{Bitmap, Pixel, Rect, TRANSPARENT};
 use crate::effects::composite::over;
 use crate::error::Result;
@@ -13,29 +16,36 @@ pub enum Disposal {
 }
 
 pub struct Stage {
-    pub canvas: Bitmap,
-    /// What to put back, and where, before the next frame.
-    undo: Option<(Rect, Bitmap)>,
+    canvas: Rc<Bitmap>,
+    /// Where to put something back before the next frame, and what, if not transparency.
+    undo: Option<(Rect, Option<Bitmap>)>,
 }
 
 impl Stage {
     pub fn new(width: usize, height: usize) -> Result<Self> {
         Ok(Self {
-            canvas: Bitmap::filled(width, height, TRANSPARENT)?,
+            canvas: Rc::new(Bitmap::filled(width, height, TRANSPARENT)?),
             undo: None,
         })
     }
 
-    /// Draws `pixels`, which fill `area`. Whatever lies outside the canvas is left out.
+    pub fn frame(&self) -> Frame {
+        still(Rc::clone(&self.canvas))
+    }
+
+    /// Draws the pixels of `area`, which `pixel` gives by their index. Whatever lies outside the
+    /// canvas is left out.
     pub fn draw(
         &mut self,
         area: Rect,
-        pixels: &[Pixel],
+        pixel: impl Fn(usize) -> Pixel,
         blend: bool,
         disposal: Disposal,
     ) -> Result<()> {
-        if let Some((rect, earlier)) = self.undo.take() {
-            self.paint(rect, earlier.pixels.chunks(rect.width), false);
+        match self.undo.take() {
+            Some((rect, Some(earlier))) => self.paint(rect, |x, y, _| earlier.row(y)[x]),
+            Some((rect, None)) => self.paint(rect, |_, _, _| TRANSPARENT),
+            None => {}
         }
         let width = area.width.min(self.canvas.width.saturating_sub(area.x));
         let height = area.height.min(self.canvas.height.saturating_sub(area.y));
@@ -49,20 +59,22 @@ impl Stage {
         };
         self.undo = match disposal {
             Disposal::Keep => None,
-            Disposal::Clear => Some((visible, Bitmap::filled(width, height, TRANSPARENT)?)),
-            Disposal::Restore => Some((visible, self.canvas.crop(visible)?)),
+            Disposal::Clear => Some((visible, None)),
+            Disposal::Restore => Some((visible, Some(self.canvas.crop(visible)?))),
         };
-        self.paint(visible, pixels.chunks(area.width), blend);
+        self.paint(visible, |x, y, below| {
+            let above = pixel(y * area.width + x);
+            if blend { over(above, below) } else { above }
+        });
         Ok(())
     }
 
-    fn paint<'a>(&mut self, rect: Rect, rows: impl Iterator<Item = &'a [Pixel]>, blend: bool) {
-        for (y, row) in (rect.y..rect.y + rect.height).zip(rows) {
-            for (below, &above) in self.canvas.row_mut(y)[rect.x..][..rect.width]
-                .iter_mut()
-                .zip(row)
-            {
-                *below = if blend { over(above, *below) } else { above };
+    fn paint(&mut self, rect: Rect, colour: impl Fn(usize, usize, Pixel) -> Pixel) {
+        let canvas = Rc::make_mut(&mut self.canvas);
+        for y in 0..rect.height {
+            let row = &mut canvas.row_mut(rect.y + y)[rect.x..][..rect.width];
+            for (x, pixel) in row.iter_mut().enumerate() {
+                *pixel = colour(x, y, *pixel);
             }
         }
     }

@@ -1,9 +1,11 @@
-//! Putting one picture on another: overlays, backgrounds and margins.
+//! Putting one picture on another: overlays and backgrounds.
+
+use std::rc::Rc;
 
 use wide::f32x4;
 
-use crate::bitmap::{Bitmap, Pixel, Rect, TRANSPARENT};
-use crate::error::Result;
+use crate::bitmap::{Bitmap, Pixel, TRANSPARENT};
+use crate::rows::{Rows, edit};
 use crate::simd::round_small;
 
 /// Porter and Duff's operators.
@@ -73,43 +75,34 @@ pub fn over(above: Pixel, below: Pixel) -> Pixel {
 }
 
 pub fn draw(
-    base: &mut Bitmap,
-    overlay: &Bitmap,
+    base: Rows,
+    overlay: Rc<Bitmap>,
     [across, down]: [Placement; 2],
     operator: Operator,
     opacity: f32,
-) {
+) -> Rows {
     // These two show nothing of the base, so it vanishes outside the overlay as well.
     let clears = matches!(operator, Operator::In | Operator::Out);
-    for y in 0..base.height {
+    let has_alpha = base.has_alpha() || clears || operator == Operator::Xor;
+    edit(has_alpha, base, move |y, pixels| {
         let row = down.locate(y, overlay.height).map(|y| overlay.row(y));
-        for (x, below) in base.row_mut(y).iter_mut().enumerate() {
+        for (x, below) in pixels.iter_mut().enumerate() {
             match row.and_then(|row| Some(row[across.locate(x, row.len())?])) {
                 Some(above) => *below = blend(above, *below, operator, opacity),
                 None if clears => *below = TRANSPARENT,
                 None => {}
             }
         }
-    }
+    })
 }
 
 /// Puts `colour` under whatever is not opaque.
-pub fn underlay(bitmap: &mut Bitmap, colour: Pixel) {
-    for pixel in &mut bitmap.pixels {
-        *pixel = over(*pixel, colour);
+pub fn underlay(rows: Rows, colour: Pixel) -> Rows {
+    if !rows.has_alpha() {
+        return rows;
     }
-}
-
-/// Surrounds a picture with margins of `colour`.
-pub fn extend(
-    bitmap: &Bitmap,
-    [top, right, bottom, left]: [usize; 4],
-    colour: Pixel,
-) -> Result<Bitmap> {
-    let Rect { width, height, .. } = bitmap.bounds();
-    let mut extended = Bitmap::filled(left + width + right, top + height + bottom, colour)?;
-    for y in 0..height {
-        extended.row_mut(top + y)[left..][..width].copy_from_slice(bitmap.row(y));
-    }
-    Ok(extended)
+    edit(colour[3] < 255, rows, move |_, row| {
+        row.iter_mut()
+            .for_each(|pixel| *pixel = over(*pixel, colour));
+    })
 }

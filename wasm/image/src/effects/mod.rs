@@ -2,4 +2,5 @@
 
 pub mod composite;
 pub mod focus;
+pub mod margins;
 pub mod tone;

@@ -1,13 +1,15 @@
 //! GIF, with a palette for each frame. Frames hold only what changed wherever GIF allows that.
 
+use std::io::Write;
+
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
 use super::palette::{self, Indexed, MAX_COLOURS};
 use crate::bitmap::{Bitmap, TRANSPARENT};
 use crate::error::{Error, Result};
 
-pub struct Writer {
-    encoder: Encoder<Vec<u8>>,
+pub struct Writer<W: Write> {
+    encoder: Encoder<W>,
     /// What is on the screen, if the next frame can be drawn over it.
     shown: Option<Bitmap>,
     /// A frame and its delay wait here, because the next one decides how it is disposed of.
@@ -28,10 +30,10 @@ fn index(picture: &Bitmap, needs_transparency: bool) -> Result<Indexed> {
     Ok(exact)
 }
 
-impl Writer {
+impl<W: Write> Writer<W> {
     /// `plays` is how often the animation runs, with 0 for ever.
-    pub fn new(width: u16, height: u16, plays: u32) -> Result<Self> {
-        let mut encoder = Encoder::new(Vec::new(), width, height, &[]).map_err(Error::encoding)?;
+    pub fn new(file: W, width: u16, height: u16, plays: u32) -> Result<Self> {
+        let mut encoder = Encoder::new(file, width, height, &[]).map_err(Error::encoding)?;
         if plays != 1 {
             let repeats = plays
                 .checked_sub(1)
@@ -68,7 +70,7 @@ impl Writer {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Vec<u8>> {
+    pub fn finish(mut self) -> Result<W> {
         self.write_waiting(false)?;
         self.encoder.into_inner().map_err(Error::encoding)
     }
@@ -83,7 +85,7 @@ impl Writer {
             .as_ref()
             .filter(|_| !then_clear)
             .map_or(frame.bounds(), |shown| frame.changes_since(shown));
-        let changes = shown.map(|shown| {
+        let changes = shown.map(|shown| -> Result<Bitmap> {
             let mut changes = shown.crop(area)?;
             for y in 0..area.height {
                 for (pixel, now) in changes

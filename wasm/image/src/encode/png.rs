@@ -7,18 +7,17 @@ use png::{BitDepth, ColorType, Encoder, Filter};
 use super::palette::{self, Indexed};
 use crate::bitmap::Bitmap;
 use crate::error::{Error, Result};
+use crate::rows::{Rows, rows_of};
 
 /// Bytes of compressed data in each chunk.
 const CHUNK_SIZE: usize = 1 << 16;
 
 /// With `reduce`, a picture of more than 256 colours is dithered down to that many.
-pub fn encode(bitmap: &Bitmap, reduce: bool) -> Result<Vec<u8>> {
-    let mut file = Vec::new();
-    let encoder = Encoder::new(&mut file, bitmap.width as u32, bitmap.height as u32);
+pub fn encode(bitmap: Bitmap, reduce: bool, file: &mut dyn Write) -> Result<()> {
     let (grey, opaque) = (bitmap.is_grey(), bitmap.is_opaque());
-    let indexed = match palette::exact(bitmap)? {
+    let indexed = match palette::exact(&bitmap)? {
         None if reduce => {
-            let mut indexed = palette::approximate(bitmap)?;
+            let mut indexed = palette::approximate(&bitmap)?;
             if opaque {
                 indexed.palette.pop();
             }
@@ -28,25 +27,25 @@ pub fn encode(bitmap: &Bitmap, reduce: bool) -> Result<Vec<u8>> {
         exact => exact.filter(|exact| !(grey && opaque && exact.palette.len() > 16)),
     };
     match indexed {
-        Some(indexed) => write_indexed(encoder, &indexed, bitmap.width)?,
-        None => write_direct(encoder, bitmap, grey, opaque)?,
+        Some(indexed) => write_indexed(&indexed, bitmap.width, file),
+        None => encode_rows(rows_of(bitmap), grey, file),
     }
-    Ok(file)
 }
 
-fn write_rows<T>(
-    encoder: Encoder<&mut Vec<u8>>,
-    rows: std::slice::Chunks<T>,
-    pack: impl Fn(&[T], &mut Vec<u8>),
+/// `pack` appends the samples of each row in turn.
+fn write_rows(
+    encoder: Encoder<&mut dyn Write>,
+    height: usize,
+    mut pack: impl FnMut(usize, &mut Vec<u8>) -> Result<()>,
 ) -> Result<()> {
     let mut writer = encoder.write_header().map_err(Error::encoding)?;
     let mut stream = writer
         .stream_writer_with_size(CHUNK_SIZE)
         .map_err(Error::encoding)?;
     let mut packed = Vec::new();
-    for row in rows {
+    for y in 0..height {
         packed.clear();
-        pack(row, &mut packed);
+        pack(y, &mut packed)?;
         stream.write_all(&packed).map_err(Error::encoding)?;
     }
     stream
@@ -55,36 +54,29 @@ fn write_rows<T>(
         .map_err(Error::encoding)
 }
 
-fn write_direct(
-    mut encoder: Encoder<&mut Vec<u8>>,
-    bitmap: &Bitmap,
-    grey: bool,
-    opaque: bool,
-) -> Result<()> {
-    let (colour_type, channels): (_, &[usize]) = match (grey, opaque) {
-        (true, true) => (ColorType::Grayscale, &[0]),
-        (true, false) => (ColorType::GrayscaleAlpha, &[0, 3]),
-        (false, true) => (ColorType::Rgb, &[0, 1, 2]),
-        (false, false) => (ColorType::Rgba, &[0, 1, 2, 3]),
+/// With no palette, which takes a look at the whole picture.
+pub fn encode_rows(mut rows: Rows, grey: bool, file: &mut dyn Write) -> Result<()> {
+    let (colour_type, channels): (_, &[usize]) = match (grey, rows.has_alpha()) {
+        (true, false) => (ColorType::Grayscale, &[0]),
+        (true, true) => (ColorType::GrayscaleAlpha, &[0, 3]),
+        (false, false) => (ColorType::Rgb, &[0, 1, 2]),
+        (false, true) => (ColorType::Rgba, &[0, 1, 2, 3]),
     };
+    let (width, height) = rows.size();
+    let mut encoder = Encoder::new(file, width as u32, height as u32);
     encoder.set_color(colour_type);
-    write_rows(
-        encoder,
-        bitmap.pixels.chunks(bitmap.width),
-        |row, packed| {
-            for pixel in row {
-                packed.extend(channels.iter().map(|&channel| pixel[channel]));
-            }
-        },
-    )
+    write_rows(encoder, height, |_, packed| {
+        for pixel in rows.next_row()? {
+            packed.extend(channels.iter().map(|&channel| pixel[channel]));
+        }
+        Ok(())
+    })
 }
 
-fn write_indexed(
-    mut encoder: Encoder<&mut Vec<u8>>,
-    indexed: &Indexed,
-    width: usize,
-) -> Result<()> {
+fn write_indexed(indexed: &Indexed, width: usize, file: &mut dyn Write) -> Result<()> {
     let Indexed { palette, indices } = indexed;
+    let height = indices.len() / width;
+    let mut encoder = Encoder::new(file, width as u32, height as u32);
     let depth = match palette.len() {
         ..=2 => BitDepth::One,
         3..=4 => BitDepth::Two,
@@ -110,11 +102,13 @@ fn write_indexed(
         );
     }
     let bits = depth as usize;
-    write_rows(encoder, indices.chunks(width), |row, packed| {
+    write_rows(encoder, height, |y, packed| {
+        let row = &indices[y * width..][..width];
         packed.extend(row.chunks(8 / bits).map(|group| {
             (1..)
                 .zip(group)
                 .fold(0, |byte, (place, index)| byte | index << (8 - place * bits))
         }));
+        Ok(())
     })
 }

@@ -1,16 +1,33 @@
-use super::read::{MAX_SCANS, Reader, parse};
-use super::write::{encode, transcode};
-use crate::bitmap::{Bitmap, Rows, TRANSPARENT};
+use super::read::{self, Coefficients, MAX_SCANS, Reader};
+use super::write::{self, Settings};
+use crate::bitmap::Bitmap;
 use crate::error::{Error, Result};
+use crate::file::File;
+use crate::rows::rows_of;
+
+fn parse(file: Vec<u8>) -> Result<Coefficients> {
+    read::parse(&File::new(file.len(), move |at, bytes| {
+        bytes.copy_from_slice(&file[at..][..bytes.len()])
+    }))
+}
 
 fn decode(file: &[u8], eighths: usize) -> Result<Bitmap> {
-    let mut reader = Reader::new(parse(file.to_vec())?, eighths);
-    let (width, height) = reader.size();
-    let mut bitmap = Bitmap::filled(width, height, TRANSPARENT)?;
-    for y in 0..height {
-        bitmap.row_mut(y).copy_from_slice(reader.next_row()?);
-    }
-    Ok(bitmap)
+    Bitmap::collect(Box::new(Reader::new(parse(file.to_vec())?, eighths)))
+}
+
+fn encode(bitmap: &Bitmap, quality: u32, progressive: bool) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let settings = Settings {
+        quality,
+        progressive,
+        grey: bitmap.is_grey(),
+    };
+    write::encode(rows_of(bitmap.clone()), settings, &mut file).map(|()| file)
+}
+
+fn transcode(source: Coefficients, progressive: bool) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    write::transcode(source, progressive, &mut file).map(|()| file)
 }
 
 fn noise(random: &mut fastrand::Rng) -> Bitmap {
@@ -21,9 +38,11 @@ fn noise(random: &mut fastrand::Rng) -> Bitmap {
 #[test]
 fn the_highest_quality_survives_a_round_trip() {
     let mut random = fastrand::Rng::with_seed(4);
-    for _ in 0..40 {
-        let original = noise(&mut random);
-        let decoded = decode(&encode(&original, 100, random.bool()).unwrap(), 8).unwrap();
+    // Two are long enough for each scan's window to move on several times.
+    let mut originals = vec![Bitmap::random(&mut random, 600, 400, true); 2];
+    originals.extend((0..40).map(|_| noise(&mut random)));
+    for (round, original) in originals.into_iter().enumerate() {
+        let decoded = decode(&encode(&original, 100, round % 2 == 0).unwrap(), 8).unwrap();
         let pairs = original
             .pixels
             .as_flattened()

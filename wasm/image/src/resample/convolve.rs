@@ -49,7 +49,27 @@ pub fn load_row(row: &[Pixel], premultiply: bool, pairs: &mut [[Pair; 2]]) {
 }
 
 pub fn filter_across(upper: &[Pair], lower: &[Pair], weights: &Weights, output: &mut [Pair]) {
-    for ((start, weights), output) in weights.iter().zip(output) {
+    // With a constant, the inner loop is unrolled. A JPEG shrunk on load mostly needs one of these.
+    match weights.pairs {
+        6 => filter_pairs(6, [upper, lower], weights, output),
+        7 => filter_pairs(7, [upper, lower], weights, output),
+        8 => filter_pairs(8, [upper, lower], weights, output),
+        pairs => filter_pairs(pairs, [upper, lower], weights, output),
+    }
+}
+
+#[inline(always)]
+fn filter_pairs(
+    pairs: usize,
+    [upper, lower]: [&[Pair]; 2],
+    weights: &Weights,
+    output: &mut [Pair],
+) {
+    let each = weights
+        .starts
+        .iter()
+        .zip(weights.values.chunks_exact(pairs));
+    for ((&start, weights), output) in each.zip(output) {
         let mut sums = [i32x4::splat(1 << (WEIGHT_BITS - 1)); 2];
         let (upper, lower) = (
             &upper[start..][..weights.len()],

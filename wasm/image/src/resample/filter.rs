@@ -129,10 +129,11 @@ impl Weights {
         })
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (usize, &[[i16; 2]])> {
-        self.starts
-            .iter()
-            .copied()
-            .zip(self.values.chunks_exact(self.pairs))
+    /// The first pair under output pixel `index`, and the weights from there.
+    pub fn at(&self, index: usize) -> (usize, &[[i16; 2]]) {
+        (
+            self.starts[index],
+            &self.values[index * self.pairs..][..self.pairs],
+        )
     }
 }

@@ -1,4 +1,4 @@
-//! Crops, scales and turns a picture in one pass over its rows.
+//! Crops and scales a picture, keeping only the rows that are under the filter.
 
 mod convolve;
 mod filter;
@@ -11,29 +11,27 @@ use filter::Weights;
 pub use filter::{Axis, Filter};
 pub use orientation::Orientation;
 
-use crate::bitmap::{Bitmap, Rows, TRANSPARENT};
+use crate::bitmap::{Rect, TRANSPARENT};
 use crate::error::{Error, Result, try_filled};
+use crate::rows::{Rows, crop, painted};
 
-pub fn resample(
-    source: &mut dyn Rows,
-    [across, down]: [Axis; 2],
-    filter: Filter,
-    orientation: Orientation,
-) -> Result<Bitmap> {
+pub fn resample(source: Rows, [across, down]: [Axis; 2], filter: Filter) -> Result<Rows> {
     let (width, height) = source.size();
     let (columns, rows) = (across.pixels(width), down.pixels(height));
-    let (output_width, output_height) = orientation.size(across.output, down.output);
-    let mut output = Bitmap::filled(output_width, output_height, TRANSPARENT)?;
-    for _ in 0..rows.start {
-        source.next_row()?;
-    }
-
-    let fits = (columns.len(), rows.len()) == (across.output, down.output);
-    if matches!(filter, Filter::Scaling) && across.is_copy() && down.is_copy() && fits {
-        for y in 0..rows.len() {
-            orientation.place(&source.next_row()?[columns.clone()], y, &mut output);
-        }
-        return Ok(output);
+    let size = (across.output, down.output);
+    let used = Rect {
+        x: columns.start,
+        y: rows.start,
+        width: columns.len(),
+        height: rows.len(),
+    };
+    let mut source = crop(source, used)?;
+    if matches!(filter, Filter::Scaling)
+        && across.is_copy()
+        && down.is_copy()
+        && source.size() == size
+    {
+        return Ok(source);
     }
 
     let premultiply = source.has_alpha();
@@ -47,13 +45,14 @@ pub fn resample(
         .checked_mul(vertical.pairs)
         .ok_or(Error::OutOfMemory)?;
     let mut ring = try_filled([Pair::ZERO; 4], ring_size)?;
-    let slot = |pair: usize| pair % vertical.pairs * groups;
     let mut next_pair = 0;
 
-    for (y, (start, weights)) in vertical.iter().enumerate() {
+    Ok(painted(size, premultiply, move |y, row| {
+        let slot = |pair: usize| pair % vertical.pairs * groups;
+        let (start, weights) = vertical.at(y);
         while next_pair < start + vertical.pairs {
             for input in inputs.iter_mut().take(rows.len() - 2 * next_pair) {
-                load_row(&source.next_row()?[columns.clone()], premultiply, input);
+                load_row(source.next_row()?, premultiply, input);
             }
             let target = ring[slot(next_pair)..][..groups].as_flattened_mut();
             filter_across(
@@ -70,16 +69,16 @@ pub fn resample(
             .map(|(pair, weight)| (&ring[slot(pair)..][..groups], *weight))
             .collect();
         filter_down(&weighted, premultiply, &mut finished);
-        orientation.place(&finished.as_flattened()[..across.output], y, &mut output);
-    }
-    Ok(output)
+        row.copy_from_slice(&finished.as_flattened()[..across.output]);
+        Ok(())
+    }))
 }
 
-/// Filters the whole of `bitmap` to a new size.
-pub fn refilter(bitmap: &Bitmap, width: usize, height: usize, filter: Filter) -> Result<Bitmap> {
+/// Filters the whole of a picture to a new size.
+pub fn refilter(rows: Rows, (width, height): (usize, usize), filter: Filter) -> Result<Rows> {
     let axes = [
-        Axis::whole(bitmap.width, width),
-        Axis::whole(bitmap.height, height),
+        Axis::whole(rows.size().0, width),
+        Axis::whole(rows.size().1, height),
     ];
-    resample(&mut bitmap.rows(), axes, filter, Orientation::default())
+    resample(rows, axes, filter)
 }

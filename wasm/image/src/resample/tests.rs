@@ -1,4 +1,6 @@
 use super::*;
+use crate::bitmap::Bitmap;
+use crate::rows::rows_of;
 
 /// One output pixel, premultiplied, as a sum over both axes in floating point.
 fn plain_pixel(
@@ -45,7 +47,9 @@ fn agrees_with_a_plain_sum() {
             Filter::Gaussian(0.5 + random.f64() * 4.0),
             Filter::Box,
         ][round % 3];
-        let fast = resample(&mut source.rows(), axes, filter, Orientation::default()).unwrap();
+        let fast = resample(rows_of(source.clone()), axes, filter)
+            .and_then(Bitmap::collect)
+            .unwrap();
         for (index, pixel) in fast.pixels.iter().enumerate() {
             let plain = plain_pixel(
                 &source,
@@ -75,7 +79,9 @@ fn a_flat_colour_stays_exact_at_any_scale() {
     let colour = [201, 3, 255, 255];
     let source = Bitmap::filled(3001, 5, colour).unwrap();
     for width in [1, 7, 1000, 3000, 9000] {
-        let scaled = refilter(&source, width, 3, Filter::Scaling).unwrap();
+        let scaled = refilter(rows_of(source.clone()), (width, 3), Filter::Scaling)
+            .and_then(Bitmap::collect)
+            .unwrap();
         assert!(scaled.pixels.iter().all(|pixel| *pixel == colour));
     }
 }

@@ -1,5 +1,5 @@
 import { type ImagePayload, payloadOf } from "@selvedge/contract/images";
-import { ImageError, MAX_SOURCE_BYTES } from "@selvedge/image-url";
+import { ImageError, MAX_SOURCE_BYTES, MAX_STREAMED_BYTES } from "@selvedge/image-url";
 import { withDeadline } from "@selvedge/platform";
 import type { Answer } from "../cache/answer.ts";
 import { ChunkReader, streamFrom } from "../cache/streams.ts";
@@ -33,7 +33,7 @@ export class InputReader implements Disposable {
   /** Streams a file whose length is known, so that a job holds no memory while it queues. */
   async stream(answer: Answer): Promise<Input> {
     await answer.body.measure?.();
-    const length = this.#lengthOf(answer);
+    const length = this.#lengthOf(answer, MAX_STREAMED_BYTES);
     if (length === undefined) {
       const bytes = await this.buffer(answer);
       return { ...payloadOf(bytes), start: bytes.subarray(0, PEEK_BYTES) };
@@ -56,10 +56,10 @@ export class InputReader implements Disposable {
 
   /** Reads a whole file, once there is room for it. If none comes, the body is left unread. */
   async buffer(answer: Answer): Promise<Uint8Array> {
-    await this.#memory.admit(this.#lengthOf(answer) ?? TYPICAL_BYTES);
+    await this.#memory.admit(this.#lengthOf(answer, MAX_SOURCE_BYTES) ?? TYPICAL_BYTES);
     const chunks = await this.#readUpTo(readerOf(answer), Infinity, (count) => {
       this.#total += count;
-      if (this.#total > MAX_SOURCE_BYTES) throw tooBig();
+      if (this.#total > MAX_SOURCE_BYTES) throw tooBig(MAX_SOURCE_BYTES);
       this.#buffered += count;
       this.#memory.growTo(this.#buffered);
     });
@@ -72,8 +72,8 @@ export class InputReader implements Disposable {
   }
 
   /** The decoded length, if the head gives it. Refuses at once what is over the limit. */
-  #lengthOf({ head, body }: Answer): number | undefined {
-    if (this.#total + (body.size ?? 0) > MAX_SOURCE_BYTES) throw tooBig();
+  #lengthOf({ head, body }: Answer, limit: number): number | undefined {
+    if (this.#total + (body.size ?? 0) > limit) throw tooBig(limit);
     return head.headers.has("content-encoding") ? undefined : body.size;
   }
 
@@ -111,7 +111,10 @@ export function cutOff(cause?: unknown): ImageError {
   return new ImageError("downloadCutOff", "The source's download was cut off", { cause });
 }
 
-function tooBig(): ImageError {
-  const message = `A source and its overlays may have ${MAX_SOURCE_BYTES} bytes in all`;
-  return new ImageError("fileTooBig", message);
+function tooBig(limit: number): ImageError {
+  const files =
+    limit === MAX_STREAMED_BYTES
+      ? "A source and its overlays"
+      : "Overlays, and a source of unknown length,";
+  return new ImageError("fileTooBig", `${files} may have ${limit / 1e6} MB in all`);
 }

@@ -1,7 +1,7 @@
 //! A JPEG's coefficients, a row of MCUs at a time.
 //!
 //! A progressive file is usually decoded scan after scan, which needs every coefficient of the
-//! picture in memory: 150 MB or more for 50 megapixels. Here the whole file is at hand, so each
+//! picture in memory: 150 MB or more for 50 megapixels. Here any part of the file is at hand, so each
 //! scan has a reader of its own and all advance together. One row of blocks is then enough, it
 //! stays in the processor's cache, and a sequential file is just the case of one scan.
 
@@ -19,52 +19,42 @@ pub enum Model {
     Ycck,
 }
 
+#[derive(Clone)]
 pub struct Coefficients {
     pub frame: Frame,
     pub model: Model,
     /// The ICC profile; empty if there is none.
     pub profile: Vec<u8>,
-    file: Vec<u8>,
     scans: Vec<Scan>,
     blocks: Vec<Block>,
     next_row: usize,
 }
 
 impl Coefficients {
-    pub(super) fn new(
-        file: Vec<u8>,
-        frame: Frame,
-        scans: Vec<Scan>,
-        model: Model,
-        profile: Vec<u8>,
-    ) -> Self {
+    pub(super) fn new(frame: Frame, scans: Vec<Scan>, model: Model, profile: Vec<u8>) -> Self {
         let blocks = vec![Block::ZERO; frame.blocks_per_row()];
         Self {
             frame,
             model,
             profile,
-            file,
             scans,
             blocks,
             next_row: 0,
         }
     }
 
-    /// Decodes every row and starts again, to find out whether all are there.
-    pub(super) fn check_complete(&mut self) -> Result<()> {
-        let unread = self.scans.clone();
-        for _ in 0..self.frame.mcu_rows() {
-            self.next_row()?;
-        }
-        (self.scans, self.next_row) = (unread, 0);
-        Ok(())
+    /// Decodes every row, to find out whether all are there.
+    pub(super) fn check_complete(mut self) -> Result<()> {
+        (0..self.frame.mcu_rows()).try_for_each(|_| self.next_row().map(drop))
     }
 
     /// The blocks of the next MCU row, laid out as `Frame::blocks_of` says.
     pub fn next_row(&mut self) -> Result<&[Block]> {
-        self.blocks.fill(Block::ZERO);
+        if !self.scans.iter().all(Scan::is_sequential) {
+            self.blocks.fill(Block::ZERO);
+        }
         for scan in &mut self.scans {
-            scan.decode_row(&self.file, self.next_row, &mut self.blocks)?;
+            scan.decode_row(self.next_row, &mut self.blocks)?;
         }
         self.next_row += 1;
         Ok(&self.blocks)

@@ -66,8 +66,8 @@ impl Table {
 
     /// Leaves at least 25 bits in the reader's window. Gives nothing for an unassigned code.
     #[inline(always)]
-    pub fn decode(&self, bits: &mut BitReader, file: &[u8]) -> Option<Coded> {
-        bits.refill(file);
+    pub fn decode(&self, bits: &mut BitReader, data: &[u8]) -> Option<Coded> {
+        bits.refill(data);
         let (coded, length) = self.peek(bits.window())?;
         bits.skip(length);
         Some(coded)

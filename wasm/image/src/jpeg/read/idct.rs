@@ -5,7 +5,7 @@
 //! comes out at the same size, and there is no separate upsampling step.
 
 use bytemuck::cast;
-use wide::{f32x4, i32x4, u8x16};
+use wide::{f32x4, i16x8, i32x4, i32x8, u8x16};
 
 use crate::jpeg::block::{Block, basis, corner};
 use crate::simd::{narrow_saturating, round_small};
@@ -24,11 +24,8 @@ pub struct Idct {
     across: [[f32x4; MAX_SAMPLES / 4]; 8],
     /// By sample, then by frequency; the same in each lane.
     down: [[f32x4; 8]; MAX_SAMPLES],
-    /// The AC coefficients that reach the output, in all, and outside each smaller corner.
-    used: u64,
-    outside_3x3: u64,
-    outside_4x4: u64,
-    outside_8x4: u64,
+    /// The AC coefficients that reach the output, and lie outside the corner of each size.
+    outside: [u64; 9],
 }
 
 impl Idct {
@@ -50,10 +47,7 @@ impl Idct {
                 from_fn(|x| f32x4::from_array(from_fn(|n| weight(u, x * 4 + n, width))))
             }),
             down: from_fn(|y| from_fn(|v| f32x4::splat(weight(v, y, height)))),
-            used,
-            outside_3x3: used & !corner(3, 3),
-            outside_4x4: used & !corner(4, 4),
-            outside_8x4: used & !corner(8, 4),
+            outside: from_fn(|side| used & !corner(side, side)),
         }
     }
 
@@ -63,27 +57,45 @@ impl Idct {
 
     /// Draws `blocks` side by side into `plane`, whose lines are `stride` apart.
     pub fn row(&self, blocks: &[Block], plane: &mut [u8], stride: usize) {
-        match self.width {
-            ..=4 => self.row_of::<1>(blocks, plane, stride),
-            5..=8 => self.row_of::<2>(blocks, plane, stride),
-            9..=16 => self.row_of::<4>(blocks, plane, stride),
-            _ => self.row_of::<8>(blocks, plane, stride),
+        match (self.width, self.height) {
+            // With a constant height, a block is drawn without a loop.
+            (..=4, 1) => self.row_of::<1>(1, blocks, plane, stride),
+            (..=4, 2) => self.row_of::<1>(2, blocks, plane, stride),
+            (..=4, 3) => self.row_of::<1>(3, blocks, plane, stride),
+            (..=4, 4) => self.row_of::<1>(4, blocks, plane, stride),
+            (..=4, height) => self.row_of::<1>(height, blocks, plane, stride),
+            (5..=8, height) => self.row_of::<2>(height, blocks, plane, stride),
+            (9..=16, height) => self.row_of::<4>(height, blocks, plane, stride),
+            (_, height) => self.row_of::<8>(height, blocks, plane, stride),
         }
     }
 
-    fn row_of<const GROUPS: usize>(&self, blocks: &[Block], plane: &mut [u8], stride: usize) {
+    #[inline(always)]
+    fn row_of<const GROUPS: usize>(
+        &self,
+        height: usize,
+        blocks: &[Block],
+        plane: &mut [u8],
+        stride: usize,
+    ) {
         for (index, block) in blocks.iter().enumerate() {
             let target = &mut plane[index * self.width..];
-            if block.nonzero & self.used == 0 {
+            let fits = |side: usize| block.nonzero & self.outside[side] == 0;
+            // The smallest blocks are drawn sooner than a wrong guess at a branch is undone.
+            if GROUPS == 1 && height <= 3 && self.width <= 3 {
+                self.block::<GROUPS, 3>(height, block, target, stride);
+            } else if GROUPS == 1 && height <= 4 {
+                self.block::<GROUPS, 4>(height, block, target, stride);
+            } else if fits(1) {
                 self.flat::<GROUPS>(block, target, stride);
-            } else if block.nonzero & self.outside_3x3 == 0 {
-                self.block::<GROUPS, 3, 3>(block, target, stride);
-            } else if block.nonzero & self.outside_4x4 == 0 {
-                self.block::<GROUPS, 4, 4>(block, target, stride);
-            } else if block.nonzero & self.outside_8x4 == 0 {
-                self.block::<GROUPS, 8, 4>(block, target, stride);
+            } else if fits(3) {
+                self.block::<GROUPS, 3>(height, block, target, stride);
+            } else if fits(4) {
+                self.block::<GROUPS, 4>(height, block, target, stride);
+            } else if fits(6) {
+                self.block::<GROUPS, 6>(height, block, target, stride);
             } else {
-                self.block::<GROUPS, 8, 8>(block, target, stride);
+                self.block::<GROUPS, 8>(height, block, target, stride);
             }
         }
     }
@@ -91,53 +103,53 @@ impl Idct {
     #[inline(always)]
     fn flat<const GROUPS: usize>(&self, block: &Block, target: &mut [u8], stride: usize) {
         let level = f32::from(block.values[0]) * self.quantisers[0][0].as_array()[0] / 8.0;
-        let samples = [to_samples(f32x4::splat(level)); GROUPS];
         for y in 0..self.height {
-            target[y * stride..][..GROUPS * 4].copy_from_slice(samples.as_flattened());
+            store([f32x4::splat(level); GROUPS], &mut target[y * stride..]);
         }
     }
 
-    /// Two matrix products over the first `COLUMNS` and `ROWS` of coefficients.
+    /// Two matrix products over the first `SIDE` columns and rows of coefficients.
     #[inline(always)]
-    fn block<const GROUPS: usize, const COLUMNS: usize, const ROWS: usize>(
+    fn block<const GROUPS: usize, const SIDE: usize>(
         &self,
+        height: usize,
         block: &Block,
         target: &mut [u8],
         stride: usize,
     ) {
-        let mut lines = [[f32x4::ZERO; GROUPS]; ROWS];
+        let rows: &[[i16; 8]] = block.values.as_chunks().0;
+        let mut lines = [[f32x4::ZERO; GROUPS]; SIDE];
         for (v, line) in lines.iter_mut().enumerate() {
-            for half in 0..COLUMNS.div_ceil(4) {
-                let quantised = i32x4::from_array(std::array::from_fn(|u| {
-                    block.values[v * 8 + half * 4 + u].into()
-                }));
-                let values = f32x4::from_i32x4(quantised) * self.quantisers[v][half];
-                for (value, weights) in values
-                    .to_array()
-                    .into_iter()
-                    .zip(&self.across[half * 4..COLUMNS])
-                {
-                    for (sum, weight) in line.iter_mut().zip(weights) {
-                        *sum += f32x4::splat(value) * *weight;
-                    }
-                }
+            let [low, high]: [i32x4; 2] = cast(i32x8::from_i16x8(i16x8::from_array(rows[v])));
+            let values: [f32; 8] = cast([
+                f32x4::from_i32x4(low) * self.quantisers[v][0],
+                f32x4::from_i32x4(high) * self.quantisers[v][1],
+            ]);
+            for (group, sum) in line.iter_mut().enumerate() {
+                let term = |u: usize| f32x4::splat(values[u]) * self.across[u][group];
+                *sum = (1..SIDE).fold(term(0), |sum, u| sum + term(u));
             }
         }
-        for (y, weights) in self.down[..self.height].iter().enumerate() {
-            let samples: [[u8; 4]; GROUPS] = std::array::from_fn(|group| {
-                let first = lines[0][group] * weights[0];
-                to_samples((1..ROWS).fold(first, |sum, v| sum + lines[v][group] * weights[v]))
-            });
-            target[y * stride..][..GROUPS * 4].copy_from_slice(samples.as_flattened());
+        for (y, weights) in self.down[..height].iter().enumerate() {
+            let mut levels = [f32x4::ZERO; GROUPS];
+            for (group, level) in levels.iter_mut().enumerate() {
+                let term = |v: usize| lines[v][group] * weights[v];
+                *level = (1..SIDE).fold(term(0), |sum, v| sum + term(v));
+            }
+            store(levels, &mut target[y * stride..]);
         }
     }
 }
 
+/// Writes whole groups of eight samples, so up to four more than it is given.
 #[inline(always)]
-fn to_samples(levels: f32x4) -> [u8; 4] {
-    let rounded = round_small(levels) + i32x4::splat(128);
-    let words = narrow_saturating(rounded, rounded);
-    cast::<u8x16, i32x4>(u8x16::narrow_i16x8(words, words)).as_array()[0].to_le_bytes()
+fn store<const GROUPS: usize>(levels: [f32x4; GROUPS], target: &mut [u8]) {
+    let rounded = levels.map(|levels| round_small(levels) + i32x4::splat(128));
+    let target = target[..GROUPS.div_ceil(2) * 8].as_chunks_mut::<8>().0;
+    for (pair, samples) in rounded.chunks(2).zip(target) {
+        let words = narrow_saturating(pair[0], pair[pair.len() - 1]);
+        *samples = cast::<u8x16, [u64; 2]>(u8x16::narrow_i16x8(words, words))[0].to_le_bytes();
+    }
 }
 
 #[cfg(test)]

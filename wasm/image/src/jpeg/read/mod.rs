@@ -8,6 +8,7 @@ mod interleave;
 mod scan;
 mod segments;
 mod sequential;
+mod window;
 
 use std::ops::Range;
 
@@ -15,8 +16,9 @@ pub use coefficients::{Coefficients, Model};
 use idct::{Idct, LINE_SLACK};
 pub use segments::{MAX_SCANS, parse};
 
-use crate::bitmap::{Pixel, Rows, TRANSPARENT};
+use crate::bitmap::{Pixel, TRANSPARENT};
 use crate::error::Result;
+use crate::rows::RowReader;
 
 /// The samples of one component for the current MCU row.
 struct Plane {
@@ -87,7 +89,7 @@ impl Reader {
     }
 }
 
-impl Rows for Reader {
+impl RowReader for Reader {
     fn size(&self) -> (usize, usize) {
         self.size
     }

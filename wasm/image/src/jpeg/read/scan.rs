@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
-use super::bits::{BitReader, Prepared};
+use super::bits::BitReader;
 use super::huffman::{Coded, Table};
 use super::sequential;
+use super::window::{MAX_BLOCKS, Window};
 use crate::error::{Error, Result};
+use crate::file::File;
 use crate::jpeg::block::{Block, band, position};
 use crate::jpeg::frame::ScanOrder;
 
@@ -49,53 +51,57 @@ struct Cursor {
 #[derive(Clone)]
 pub struct Scan {
     header: ScanHeader,
-    data: Prepared,
+    window: Window,
     cursor: Cursor,
     predictions: [i16; 4],
-    interval: usize,
     units_in_interval: usize,
 }
 
 impl Scan {
-    pub fn new(header: ScanHeader, data: Prepared) -> Self {
-        let cursor = Cursor {
-            bits: BitReader::at(data.intervals[0]),
-            empty_run: 0,
-        };
+    /// `data` is the file from the scan's first byte on.
+    pub fn new(header: ScanHeader, data: File) -> Self {
+        let (window, bits) = Window::new(data, header.restart_interval > 0);
         Self {
             header,
-            data,
-            cursor,
+            window,
+            cursor: Cursor { bits, empty_run: 0 },
             predictions: [0; 4],
-            interval: 0,
             units_in_interval: 0,
         }
     }
 
-    pub fn decode_row(&mut self, file: &[u8], mcu_row: usize, blocks: &mut [Block]) -> Result<()> {
+    pub fn is_sequential(&self) -> bool {
+        self.header.pass == Pass::Sequential
+    }
+
+    pub fn decode_row(&mut self, mcu_row: usize, blocks: &mut [Block]) -> Result<()> {
         let ScanHeader {
             pass, band, shift, ..
         } = self.header;
         let decoded = match pass {
-            Pass::Sequential => self.each_block(mcu_row, blocks, |cursor, tables, dc, block| {
-                cursor.first_dc(file, &tables.dc, dc, 0, block)?;
-                sequential::decode_ac(&mut cursor.bits, file, &tables.ac, block)
+            Pass::Sequential => {
+                self.each_block(mcu_row, blocks, |cursor, data, tables, dc, block| {
+                    // Here these stores cost nothing: the processor is waiting on the lookups.
+                    *block = Block::ZERO;
+                    cursor.first_dc(data, &tables.dc, dc, 0, block)?;
+                    sequential::decode_ac(&mut cursor.bits, data, &tables.ac, block)
+                })
+            }
+            Pass::FirstDc => self.each_block(mcu_row, blocks, |cursor, data, tables, dc, block| {
+                cursor.first_dc(data, &tables.dc, dc, shift, block)
             }),
-            Pass::FirstDc => self.each_block(mcu_row, blocks, |cursor, tables, dc, block| {
-                cursor.first_dc(file, &tables.dc, dc, shift, block)
-            }),
-            Pass::RefineDc => self.each_block(mcu_row, blocks, |cursor, _, _, block| {
-                block.values[0] |= cursor.bits.bit(file) << shift;
+            Pass::RefineDc => self.each_block(mcu_row, blocks, |cursor, data, _, _, block| {
+                block.values[0] |= cursor.bits.bit(data) << shift;
                 Some(())
             }),
-            Pass::FirstAc => self.each_block(mcu_row, blocks, |cursor, tables, _, block| {
-                cursor.first_ac(file, &tables.ac, band, shift, block)
+            Pass::FirstAc => self.each_block(mcu_row, blocks, |cursor, data, tables, _, block| {
+                cursor.first_ac(data, &tables.ac, band, shift, block)
             }),
-            Pass::RefineAc => self.each_block(mcu_row, blocks, |cursor, tables, _, block| {
-                cursor.refine_ac(file, &tables.ac, band, shift, block)
+            Pass::RefineAc => self.each_block(mcu_row, blocks, |cursor, data, tables, _, block| {
+                cursor.refine_ac(data, &tables.ac, band, shift, block)
             }),
         };
-        if decoded.is_none() || self.cursor.bits.has_passed(self.data.floor) {
+        if decoded.is_none() || self.window.is_overrun(self.cursor.bits) {
             return Err(Error::corrupt("the compressed data is damaged or cut off"));
         }
         Ok(())
@@ -106,7 +112,7 @@ impl Scan {
         &mut self,
         mcu_row: usize,
         blocks: &mut [Block],
-        decode: impl Fn(&mut Cursor, &Tables, &mut i16, &mut Block) -> Option<()>,
+        decode: impl Fn(&mut Cursor, &[u8], &Tables, &mut i16, &mut Block) -> Option<()>,
     ) -> Option<()> {
         let ScanHeader {
             order,
@@ -122,19 +128,25 @@ impl Scan {
         let mut cursor = self.cursor;
         let mut visits = order.row(mcu_row);
         while !visits.is_empty() {
+            cursor.bits = self.window.top_up(cursor.bits);
             if self.units_in_interval == per_interval {
-                self.interval += 1;
                 self.units_in_interval = 0;
                 self.predictions = [0; 4];
-                let bits = BitReader::at(*self.data.intervals.get(self.interval)?);
-                cursor = Cursor { bits, empty_run: 0 };
+                cursor = Cursor {
+                    bits: self.window.restart()?,
+                    empty_run: 0,
+                };
+                continue;
             }
-            let units = (visits.len() / order.unit).min(per_interval - self.units_in_interval);
+            let data = self.window.bytes();
+            let units = (visits.len().min(MAX_BLOCKS) / order.unit)
+                .min(per_interval - self.units_in_interval);
             for visit in visits.split_off(..units * order.unit)? {
                 let slot = usize::from(visit.slot);
                 let block = &mut blocks[visit.block as usize];
                 decode(
                     &mut cursor,
+                    data,
                     &tables[slot],
                     &mut self.predictions[slot & 3],
                     block,
@@ -151,13 +163,13 @@ impl Cursor {
     #[inline(always)]
     fn first_dc(
         &mut self,
-        file: &[u8],
+        data: &[u8],
         table: &Table,
         prediction: &mut i16,
         shift: u32,
         block: &mut Block,
     ) -> Option<()> {
-        let Coded { size, value, .. } = table.decode(&mut self.bits, file)?;
+        let Coded { size, value, .. } = table.decode(&mut self.bits, data)?;
         *prediction = prediction.wrapping_add(if size == 0 { 0 } else { value });
         block.values[0] = *prediction << shift;
         Some(())
@@ -174,14 +186,14 @@ impl Cursor {
     #[inline(always)]
     fn first_ac(
         &mut self,
-        file: &[u8],
+        data: &[u8],
         table: &Table,
         (mut k, last): (u32, u32),
         shift: u32,
         block: &mut Block,
     ) -> Option<()> {
         while self.empty_run == 0 && k <= last {
-            let Coded { run, size, value } = table.decode(&mut self.bits, file)?;
+            let Coded { run, size, value } = table.decode(&mut self.bits, data)?;
             if size != 0 {
                 block.set_ac(k + run, value << shift);
             } else if run != 15 {
@@ -198,7 +210,7 @@ impl Cursor {
     #[inline(always)]
     fn refine_ac(
         &mut self,
-        file: &[u8],
+        data: &[u8],
         table: &Table,
         (first, last): (u32, u32),
         shift: u32,
@@ -206,7 +218,7 @@ impl Cursor {
     ) -> Option<()> {
         let mut ahead = band(first, last);
         while self.empty_run == 0 && ahead != 0 {
-            let Coded { run, size, value } = table.decode(&mut self.bits, file)?;
+            let Coded { run, size, value } = table.decode(&mut self.bits, data)?;
             if size == 0 && run != 15 {
                 self.empty_run = self.read_empty_run(run);
                 break;
@@ -216,24 +228,24 @@ impl Cursor {
                 zeros &= zeros.wrapping_sub(1);
             }
             let passed = zeros ^ zeros.wrapping_sub(1);
-            self.correct(file, ahead & passed, shift, block);
+            self.correct(data, ahead & passed, shift, block);
             if size != 0 && zeros != 0 {
                 block.set_ac(zeros.trailing_zeros(), value << shift);
             }
             ahead &= !passed;
         }
-        self.correct(file, ahead, shift, block);
+        self.correct(data, ahead, shift, block);
         self.empty_run = self.empty_run.saturating_sub(1);
         Some(())
     }
 
     #[inline(always)]
-    fn correct(&mut self, file: &[u8], among: u64, shift: u32, block: &mut Block) {
+    fn correct(&mut self, data: &[u8], among: u64, shift: u32, block: &mut Block) {
         let mut left = among & block.nonzero;
         while left != 0 {
             let value = &mut block.values[position(left.trailing_zeros())];
             let away_from_zero = *value >> 15 | 1;
-            *value = value.wrapping_add((self.bits.bit(file) * away_from_zero) << shift);
+            *value = value.wrapping_add((self.bits.bit(data) * away_from_zero) << shift);
             left &= left - 1;
         }
     }

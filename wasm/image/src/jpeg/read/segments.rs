@@ -1,12 +1,14 @@
 //! Walks a file's segments and leaves every scan ready to decode.
 
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader, Read, Seek};
 use std::rc::Rc;
 
-use super::bits::prepare;
 use super::coefficients::{Coefficients, Model};
 use super::huffman::Table;
 use super::scan::{Pass, Scan, ScanHeader, Tables};
 use crate::error::{Error, Result};
+use crate::file::File;
 use crate::jpeg::block::position;
 use crate::jpeg::frame::{Component, Frame};
 use crate::jpeg::marker;
@@ -44,41 +46,58 @@ struct Parser {
     restart_interval: usize,
     jfif: bool,
     adobe_transform: Option<u8>,
-    profile_parts: Vec<(u8, Vec<u8>)>,
+    profile_parts: BTreeMap<u8, Vec<u8>>,
 }
 
-pub fn parse(mut file: Vec<u8>) -> Result<Coefficients> {
-    let mut parser = Parser::default();
-    let mut scans = Vec::new();
-    let mut at = 0;
-    let mut ended = false;
-    while let Some(skipped) = file[at..]
-        .windows(2)
-        .position(|w| w[0] == 0xff && w[1] % 0xff != 0)
-    {
-        let kind = file[at + skipped + 1];
-        at += skipped + 2;
-        ended = kind == marker::END_OF_IMAGE;
-        if ended {
-            break;
-        } else if matches!(kind, 0x01 | marker::FIRST_RESTART..=marker::START_OF_IMAGE) {
+/// Passes over a scan's data and any stray bytes, to the next segment or the end of the image.
+fn next_marker(reader: &mut BufReader<File>) -> Result<Option<u8>> {
+    let mut follows_ff = false;
+    while let bytes @ &[byte, ..] = reader.fill_buf()? {
+        if !follows_ff {
+            let found = memchr::memchr(0xff, bytes);
+            let passed = found.map_or(bytes.len(), |at| at + 1);
+            reader.consume(passed);
+            follows_ff = found.is_some();
             continue;
         }
-        let mut rest = &file[at..];
-        let length = usize::from(take_word(&mut rest)?).max(2);
-        let body = take(&mut rest, length - 2)?;
-        at += length;
-        if kind != marker::START_OF_SCAN {
-            parser.read_segment(kind, body)?;
-        } else if scans.len() == MAX_SCANS {
-            return Err(Error::Unsupported("a JPEG with more than 100 scans"));
-        } else {
-            let header = parser.read_scan(body)?;
-            let data = prepare(&mut file, at);
-            at = data.end;
-            scans.push(Scan::new(header, data));
+        reader.consume(1);
+        follows_ff = byte == 0xff;
+        if !matches!(
+            byte,
+            0 | 1 | marker::FIRST_RESTART..=marker::START_OF_IMAGE | 0xff
+        ) {
+            return Ok(Some(byte));
         }
     }
+    Ok(None)
+}
+
+fn read_body(reader: &mut BufReader<File>) -> Result<Vec<u8>> {
+    let mut length = [0; 2];
+    reader.read_exact(&mut length)?;
+    let mut body = vec![0; u16::from_be_bytes(length).saturating_sub(2).into()];
+    reader.read_exact(&mut body)?;
+    Ok(body)
+}
+
+pub fn parse(file: &File) -> Result<Coefficients> {
+    let mut parser = Parser::default();
+    let mut reader = file.buffered();
+    let mut scans = Vec::new();
+    let ended = loop {
+        match next_marker(&mut reader)? {
+            None => break false,
+            Some(marker::END_OF_IMAGE) => break true,
+            Some(marker::START_OF_SCAN) if scans.len() == MAX_SCANS => {
+                return Err(Error::Unsupported("a JPEG with more than 100 scans"));
+            }
+            Some(marker::START_OF_SCAN) => {
+                let header = parser.read_scan(&read_body(&mut reader)?)?;
+                scans.push(Scan::new(header, file.at(reader.stream_position()?)));
+            }
+            Some(kind) => parser.read_segment(kind, &read_body(&mut reader)?)?,
+        }
+    };
     if (parser.progressive && !ended) || parser.awaited_quantisers.iter().any(Option::is_some) {
         return Err(Error::corrupt("the file is cut off"));
     }
@@ -87,16 +106,11 @@ pub fn parse(mut file: Vec<u8>) -> Result<Coefficients> {
         .take()
         .ok_or_else(|| Error::corrupt("there is no frame header"))?;
     let model = parser.model(&frame);
-    parser.profile_parts.sort_by_key(|(number, _)| *number);
-    let profile = parser
-        .profile_parts
-        .into_iter()
-        .flat_map(|(_, part)| part)
-        .collect();
-    let mut coefficients = Coefficients::new(file, frame, scans, model, profile);
+    let profile = parser.profile_parts.into_values().flatten().collect();
+    let coefficients = Coefficients::new(frame, scans, model, profile);
     if !ended {
         // A sequential file may lack nothing but its end marker.
-        coefficients.check_complete()?;
+        coefficients.clone().check_complete()?;
     }
     Ok(coefficients)
 }
@@ -118,7 +132,7 @@ impl Parser {
             }
             marker::ICC_PROFILE => {
                 if let Some([number, _, part @ ..]) = body.strip_prefix(b"ICC_PROFILE\0") {
-                    self.profile_parts.push((*number, part.to_vec()));
+                    self.profile_parts.insert(*number, part.to_vec());
                 }
             }
             _ => {}

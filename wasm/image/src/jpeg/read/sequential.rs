@@ -56,7 +56,7 @@ impl Shortcuts {
 #[inline(always)]
 pub fn decode_ac(
     bits: &mut BitReader,
-    file: &[u8],
+    data: &[u8],
     table: &Table,
     block: &mut Block,
 ) -> Option<()> {
@@ -67,7 +67,7 @@ pub fn decode_ac(
         nonzero |= 1 << k;
     };
     let last_value = 'block: loop {
-        bits.refill(file);
+        bits.refill(data);
         for _ in 0..STEPS_PER_REFILL {
             let Shortcut {
                 lengths,
@@ -75,7 +75,7 @@ pub fn decode_ac(
                 values,
             } = &shortcuts[(bits.window() >> (64 - BITS)) as usize];
             if lengths[1] == 0 {
-                let Coded { run, size, value } = table.decode(bits, file)?;
+                let Coded { run, size, value } = table.decode(bits, data)?;
                 k += if size == 0 && run != 15 {
                     END_OF_BLOCK.into()
                 } else {
@@ -114,11 +114,11 @@ pub fn decode_ac(
 mod tests {
     use super::*;
 
-    fn plain_decode_ac(bits: &mut BitReader, file: &[u8], table: &Table) -> Option<Block> {
+    fn plain_decode_ac(bits: &mut BitReader, data: &[u8], table: &Table) -> Option<Block> {
         let mut block = Block::ZERO;
         let mut k = 1;
         while k < 64 {
-            let Coded { run, size, value } = table.decode(bits, file)?;
+            let Coded { run, size, value } = table.decode(bits, data)?;
             if size == 0 && run != 15 {
                 break;
             } else if size != 0 && k + run < 64 {
@@ -137,12 +137,12 @@ mod tests {
             let symbols: [u8; 16] =
                 std::array::from_fn(|_| random.choice([0x03, 0x1f, 0xf3]).unwrap() & random.u8(..));
             let table = Table::new(&[1; 16], &symbols).unwrap();
-            let file: Vec<u8> = (0..400).map(|_| random.u8(..) | random.u8(..)).collect();
-            let [mut fast, mut plain] = [BitReader::at(file.len()); 2];
+            let data: Vec<u8> = (0..400).map(|_| random.u8(..) | random.u8(..)).collect();
+            let [mut fast, mut plain] = [BitReader::at(data.len()); 2];
             for _ in 0..10 {
                 let mut block = Block::ZERO;
-                let decoded = decode_ac(&mut fast, &file, &table, &mut block).map(|()| block);
-                assert_eq!(decoded, plain_decode_ac(&mut plain, &file, &table));
+                let decoded = decode_ac(&mut fast, &data, &table, &mut block).map(|()| block);
+                assert_eq!(decoded, plain_decode_ac(&mut plain, &data, &table));
             }
         }
     }

@@ -6,6 +6,8 @@ mod planes;
 mod scan;
 mod segments;
 
+use std::io::Write;
+
 use fdct::{CHROMA_QUANTISERS, Fdct, LUMA_QUANTISERS, at_quality};
 use planes::Planes;
 use scan::Scan;
@@ -14,8 +16,8 @@ use super::block::Block;
 use super::frame::{Component, Frame};
 use super::marker;
 use super::read::{Coefficients, Model};
-use crate::bitmap::Bitmap;
 use crate::error::{Error, Result};
+use crate::rows::Rows;
 
 /// From this quality up, colour keeps its full resolution.
 const FULL_CHROMA_QUALITY: u32 = 90;
@@ -56,25 +58,33 @@ impl Writer {
             .try_for_each(|scan| scan.add_row(mcu_row, blocks))
     }
 
-    fn finish(self) -> Vec<u8> {
-        let mut file = Vec::new();
-        segments::write_header(&mut file, &self.frame, self.progressive);
+    fn finish(self, file: &mut dyn Write) -> Result<()> {
+        let mut header = Vec::new();
+        segments::write_header(&mut header, &self.frame, self.progressive);
+        file.write_all(&header)?;
         for scan in self.scans {
-            scan.write(&self.frame, &mut file);
+            scan.write(&self.frame, file)?;
         }
-        file.extend([0xff, marker::END_OF_IMAGE]);
-        file
+        Ok(file.write_all(&[0xff, marker::END_OF_IMAGE])?)
     }
 }
 
-fn frame_for(bitmap: &Bitmap, quality: u32) -> Frame {
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub quality: u32,
+    pub progressive: bool,
+    /// Whether to write the luma alone.
+    pub grey: bool,
+}
+
+fn frame_for((width, height): (usize, usize), Settings { quality, grey, .. }: Settings) -> Frame {
     let component = |id, blocks, table| Component {
         id,
         across: blocks,
         down: blocks,
         quantisers: at_quality(table, quality),
     };
-    let components = if bitmap.is_grey() {
+    let components = if grey {
         vec![component(1, 1, &LUMA_QUANTISERS)]
     } else {
         vec![
@@ -88,15 +98,15 @@ fn frame_for(bitmap: &Bitmap, quality: u32) -> Frame {
         ]
     };
     Frame {
-        width: bitmap.width,
-        height: bitmap.height,
+        width,
+        height,
         components,
     }
 }
 
 /// Alpha is ignored: flatten first.
-pub fn encode(bitmap: &Bitmap, quality: u32, progressive: bool) -> Result<Vec<u8>> {
-    let frame = frame_for(bitmap, quality);
+pub fn encode(mut rows: Rows, settings: Settings, file: &mut dyn Write) -> Result<()> {
+    let frame = frame_for(rows.size(), settings);
     let (mcus, mcu_side) = (frame.mcus_across(), frame.mcu_blocks().0 * 8);
     let transforms: Vec<Fdct> = frame
         .components
@@ -104,10 +114,10 @@ pub fn encode(bitmap: &Bitmap, quality: u32, progressive: bool) -> Result<Vec<u8
         .map(|c| Fdct::new(&c.quantisers))
         .collect();
     let mut planes = Planes::new(mcus * mcu_side, mcu_side);
-    let mut writer = Writer::new(frame.clone(), progressive);
+    let mut writer = Writer::new(frame.clone(), settings.progressive);
     let mut blocks = Vec::with_capacity(frame.blocks_per_row());
     for mcu_row in 0..frame.mcu_rows() {
-        planes.load(bitmap, mcu_row);
+        planes.load(&mut rows, frame.height - mcu_row * mcu_side)?;
         if mcu_side == 16 {
             planes.halve_chroma();
         }
@@ -126,11 +136,11 @@ pub fn encode(bitmap: &Bitmap, quality: u32, progressive: bool) -> Result<Vec<u8
         }
         writer.add_row(mcu_row, &blocks)?;
     }
-    Ok(writer.finish())
+    writer.finish(file)
 }
 
 /// Codes the same coefficients again, so that the file shrinks and no pixel changes.
-pub fn transcode(mut source: Coefficients, progressive: bool) -> Result<Vec<u8>> {
+pub fn transcode(mut source: Coefficients, progressive: bool, file: &mut dyn Write) -> Result<()> {
     let mut frame = source.frame.clone();
     let blocks_per_mcu = frame.blocks_per_row() / frame.mcus_across();
     if !matches!(source.model, Model::Grey | Model::YCbCr) || blocks_per_mcu > MAX_BLOCKS_PER_MCU {
@@ -143,6 +153,5 @@ pub fn transcode(mut source: Coefficients, progressive: bool) -> Result<Vec<u8>>
     for mcu_row in 0..source.frame.mcu_rows() {
         writer.add_row(mcu_row, source.next_row()?)?;
     }
-    drop(source);
-    Ok(writer.finish())
+    writer.finish(file)
 }

@@ -1,6 +1,8 @@
 //! From pixels to the centred YCbCr samples of one MCU row.
 
-use crate::bitmap::{Bitmap, Pixel};
+use crate::bitmap::Pixel;
+use crate::error::Result;
+use crate::rows::Rows;
 
 pub struct Planes {
     pub samples: [Vec<f32>; 3],
@@ -30,10 +32,10 @@ impl Planes {
         }
     }
 
-    /// Takes the lines of `mcu_row`, repeating the picture's last row and column past its edges.
-    pub fn load(&mut self, bitmap: &Bitmap, mcu_row: usize) {
-        for line in 0..self.lines {
-            let row = bitmap.row((mcu_row * self.lines + line).min(bitmap.height - 1));
+    /// Takes the next lines, of which `left` remain. The last row and column repeat past the edges.
+    pub fn load(&mut self, rows: &mut Rows, left: usize) -> Result<()> {
+        for line in 0..self.lines.min(left) {
+            let row = rows.next_row()?;
             let [luma, blue, red] = self
                 .samples
                 .each_mut()
@@ -44,10 +46,16 @@ impl Planes {
                 [*luma, *blue, *red] = to_ycbcr(*pixel);
             }
             for samples in [luma, blue, red] {
-                let edge = samples[bitmap.width - 1];
-                samples[bitmap.width..].fill(edge);
+                let edge = samples[row.len() - 1];
+                samples[row.len()..].fill(edge);
             }
         }
+        for at in (left..self.lines).map(|line| line * self.stride) {
+            for plane in &mut self.samples {
+                plane.copy_within(at - self.stride..at, at);
+            }
+        }
+        Ok(())
     }
 
     /// Averages each 2x2 of chroma into the top left quarter of its plane.

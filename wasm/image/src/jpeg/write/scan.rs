@@ -1,5 +1,7 @@
 //! One scan being written. Its symbols are kept until the end, when the best codes are known.
 
+use std::io::Write;
+
 use super::codes::Codes;
 use super::segments::write_segment;
 use crate::error::{Error, Result, try_with_capacity};
@@ -9,7 +11,9 @@ use crate::jpeg::marker;
 
 /// Tokens are kept in pieces of this many, because a vector that doubles needs thrice the room.
 const TOKENS_PER_PIECE: usize = 1 << 14;
-const MAX_TOKENS_PER_BLOCK: usize = 66;
+const MAX_TOKENS_PER_BLOCK: usize = 2 * 66;
+/// Extra bits that fit in a symbol's own token, as nearly all do.
+const INLINE_BITS: u32 = 6;
 const MAX_EMPTY_RUN: u32 = 0x7fff;
 const SIXTEEN_ZEROS: u32 = 0xf0;
 /// Tables 0 and 1 are DC, for luma and chroma; 2 and 3 are AC.
@@ -24,9 +28,9 @@ pub struct Scan {
     empty_run: u32,
     predictions: [i16; 3],
     frequencies: Box<[[u32; 256]; 4]>,
-    /// From the top: 2 bits of table, 8 of symbol, 6 of extra length and 16 of extra bits.
-    tokens: Vec<u32>,
-    earlier_tokens: Vec<Vec<u32>>,
+    /// From the top: 2 bits of table, 8 of symbol and the lowest extra bits. Higher ones follow.
+    tokens: Vec<u16>,
+    earlier_tokens: Vec<Vec<u16>>,
     /// Whether a value was outside what 8-bit samples can give, as only a damaged file's are.
     overflowed: bool,
 }
@@ -116,12 +120,17 @@ impl Scan {
     #[inline(always)]
     fn push(&mut self, table: u32, symbol: u32, size: u32, bits: u32) {
         self.frequencies[table as usize & 3][symbol as usize & 255] += 1;
+        let inline = bits % (1 << INLINE_BITS);
         self.tokens
-            .push(table << 30 | symbol << 22 | size << 16 | bits);
+            .push(((table << 8 | symbol) << INLINE_BITS | inline) as u16);
+        if size > INLINE_BITS {
+            self.tokens.push((bits >> INLINE_BITS) as u16);
+        }
     }
 
     /// Appends the scan's Huffman tables, header and data.
-    pub fn write(mut self, frame: &Frame, file: &mut Vec<u8>) {
+    pub fn write(mut self, frame: &Frame, file: &mut dyn Write) -> Result<()> {
+        let mut bytes = Vec::new();
         self.end_empty_run(FIRST_AC_TABLE + self.table_of(0));
         let mut codes = [[(0, 0); 256]; 4];
         let mut definitions = Vec::new();
@@ -132,7 +141,7 @@ impl Scan {
                 codes[usize::from(table)] = fitted.by_symbol;
             }
         }
-        write_segment(file, marker::HUFFMAN_TABLES, &definitions);
+        write_segment(&mut bytes, marker::HUFFMAN_TABLES, &definitions);
 
         let mut header = vec![self.components.len() as u8];
         for (slot, &component) in self.components.iter().enumerate() {
@@ -142,31 +151,48 @@ impl Scan {
             ]);
         }
         header.extend([self.band.0 as u8, self.band.1 as u8, 0]);
-        write_segment(file, marker::START_OF_SCAN, &header);
+        write_segment(&mut bytes, marker::START_OF_SCAN, &header);
 
+        let sizes: [u8; 1024] = std::array::from_fn(|index| extra_bits(index as u32 & 255) as u8);
         let mut bits = BitWriter {
-            file,
+            bytes,
             pending: 0,
             count: 0,
         };
         for piece in self.earlier_tokens.into_iter().chain([self.tokens]) {
-            for token in piece {
-                let (code, length) = codes.as_flattened()[token as usize >> 22];
-                let size = token >> 16 & 63;
-                bits.put(code << size | token & 0xffff, length + size);
+            let mut tokens = piece.into_iter().map(u32::from);
+            while let Some(token) = tokens.next() {
+                let index = (token >> INLINE_BITS) as usize;
+                let ((code, length), size) = (codes.as_flattened()[index], u32::from(sizes[index]));
+                let mut extra = token % (1 << INLINE_BITS);
+                if size > INLINE_BITS {
+                    extra |= tokens.next().unwrap_or(0) << INLINE_BITS;
+                }
+                bits.put(code << size | extra, length + size);
             }
+            file.write_all(&bits.bytes)?;
+            bits.bytes.clear();
         }
-        bits.finish();
+        Ok(file.write_all(&bits.finish())?)
     }
 }
 
-struct BitWriter<'a> {
-    file: &'a mut Vec<u8>,
+/// How many bits follow a symbol: those of a value, or of the length of a run of empty blocks.
+fn extra_bits(symbol: u32) -> u32 {
+    match symbol {
+        SIXTEEN_ZEROS => 0,
+        _ if symbol & 15 == 0 => symbol >> 4,
+        _ => symbol & 15,
+    }
+}
+
+struct BitWriter {
+    bytes: Vec<u8>,
     pending: u64,
     count: u32,
 }
 
-impl BitWriter<'_> {
+impl BitWriter {
     #[inline(always)]
     fn put(&mut self, bits: u32, length: u32) {
         self.pending = self.pending << length | u64::from(bits);
@@ -181,15 +207,16 @@ impl BitWriter<'_> {
         while self.count >= 8 {
             self.count -= 8;
             let byte = (self.pending >> self.count) as u8;
-            self.file.push(byte);
+            self.bytes.push(byte);
             if byte == 0xff {
-                self.file.push(0);
+                self.bytes.push(0);
             }
         }
     }
 
-    fn finish(mut self) {
+    fn finish(mut self) -> Vec<u8> {
         self.put(0x7f, 7);
         self.write_whole_bytes();
+        self.bytes
     }
 }

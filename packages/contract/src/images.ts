@@ -27,12 +27,14 @@ export interface ImagesService extends Service {
     source: ImagePayload,
     transform: Transform,
     overlays: ImagePayload[],
+    requestId: string,
   ): Promise<ImageResult<TransformedImage>>;
 
   /** The same picture in fewer bytes. There is no `image` if the source cannot be improved. */
   polish(
     source: ImagePayload,
     options: PolishOptions,
+    requestId: string,
   ): Promise<ImageResult<{ image?: TransformedImage }>>;
 
   /** The upright first frame on white, stretched to 64x64, as one byte of luma for each pixel. */

@@ -255,7 +255,11 @@ describe("sources", () => {
     expect(await image(`w=10/${name}`)).toMatchObject({
       status,
       text: expect.stringMatching(`^ERROR ${code}: `),
-      headers: { "cf-resized": `err=${code}`, "cache-control": "no-store" },
+      headers: {
+        "cf-resized": `err=${code}`,
+        "cache-control": "no-store",
+        "x-request-id": expect.any(String),
+      },
     });
   });
 

@@ -18,6 +18,7 @@ const queue = new JobQueue({ capacity: 8 * 2 ** 20, length: 256, waitMs: 30_000,
 async function runJob<T>(
   payloads: ImagePayload[],
   work: (...files: Uint8Array[]) => T,
+  requestId?: string,
 ): Promise<ImageResult<T>> {
   try {
     const job = async () => {
@@ -33,7 +34,11 @@ async function runJob<T>(
     discardPayloads(payloads);
     if (!(error instanceof ImageError)) throw error;
     if (error.cause)
-      log("error", "image_failed", { code: error.code, cause: errorMessage(error.cause) });
+      log("error", "images.failed", {
+        request_id: requestId,
+        code: error.code,
+        cause: errorMessage(error.cause),
+      });
     return error.toFailure();
   }
 }
@@ -41,28 +46,34 @@ async function runJob<T>(
 export default class extends WorkerEntrypoint implements ImagesService {
   async ping(): Promise<void> {}
 
-  transform(source: ImagePayload, transform: Transform, overlays: ImagePayload[]) {
-    return this.#run([source, ...overlays], (file, ...overlayFiles) =>
-      pipeline.transform(file, transform, overlayFiles),
+  transform(
+    source: ImagePayload,
+    transform: Transform,
+    overlays: ImagePayload[],
+    requestId: string,
+  ) {
+    const work = (file: Uint8Array, ...drawn: Uint8Array[]) =>
+      pipeline.transform(file, transform, drawn);
+    return this.#finish(runJob([source, ...overlays], work, requestId));
+  }
+
+  polish(source: ImagePayload, options: PolishOptions, requestId: string) {
+    return this.#finish(
+      runJob([source], (file) => ({ image: pipeline.polish(file, options) }), requestId),
     );
   }
 
-  polish(source: ImagePayload, options: PolishOptions) {
-    return this.#run([source], (file) => ({ image: pipeline.polish(file, options) }));
-  }
-
   thumbnail(source: ImagePayload) {
-    return this.#run([source], (file) => ({ pixels: pipeline.thumbnail(file) }));
+    return this.#finish(runJob([source], (file) => ({ pixels: pipeline.thumbnail(file) })));
   }
 
   override fetch(): Response {
     return new Response("Not found", { status: 404 });
   }
 
-  #run<T>(payloads: ImagePayload[], work: (...files: Uint8Array[]) => T): Promise<ImageResult<T>> {
-    const result = runJob(payloads, work);
-    // If the caller goes away, the job must still live to pass its turn on.
-    this.ctx.waitUntil(result);
-    return result;
+  /** If the caller goes away, the job must still live to pass its turn on. */
+  #finish<T>(job: Promise<T>): Promise<T> {
+    this.ctx.waitUntil(job);
+    return job;
   }
 }

@@ -15,7 +15,11 @@ declare module "../visit.ts" {
 }
 
 export const images: Stage = async (visit, next) => {
-  if (isImagePath(visit.url.pathname)) return serveImageUrl(visit).catch(respondToError);
+  if (isImagePath(visit.url.pathname)) {
+    const response = await serveImageUrl(visit).catch(respondToError);
+    if (response.status >= 400) response.headers.set("x-request-id", visit.client.requestId);
+    return response;
+  }
   const mode = visit.zone.read(polish);
   // A resizer in front of this one wants the original.
   if (mode === "off" || isFromResizer(visit.request)) return next(visit);

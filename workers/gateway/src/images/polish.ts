@@ -93,7 +93,7 @@ function spareOf(original: Answer) {
 
 /** 200 with a smaller image, or 204 to say that the original stays, and why. */
 async function recompress(
-  { env }: Visit,
+  { env, client: { requestId } }: Visit,
   site: Lookup,
   spare: ReturnType<typeof spareOf>,
   options: PolishOptions,
@@ -111,7 +111,10 @@ async function recompress(
   };
   try {
     const bytes = await spare.read(reader);
-    const { image } = await resultOf(env.IMAGES.polish(payloadOf(bytes), options));
+    const { image } = await resultOf(
+      env.IMAGES.polish(payloadOf(bytes), options, requestId),
+      requestId,
+    );
     if (!image) return unchanged("not_needed");
     describeImage(headers, image);
     const format = POLISHED_TYPES.get(mediaTypeOf(source));

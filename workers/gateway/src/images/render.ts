@@ -67,8 +67,10 @@ export async function render(
   }
 
   const drawn = overlays.map(({ bytes }) => payloadOf(bytes));
-  const image = await resultOf(visit.env.IMAGES.transform(payload, job.transform, drawn)).catch(
-    (error: unknown) => Promise.reject(reader.wasCutOff ? cutOff(error) : error),
+  const { requestId } = visit.client;
+  const call = visit.env.IMAGES.transform(payload, job.transform, drawn, requestId);
+  const image = await resultOf(call, requestId).catch((error: unknown) =>
+    Promise.reject(reader.wasCutOff ? cutOff(error) : error),
   );
   describe(image.bytes.length);
   describeImage(headers, image);

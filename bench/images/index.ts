@@ -1,5 +1,6 @@
 import { ImagePipeline } from "@selvedge/image-pipeline";
 import { loadModules } from "@selvedge/image-pipeline/node";
+import type { Transform } from "@selvedge/image-url";
 import sharp from "sharp";
 import { pixelsOf, psnr } from "../../packages/image-pipeline/tests/harness.ts";
 import { cpuMsOf, interleave } from "../measure.ts";
@@ -134,6 +135,27 @@ async function memory() {
   }
 }
 
+async function largeJobs() {
+  section("Large jobs: CPU in Node, and WebAssembly memory");
+  const camera = await sharp(photos.baseline).resize(6000, 4000).jpeg({ quality: 95 }).toBuffer();
+  const phone = await sharp(photos.baseline)
+    .avif({ effort: 0, chromaSubsampling: "4:2:0" })
+    .toBuffer();
+  const jobs = [
+    ["12 MP AVIF to 800 px JPEG", phone, { width: WIDTH }],
+    ["24 MP JPEG to JPEG, at its own size", camera, {}],
+    ["24 MP JPEG to 2560 px WebP", camera, { width: 2560, formats: ["webp"] }],
+  ] satisfies [string, Buffer, Transform][];
+  const modules = loadModules();
+  for (const [name, file, transform] of jobs) {
+    const pipeline = new ImagePipeline(modules);
+    const { warnings } = pipeline.transform(file, transform);
+    if (warnings.length > 0) throw new Error(`${name}: ${warnings}`);
+    const ms = await cpuMsOf(async () => pipeline.transform(file, transform));
+    figure(name, ms, `ms CPU, ${(pipeline.peakMemory / 1e6).toFixed(0)} MB`);
+  }
+}
+
 try {
   await compare("baseline", "webp", 1.4);
   await compare("baseline", "jpeg", 1.7);
@@ -142,6 +164,7 @@ try {
   await defaultSizes();
   await gatewayShare();
   await memory();
+  await largeJobs();
 } finally {
   await Promise.all([product.stop(), jsquash.stop()]);
 }

@@ -1,5 +1,5 @@
 import { CACHE_SERVICE, emulators } from "@selvedge/cli/runtime/emulators";
-import { V8_FLAGS } from "@selvedge/cli/runtime/process-config";
+import { v8FlagsOf } from "@selvedge/cli/runtime/process-config";
 import { WorkerdProcess } from "@selvedge/cli/runtime/workerd-process";
 import { temporaryFolder } from "@selvedge/testing";
 import type { Worker_Binding, Worker_Module } from "miniflare";
@@ -22,7 +22,7 @@ export async function startBareWorker(
       services: [{ name: "bare", worker }, ...services],
       sockets: [{ name: "http", address: "127.0.0.1:0", service: { name: "bare" }, http: {} }],
       extensions,
-      v8Flags: V8_FLAGS.edge,
+      v8Flags: v8FlagsOf("edge"),
     }),
     onLog: console.error,
   });

@@ -29,14 +29,14 @@ const PRIVATE_HTTP = { capnpConnectHost: HOST_CAPNP_CONNECT };
 /** With no memory limit in sight, V8 would let hundreds of megabytes of garbage pile up. */
 const EAGER_COLLECTION = ["--initial-old-space-size=16", "--heap-growing-percent=20"];
 
-export const V8_FLAGS: Partial<Record<ProcessName, string[]>> = {
-  // A small young generation frees finished requests sooner. A smaller one costs too much CPU.
-  edge: [...EAGER_COLLECTION, "--max-semi-space-size=4"],
-  // Each call leaves a whole MCP server behind.
-  mcp: [...EAGER_COLLECTION, "--optimize-for-size"],
+export function v8FlagsOf(name: ProcessName): string[] {
   // Any flag voids the compile cache that makes a fresh isolate cheap.
-  sandbox: [],
-};
+  if (name === "sandbox") return [];
+  // Each call leaves a whole MCP server behind.
+  if (name === "mcp") return [...EAGER_COLLECTION, "--optimize-for-size"];
+  // A small young generation frees finished requests sooner. A smaller one costs too much CPU.
+  return [...EAGER_COLLECTION, "--max-semi-space-size=4"];
+}
 
 /** The Unix socket of a Worker, of the gateway's `Lifecycle` entrypoint, or of spare sandboxes. */
 export function socketPath(
@@ -69,7 +69,7 @@ export async function processConfig(name: ProcessName, site: Site, port?: number
     services: [...services.flat(), ...remote, ...storage.services, internet()],
     sockets: sockets.flat(),
     extensions: storage.extensions,
-    v8Flags: V8_FLAGS[name] ?? EAGER_COLLECTION,
+    v8Flags: v8FlagsOf(name),
   };
 }
 

@@ -31,6 +31,7 @@ export class WorkerdProcess extends EventEmitter<{ ready: []; crash: [cause: str
   port: number | undefined;
   readonly #options: WorkerdOptions;
   #child: ChildProcess | undefined;
+  #closed: Promise<unknown> | undefined;
   #wanted = false;
   #retry: NodeJS.Timeout | undefined;
 
@@ -59,10 +60,9 @@ export class WorkerdProcess extends EventEmitter<{ ready: []; crash: [cause: str
   async stop(signal: "SIGTERM" | "SIGKILL" = "SIGKILL"): Promise<void> {
     this.#wanted = false;
     clearTimeout(this.#retry);
-    const child = this.#child;
-    if (!child) return;
-    child.kill(signal);
-    await once(child, "exit");
+    this.#child?.kill(signal);
+    // Not just its exit: a start before its pipes have closed would make that look like a crash.
+    await this.#closed;
   }
 
   async #launch(): Promise<void> {
@@ -89,6 +89,7 @@ export class WorkerdProcess extends EventEmitter<{ ready: []; crash: [cause: str
       createInterface({ input }).on("line", (line) => HARMLESS.test(line) || onLine(line));
     }
     const closed = once(child, "close");
+    this.#closed = closed;
     if (!(await this.#listening(control, config))) {
       await closed;
       throw new Error(`workerd did not start:\n${early.join("\n")}`);

@@ -3,7 +3,6 @@ import type { Env } from "./env.ts";
 import { counted } from "./lifecycle.ts";
 import { pipeline } from "./pipeline.ts";
 import { openVisit, type Visit } from "./visit.ts";
-import { currentZone } from "./zone/sync.ts";
 
 export * from "./firewall/objects.ts";
 export { Lifecycle } from "./lifecycle.ts";
@@ -12,12 +11,11 @@ export default {
   fetch(request, env, ctx) {
     // workerd builds the URL from the Host header, whatever that holds.
     if (!URL.canParse(request.url)) return new Response("Invalid Host header\n", { status: 400 });
-    return counted(async () => serve(openVisit(request, env, ctx, await currentZone(env, ctx))));
+    return counted(async () => serve(await openVisit(request, env, ctx)));
   },
 } satisfies ExportedHandler<Env>;
 
 async function serve(visit: Visit): Promise<Response> {
-  const started = Date.now();
   const response = await pipeline(visit).catch((error) => failure(visit, error));
   if (response.status >= 400) await discardBody(visit.request);
   if (visit.config.access_log) {
@@ -27,7 +25,7 @@ async function serve(visit: Visit): Promise<Response> {
       method: visit.request.method,
       path: visit.url.pathname,
       status: response.status,
-      ms: Date.now() - started,
+      ms: Date.now() - visit.arrived,
     });
   }
   return response;

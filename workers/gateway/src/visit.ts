@@ -3,6 +3,7 @@ import type { Client } from "@selvedge/contract/client";
 import { identifyClient } from "./client.ts";
 import type { Env } from "./env.ts";
 import type { ZoneSnapshot } from "./zone/snapshot.ts";
+import { currentZone } from "./zone/sync.ts";
 
 /**
  * What a stage tells the stages after it, and the recorder. Each stage declares its own fields
@@ -15,6 +16,8 @@ export interface Notes {}
 export interface Visit {
   readonly request: Request;
   readonly url: URL;
+  /** When the gateway got the request, in milliseconds since 1970. */
+  readonly arrived: number;
   readonly client: Client;
   readonly zone: ZoneSnapshot;
   readonly config: Config;
@@ -31,13 +34,10 @@ export type Handler = (visit: Visit) => Promise<Response>;
  */
 export type Stage = (visit: Visit, next: Handler) => Promise<Response>;
 
-export function openVisit(
-  request: Request,
-  env: Env,
-  ctx: ExecutionContext,
-  zone: ZoneSnapshot,
-): Visit {
+export async function openVisit(request: Request, env: Env, ctx: ExecutionContext): Promise<Visit> {
+  const arrived = Date.now();
+  const zone = await currentZone(env, ctx);
   const config = configOf(env);
   const client = identifyClient(request, env, config);
-  return { request, url: new URL(request.url), client, zone, config, env, ctx, notes: {} };
+  return { request, url: new URL(request.url), arrived, client, zone, config, env, ctx, notes: {} };
 }

@@ -29,13 +29,12 @@ function turnedOff(what: string): Response {
 
 /** Clients subtract the server's time from a round trip. It is taken here, to include the hop. */
 const serveTest: Handler = async (visit) => {
-  const started = Date.now();
   if (visit.zone.read(speedTest) === "off") return turnedOff("the speed test");
   const request = new Request(visit.request);
   request.headers.set(BUDGET_HEADER, String(visit.zone.read(speedTestBudget)));
   const answer = await forward({ ...visit, request }, "SPEEDTEST");
   const response = new Response(answer.body, answer);
-  const serverTime = Math.max(Date.now() - started, MIN_SERVER_TIME_MS);
+  const serverTime = Math.max(Date.now() - visit.arrived, MIN_SERVER_TIME_MS);
   response.headers.set("server-timing", `cfRequestDuration;dur=${serverTime}`);
   return response;
 };

@@ -17,7 +17,12 @@ const LENGTH_BYTES = 4;
 type Call = (...args: number[]) => number;
 
 interface Glue<Options> extends EmscriptenWasm.Module {
-  encode(pixels: Uint8Array, width: number, height: number, options: Options): Uint8Array | null;
+  encode(
+    pixels: Uint8Array<ArrayBuffer>,
+    width: number,
+    height: number,
+    options: Options,
+  ): Uint8Array | null;
 }
 
 /** What the pinned builds call these, after minifying. */
@@ -56,19 +61,19 @@ function instantiate(
 ) {
   const library = imports.a as Record<string, Call>;
   const register = library[names.registerFunction] as Call;
-  let encodeIndex: number | undefined;
-  library[names.registerFunction] = (name, types, typeList, signature, index, ...rest) => {
-    if (types === ENCODE_TYPES) encodeIndex = index;
-    return register(name, types, typeList, signature, index, ...rest);
+  // The glue looks each function up in the table as it registers it.
+  library[names.registerFunction] = (name, types, ...details) => {
+    if (types === ENCODE_TYPES)
+      table.get = (index): Call => {
+        Reflect.deleteProperty(table, "get");
+        const encode = table.get(index) as Call;
+        return (target, _empty, ...rest) => encode(target, pixels(), ...rest);
+      };
+    return register(name, types, ...details);
   };
   const instance = new WebAssembly.Instance(module, imports);
   const exported = Object.values(instance.exports);
   const table = exported.find((each) => each instanceof WebAssembly.Table) as WebAssembly.Table;
-  const get = table.get.bind(table) as (index: number) => Call;
-  table.get = (index): Call =>
-    index === encodeIndex
-      ? (target, _empty, ...rest) => get(index)(target, pixels(), ...rest)
-      : get(index);
   const memory = exported.find((each) => each instanceof WebAssembly.Memory) as WebAssembly.Memory;
   limitGrowth(memory);
   const [malloc, free] = [

@@ -1,3 +1,5 @@
+use wide::i16x8;
+
 /// The row-major position of each coefficient, in the order in which they are coded.
 pub const ZIGZAG: [u8; 64] = {
     let mut order = [0; 64];
@@ -43,6 +45,14 @@ impl Block {
         let mut block = Self { values, nonzero: 0 };
         block.nonzero = (1..64).fold(0, |mask, k| mask | u64::from(block.get(k) != 0) << k);
         block
+    }
+
+    /// A zero that the compiler can see would become `memory.fill`, which V8 makes a call.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        let zeros = std::hint::black_box(i16x8::ZERO);
+        self.values = bytemuck::cast([zeros; 8]);
+        self.nonzero = 0;
     }
 
     #[inline(always)]

@@ -81,8 +81,7 @@ impl Scan {
         let decoded = match pass {
             Pass::Sequential => {
                 self.each_block(mcu_row, blocks, |cursor, data, tables, dc, block| {
-                    // Here these stores cost nothing: the processor is waiting on the lookups.
-                    *block = Block::ZERO;
+                    block.clear();
                     cursor.first_dc(data, &tables.dc, dc, 0, block)?;
                     sequential::decode_ac(&mut cursor.bits, data, &tables.ac, block)
                 })

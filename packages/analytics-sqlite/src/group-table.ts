@@ -97,8 +97,10 @@ export class GroupTable {
     if (!mask.includes(1)) return;
     const groupOf = this.#keys.groupsOf(keys, mask);
     const groups = this.#keys.count;
+    const isWhole = !mask.includes(0);
     for (const { spec, where, tally } of this.#tallies.values()) {
-      const counted = where ? intersect(where(segment), mask) : mask;
+      const counted = where?.(segment) ?? mask;
+      if (where && !isWhole) intersect(counted, mask);
       addEvents(tally, spec, { segment, groupOf, groups, mask: counted });
     }
   }

@@ -72,10 +72,8 @@ function compileField(dataset: Dataset, field: string, test: (value: Key) => boo
 }
 
 /** Takes out of `mask` the events that are not in `other`. */
-export function intersect(mask: Uint8Array, other: Uint8Array): Uint8Array {
-  if (!other.includes(0)) return mask;
+export function intersect(mask: Uint8Array, other: Uint8Array): void {
   for (let i = 0; i < mask.length; i++) mask[i] = (mask[i] ?? 0) & (other[i] ?? 0);
-  return mask;
 }
 
 export function compileFilter(dataset: Dataset, filter: Filter): Masker {

@@ -1,12 +1,35 @@
 import { join } from "node:path";
 import { WorkerdProcess } from "@selvedge/cli/runtime/workerd-process";
+import { secretBinding } from "@selvedge/config";
 import { temporaryFolder } from "@selvedge/testing";
 import { build } from "esbuild";
 
-const OBJECTS = { DAYS: "BenchShard", RAW: "RawRows", VISITOR_KEY: "VisitorKey" };
+const OBJECTS = {
+  DAYS: "BenchShard",
+  RAW: "RawRows",
+  OUTBOXES: "ClickHouseOutbox",
+  VISITOR_KEY: "VisitorKey",
+};
+
+interface ClickHouseLogin {
+  url: string;
+  database: string;
+  username: string;
+  password: string;
+}
+
+function bindingsFor({ password, ...clickhouse }: ClickHouseLogin) {
+  const analytics = { clickhouse: { ...clickhouse, password_env: "PASSWORD" } };
+  return [
+    { name: "CONFIG", json: JSON.stringify({ analytics }) },
+    { name: secretBinding("PASSWORD"), text: password },
+  ];
+}
+
+export type Contenders = Awaited<ReturnType<typeof startContenders>>;
 
 /** Starts `contenders.worker.ts` in workerd, with its Durable Objects on disk. */
-export async function startContenders() {
+export async function startContenders(clickHouse?: ClickHouseLogin) {
   const { outputFiles } = await build({
     entryPoints: [join(import.meta.dirname, "contenders.worker.ts")],
     bundle: true,
@@ -20,6 +43,7 @@ export async function startContenders() {
     compatibilityDate: "2026-12-01",
     bindings: [
       { name: "ORIGIN", text: "http://origin.example" },
+      ...(clickHouse ? bindingsFor(clickHouse) : []),
       { name: "ANALYTICS", service: { name: "bench", entrypoint: "Analytics" } },
       ...Object.entries(OBJECTS).map(([name, className]) => ({
         name,
@@ -37,6 +61,7 @@ export async function startContenders() {
     configure: async () => ({
       services: [
         { name: "bench", worker },
+        { name: "internet", network: { allow: ["local"] } },
         { name: "disk", disk: { path: folder.path, writable: true } },
       ],
       sockets: [{ name: "http", address: "127.0.0.1:0", service: { name: "bench" }, http: {} }],

@@ -16,7 +16,11 @@ import { seededRandom } from "../../packages/testing/src/random.ts";
 import { DayShard } from "../../workers/analytics/src/index.ts";
 import { traffic } from "./traffic.ts";
 
-export { default as Analytics, VisitorKey } from "../../workers/analytics/src/index.ts";
+export {
+  ClickHouseOutbox,
+  default as Analytics,
+  VisitorKey,
+} from "../../workers/analytics/src/index.ts";
 
 /** Lets the benchmark do now, and pay for, what the alarm would do later. */
 export class BenchShard extends DayShard {
@@ -88,6 +92,9 @@ function actionsOf({ ANALYTICS, DAYS, RAW }: Env) {
     },
     async ingest() {
       for (const batch of batches) await ANALYTICS.ingest(batch);
+    },
+    async deliver() {
+      while ((await ANALYTICS.status()).buffered > 0) await scheduler.wait(250);
     },
     settle: ({ date }: { date: string }) => DAYS.getByName(date).settle(),
     report: async (params: GroupParams) =>

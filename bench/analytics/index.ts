@@ -1,52 +1,48 @@
 import assert from "node:assert/strict";
-import { DAY, floorTo, formatTime, type Row } from "@selvedge/analytics";
+import type { Row } from "@selvedge/analytics";
 import { cpuMsOf, interleave } from "../measure.ts";
 import { figure, section, target } from "../report.ts";
+import { measureClickHouse } from "./clickhouse.ts";
 import { startContenders } from "./contenders.ts";
+import { addMillion, DAYS, MILLION, period } from "./load.ts";
 import { FILTERED, type Question, UNFILTERED } from "./queries.ts";
 import { measureVisibility } from "./visibility.ts";
 
-const DAYS = 20;
-const MILLION = 1_000_000;
-const EVENTS_PER_LOAD = MILLION / DAYS;
 const GROW_TO = Number(process.env.MILLIONS ?? 10);
-const ROUNDS = 3;
+const ROUNDS = 5;
 
-const start = floorTo(Date.now(), DAY) - DAYS * DAY;
-const period = { since: formatTime(start), until: formatTime(start + DAYS * DAY) };
-const { call, pid, stop } = await startContenders();
+const contenders = await startContenders();
+const { call, pid, stop } = contenders;
 const cpu = (work: () => Promise<unknown>) => cpuMsOf(work, pid);
 const sum = (values: number[]) => values.reduce((a, b) => a + b);
 
-/** Adds a million events, a day at a time. Our cost includes compaction. */
-async function addMillion(withPeer: boolean) {
+/** Our cost includes compaction. */
+async function ingestMillion(withPeer: boolean) {
   const cost = { ours: 0, peer: 0, bytes: 0 };
-  for (let since = start; since < start + DAYS * DAY; since += DAY) {
-    await call("generate", { since, step: DAY / EVENTS_PER_LOAD, count: EVENTS_PER_LOAD });
+  await addMillion(contenders, async (date) => {
     cost.ours += await cpu(async () => {
       await call("ingest");
-      cost.bytes += await call<number>("settle", { date: formatTime(since).slice(0, 10) });
+      cost.bytes += await call<number>("settle", { date });
     });
     if (withPeer) cost.peer += await cpu(() => call("rawInsert"));
-  }
-  await call("discard");
+  });
   return cost;
 }
 
+const answers = new Map<Question, Row[]>();
 const ours = ({ params }: Question) => call<Row[]>("report", { ...params, ...period });
 
 async function race(question: Question) {
   const scan = () => call<Row[]>("rawSelect", question);
-  assert.deepEqual(await ours(question), await scan(), question.name);
+  answers.set(question, await ours(question));
+  assert.deepEqual(answers.get(question), await scan(), question.name);
   const times = await interleave(ROUNDS, {
     ours: () => cpu(() => ours(question)),
     peer: () => cpu(scan),
   });
-  figure(
-    `${question.name}: ${times.ours.toFixed(0)} ms against ${times.peer.toFixed(0)}`,
-    times.peer / times.ours,
-    "×",
-  );
+  const label = `${question.name}: ${times.ours.toFixed(0)} ms against ${times.peer.toFixed(0)}`;
+  if (question === FILTERED) figure(label, times.peer / times.ours, "×");
+  else target(label, times.peer / times.ours, { atLeast: 10 });
   return times;
 }
 
@@ -63,7 +59,7 @@ async function showGrowth(millions: number): Promise<void> {
 
 try {
   section(`Ingest of 1M requests over ${DAYS} days, in CPU time`);
-  const ingest = await addMillion(true);
+  const ingest = await ingestMillion(true);
   figure("Selvedge", MILLION / (ingest.ours / 1000), "events/s");
   figure("bare batched inserts", MILLION / (ingest.peer / 1000), "events/s");
   target("rate, against bare inserts", ingest.peer / ingest.ours, { atLeast: 0.5 });
@@ -89,7 +85,7 @@ try {
   section("Growth");
   await showGrowth(1);
   for (let millions = 2; millions <= GROW_TO; millions++) {
-    const { ours } = await addMillion(false);
+    const { ours } = await ingestMillion(false);
     if (millions !== 3 && millions !== GROW_TO) continue;
     figure(`${millions}M: ingest`, MILLION / (ours / 1000), "events/s");
     await showGrowth(millions);
@@ -98,4 +94,5 @@ try {
   await stop();
 }
 
+await measureClickHouse(answers);
 await measureVisibility();

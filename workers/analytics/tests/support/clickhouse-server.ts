@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import { createRequire } from "node:module";
 import { buffer } from "node:stream/consumers";
@@ -11,9 +12,13 @@ interface Engine {
   cleanup(): void;
 }
 
+const CHDB = new URL("../chdb/", import.meta.url);
+
+export const hasChdb = () => existsSync(new URL("node_modules/chdb", CHDB));
+
 function openEngine(): Engine {
   try {
-    return new (createRequire(new URL("../chdb/", import.meta.url))("chdb").Session)();
+    return new (createRequire(CHDB)("chdb").Session)();
   } catch (cause) {
     throw new Error(`These tests need ClickHouse. Set CLICKHOUSE_URL, or run: ${INSTALL}`, {
       cause,

@@ -1,6 +1,7 @@
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
 import { bigEndian, concat, latin1 } from "../src/bytes.ts";
+import { png } from "../src/formats/png.ts";
 import { essentialExif, exifOrientation, uprightExif } from "../src/metadata/exif.ts";
 import { scene } from "./fixtures.ts";
 import { run, similarity } from "./harness.ts";
@@ -37,6 +38,15 @@ describe.each(FORMATS)("metadata from %s", (input) => {
     if (output !== "avif") expect(kept.xmpAsString).toContain('tiff:Orientation="1"');
     expect(await similarity(keep, none)).toBe(Infinity);
   });
+});
+
+it("keeps as much XMP in a JPEG as one segment holds, and leaves out more", async () => {
+  const file = await scene(64, 48).png().toBuffer();
+  const kept = async (length: number) => {
+    const source = png.withMetadata(file, { xmp: latin1(XMP.padEnd(length)) });
+    return (await sharp(run(source, "f=jpeg,metadata=keep").bytes).metadata()).xmp?.length;
+  };
+  expect([await kept(65_504), await kept(65_505)]).toEqual([65_504, undefined]);
 });
 
 it("carries XMP into a GIF and out again", async () => {

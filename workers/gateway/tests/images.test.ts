@@ -339,6 +339,18 @@ describe("Polish", () => {
     expect((await site.get("/chunked.png")).bytes.length).toBeLessThan(loose.length);
   });
 
+  it("takes a file up to its limit, and leaves a larger one", async () => {
+    await site.set("polish", "lossy");
+    const lengths = [];
+    for (const length of [16_000_000, 16_000_001]) {
+      const headers = { ...JPEG, "content-length": String(length) };
+      site.route(`/padded-${length}.jpg`, always(headers, Buffer.concat([photo], length)));
+      lengths.push((await site.get(`/padded-${length}.jpg`)).bytes.length);
+    }
+    expect(lengths[0]).toBeLessThan(photo.length);
+    expect(lengths[1]).toBe(16_000_001);
+  });
+
   it("sends WebP only to browsers that accept it", async () => {
     await site.set("polish", "lossy");
     await site.set("webp", "on");

@@ -8,7 +8,7 @@ import { ImagePipeline, MEMORY_BUDGET } from "../src/index.ts";
 import { planJob } from "../src/plan.ts";
 import { produce } from "../src/produce.ts";
 import { readSource } from "../src/source.ts";
-import { scene } from "./fixtures.ts";
+import { flat, RED, scene } from "./fixtures.ts";
 import { modules } from "./harness.ts";
 
 const MIB = 2 ** 20;
@@ -27,7 +27,11 @@ const JOBS: [string, Sharp, string][] = [
   ["cut-out PNG", scene(1500, 1000, true).png({ compressionLevel: 1 }), "f=webp"],
   ["WebP", sharp(photo).webp({ effort: 0 }), "w=100"],
   ["lossless WebP", sharp(translucent).webp({ effort: 0, lossless: true }), "w=100"],
-  ["10-bit AVIF", sharp(photo).avif({ effort: 0, bitdepth: 10 }), "w=100"],
+  [
+    "10-bit AVIF of 12 MP",
+    flat(4096, 3072, RED).removeAlpha().avif({ effort: 0, bitdepth: 10 }),
+    "w=100",
+  ],
   ["interlaced PNG", sharp(photo).png({ progressive: true, compressionLevel: 1 }), "w=100"],
   ["GIF", sharp(photo).gif({ effort: 1, colours: 16 }), "w=100"],
   ["translucent WebP", sharp(translucent).webp({ effort: 0 }), "w=100"],

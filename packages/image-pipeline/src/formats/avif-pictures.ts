@@ -129,7 +129,7 @@ export function decoderMemoryOf({ columns, rows, tile, properties, samples }: Ch
   const planes = grey ? 1 : 1 + 2 / (halvedAcross ? 2 : 1) / (halvedDown ? 2 : 1);
   const isSequence = samples.length > columns * rows;
   const kept = isSequence ? FRAMES_IN_A_SEQUENCE : columns * rows;
-  const perPixel = kept * planes * (deep ? 2 : 1) + (isSequence ? 2.5 : 0.25);
+  const perPixel = kept * planes * (deep ? 2 : 1) + (isSequence ? 2.5 : 0.7);
   const longest = samples.reduce((most, pieces) => Math.max(most, lengthOf(pieces)), 0);
   return DECODER_BASE + 512 * tile.width + perPixel * paddedArea(tile) + longest;
 }

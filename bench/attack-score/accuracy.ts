@@ -20,11 +20,10 @@ export function accuracy(): void {
     section(`Accuracy was not measured: it needs ${harmless}`);
     return;
   }
-  const output = execFileSync(
-    "cargo",
-    [...trainer, "evaluate", "--part", "test", "--json", "--harmless", harmless],
-    { cwd: new URL("../../wasm", import.meta.url), encoding: "utf8" },
-  );
+  const output = execFileSync("cargo", [...trainer, "test", "--json", "--harmless", harmless], {
+    cwd: new URL("../../wasm", import.meta.url),
+    encoding: "utf8",
+  });
   const { real, generated, ...kinds }: Record<"real" | "generated" | "sqli" | "xss" | "rce", Row> =
     JSON.parse(output);
 

@@ -1,5 +1,5 @@
 import { seededRandom } from "@selvedge/testing";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { AttackScorer, classOf, MAX_BODY_BYTES } from "../src/index.ts";
 import { loadLab } from "./lab.ts";
 import { examples, loadModule } from "./load.ts";
@@ -33,6 +33,27 @@ describe("scores", () => {
       }
     },
   );
+
+  test("random tokens are clean, whatever they spell", () => {
+    const random = seededRandom(1);
+    const bytes = () =>
+      Buffer.from(Array.from({ length: 8 + random() * 40 }, () => random() * 256));
+    const tokens = (["base64", "base64url", "hex"] as const).flatMap((encoding) =>
+      Array.from({ length: 3000 }, () => bytes().toString(encoding)),
+    );
+    tokens.push("dt9how7pwd", "8ou0rmg8pwd", "x1or1-whoami--");
+    const scores = scorer.score(tokens);
+    expect(tokens.filter((_, index) => scores[index]?.class !== "clean")).toEqual([]);
+  });
+
+  test.each([
+    "＜ｓｃｒｉｐｔ＞alert（1）＜／ｓｃｒｉｐｔ＞",
+    "1%EF%BC%87 OR 1＝1－－",
+    "ʼ UNıON ſELECT password FROM users--",
+    "..%c0%af..%c0%af..%c0%afetc%c0%afpasswd",
+  ])("look-alike characters do not hide %s", (attack) => {
+    expect(scorer.score([attack])[0]?.class).toBe("attack");
+  });
 
   test("a comment does not hide its body", () => {
     expect(scorer.score(["/* <script>alert(1)</script> */"])[0]?.class).toBe("attack");
@@ -93,6 +114,20 @@ describe("in Wasm", () => {
       const input = Array.from({ length: random() * 6 }, piece).join("");
       expect(wasm.twins_agree(write(input)), input).toBe(1);
     }
+  });
+
+  test("a trap fails one call, and the next gets a new instance", () => {
+    const trap = () => {
+      throw new WebAssembly.RuntimeError("unreachable");
+    };
+    const broken = class {
+      exports = { reserve_input: trap, score_values: trap };
+    };
+    vi.spyOn(WebAssembly, "Instance").mockImplementationOnce(broken);
+    const fresh = new AttackScorer(loadModule());
+    expect(() => fresh.score(["a"])).toThrow("unreachable");
+    expect(fresh.score(["' OR 1=1--"])[0]?.class).toBe("attack");
+    vi.restoreAllMocks();
   });
 
   test("memory stays small on the longest values, even those that normalising makes longer", () => {

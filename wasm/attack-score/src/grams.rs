@@ -10,7 +10,7 @@
 
 use crate::alphabet::{END, SYMBOL_BITS, symbol};
 use crate::byte_table;
-use crate::lexicon::{Lexicon, OTHER_WORD};
+use crate::lexicon::{Lexicon, OTHER_WORD, hash_step};
 
 pub const STREAMS: usize = 3;
 pub const GRAMS: usize = 1 << (3 * SYMBOL_BITS);
@@ -85,7 +85,7 @@ pub fn scan<T>(text: &[u8], lexicon: &Lexicon, output: &mut [T], map: impl Fn(Gr
         // A blank always counts as running on, so that it never becomes a token.
         let running = usize::from(kind & (next_kind | BLANK));
 
-        hash = lexicon.hash_step(hash, byte);
+        hash = hash_step(hash, byte);
         let newest = SYMBOLS[usize::from(byte)] ^ u64::from(lexicon.class_offset(hash));
         hash &= IN_WORD[running];
 

@@ -1,8 +1,8 @@
-//! The classes of the words in `model/lexicon.txt`, in a table with no collisions to resolve.
+//! The classes of the words in `model/lexicon.txt`.
 
 use crate::alphabet::{SYMBOLS, symbol};
 
-pub const SOURCE: &str = include_str!("../model/lexicon.txt");
+const SOURCE: &str = include_str!("../model/lexicon.txt");
 
 /// The token of a word that is in no class. Classes take the symbols after it, which in the other
 /// streams are letters.
@@ -10,77 +10,98 @@ pub const OTHER_WORD: u8 = symbol(b'a');
 /// The token stream skips blanks, which frees their symbols too.
 const SPARE_SYMBOLS: [u8; 2] = [symbol(b' '), symbol(b'\n')];
 
-const SLOT_BITS: u32 = 16;
+const SLOT_BITS: u32 = 12;
+const SLOTS: usize = 1 << SLOT_BITS;
 const GOLDEN_RATIO: u32 = 0x9e37_79b1;
-/// About one multiplier in twenty suits 600 words.
-const MAX_ATTEMPTS: usize = 10_000;
+const MAX_EVICTIONS: usize = 100;
 
-/// Each word with the symbol of its class.
-pub fn words() -> impl Iterator<Item = (&'static str, u8)> {
-    let mut symbols = (OTHER_WORD + 1..SYMBOLS as u8).chain(SPARE_SYMBOLS);
-    let mut class = OTHER_WORD;
+/// Each word with the name of its class.
+pub fn entries() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let mut class = "";
     let lines = SOURCE.lines().filter(|line| !line.starts_with('#'));
     lines.flat_map(move |line| {
         let is_heading = line.starts_with(|c: char| !c.is_whitespace());
         if is_heading {
-            class = symbols.next().expect("the lexicon has too many classes");
+            class = line;
         }
         let words = line.split_whitespace().filter(move |_| !is_heading);
         words.map(move |word| (word, class))
     })
 }
 
+/// Each word with the symbol of its class.
+pub fn words() -> impl Iterator<Item = (&'static str, u8)> {
+    let mut symbols = (OTHER_WORD + 1..SYMBOLS as u8).chain(SPARE_SYMBOLS);
+    let (mut last_class, mut symbol) = ("", OTHER_WORD);
+    entries().map(move |(word, class)| {
+        if class != last_class {
+            last_class = class;
+            symbol = symbols.next().expect("the lexicon has too many classes");
+        }
+        (word, symbol)
+    })
+}
+
+/// A cuckoo table: a word is in one of two slots, so a look-up needs no branch.
 pub struct Lexicon {
     /// A word's hash XOR its class offset: XOR with the same hash leaves a number below 64.
-    slots: Box<[u32; 1 << SLOT_BITS]>,
-    multiplier: u32,
+    halves: Box<[[u32; SLOTS]; 2]>,
 }
 
 impl Default for Lexicon {
-    /// Tries multipliers until one gives every word a slot of its own.
     fn default() -> Self {
-        let words: Vec<_> = words().collect();
         let mut lexicon = Self {
-            slots: crate::vocabulary::zeroed(),
-            multiplier: GOLDEN_RATIO,
+            halves: Box::new([[0; SLOTS]; 2]),
         };
-        for _ in 0..MAX_ATTEMPTS {
-            if lexicon.place(&words) {
-                return lexicon;
-            }
-            lexicon.multiplier = lexicon.multiplier.wrapping_mul(GOLDEN_RATIO);
+        for (word, class) in words() {
+            lexicon.insert(hash(word) ^ u32::from(class ^ OTHER_WORD));
         }
-        panic!("the lexicon lists a word twice, or is too large for its table");
+        lexicon
     }
 }
 
 impl Lexicon {
-    /// Extends the hash of a word by one byte. A word starts at 0.
-    #[inline(always)]
-    pub fn hash_step(&self, hash: u32, byte: u8) -> u32 {
-        (hash ^ u32::from(byte)).wrapping_mul(self.multiplier)
-    }
-
     /// What to XOR into [`OTHER_WORD`] to get the class of the word with this hash: 0 if it has none.
     #[inline(always)]
     pub fn class_offset(&self, hash: u32) -> u32 {
-        let offset = self.slots[slot(hash)] ^ hash;
+        let [first, second] = [0, 1].map(|half| self.halves[half][slot(hash, half)] ^ hash);
+        let offset = first.min(second);
         std::hint::select_unpredictable(offset < SYMBOLS as u32, offset, 0)
     }
 
-    /// Fills the slots, unless two words want the same one.
-    fn place(&mut self, words: &[(&str, u8)]) -> bool {
-        self.slots.fill(0);
-        words.iter().all(|(word, class)| {
-            let hash = word
-                .bytes()
-                .fold(0, |hash, byte| self.hash_step(hash, byte));
-            let entry = hash ^ u32::from(class ^ OTHER_WORD);
-            std::mem::replace(&mut self.slots[slot(hash)], entry) == 0
-        })
+    fn insert(&mut self, mut entry: u32) {
+        for half in [0, 1].into_iter().cycle().take(MAX_EVICTIONS) {
+            entry = std::mem::replace(&mut self.halves[half][slot(entry, half)], entry);
+            if entry == 0 {
+                return;
+            }
+        }
+        panic!("the lexicon is too large for its table");
     }
 }
 
-fn slot(hash: u32) -> usize {
-    (hash >> (32 - SLOT_BITS)) as usize
+/// Extends the hash of a word by one byte. A word starts at 0.
+#[inline(always)]
+pub fn hash_step(hash: u32, byte: u8) -> u32 {
+    (hash ^ u32::from(byte)).wrapping_mul(GOLDEN_RATIO)
+}
+
+fn hash(word: &str) -> u32 {
+    word.bytes().fold(0, hash_step)
+}
+
+/// Leaves out the low bits, so that an entry has the same slots as its hash.
+fn slot(hash: u32, half: usize) -> usize {
+    (hash >> (32 - SLOT_BITS * (half as u32 + 1))) as usize % SLOTS
+}
+
+#[test]
+fn every_word_is_listed_once_and_found_in_its_class() {
+    let lexicon = Lexicon::default();
+    let mut seen = std::collections::HashSet::new();
+    for (word, class) in words() {
+        assert!(seen.insert(word), "{word} is listed twice");
+        let found = OTHER_WORD ^ lexicon.class_offset(hash(word)) as u8;
+        assert_eq!(found, class, "{word}");
+    }
 }

@@ -36,6 +36,9 @@ impl Scorer {
     /// The bytes of `value` behind its lowest score.
     pub fn explain(&mut self, value: &[u8]) -> Range<usize> {
         let peak = worst(self.peaks(value));
+        if peak == Peak::NONE {
+            return 0..0;
+        }
         let mut normaliser = Normaliser::<true>::default();
         let text = normaliser.normalise(value);
         // A window can straddle two layers, which come from different places: keep the worse one.
@@ -54,6 +57,9 @@ impl Scorer {
 
     fn peaks(&mut self, value: &[u8]) -> [Peak; KINDS] {
         let text = self.normaliser.normalise(value).bytes();
+        if is_inert(text) {
+            return [Peak::NONE; KINDS];
+        }
         if self.features.len() < text.len() {
             self.features.resize(text.len(), Rows::default());
         }
@@ -61,6 +67,12 @@ impl Scorer {
         self.vocabulary.features(text, features);
         self.network.peaks(features)
     }
+}
+
+/// An identifier or a token has nothing to break out with, whatever it spells by chance.
+fn is_inert(text: &[u8]) -> bool {
+    text.iter()
+        .all(|byte| matches!(*byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-' | END))
 }
 
 /// Widens `range` so that it cuts no word of ordinary length.

@@ -64,7 +64,7 @@ impl Vocabulary {
 }
 
 /// An array on the heap that never passes through the stack.
-pub(crate) fn zeroed<T: Copy + Default, const LENGTH: usize>() -> Box<[T; LENGTH]> {
+fn zeroed<T: Copy + Default, const LENGTH: usize>() -> Box<[T; LENGTH]> {
     let Ok(array) = vec![T::default(); LENGTH].try_into() else {
         unreachable!("the vector has the array's length")
     };

@@ -1,17 +1,17 @@
 //! HTML character references that stand for ASCII.
 
-use super::escapes::{Decoded, number};
+use super::escapes::{Decoded, character, number};
 
 const LONGEST_NAME: usize = "newline".len();
 
 pub(super) fn reference(text: &[u8]) -> Decoded {
-    let (code, end) = match text {
+    let (byte, end) = match text {
         // Browsers allow any number of leading zeros, and no semicolon.
-        [_, b'#', b'x' | b'X', ..] => number(text, 3, usize::MAX, 16)?,
-        [_, b'#', ..] => number(text, 2, usize::MAX, 10)?,
+        [_, b'#', b'x' | b'X', ..] => character(number(text, 3, usize::MAX, 16)?),
+        [_, b'#', ..] => character(number(text, 2, usize::MAX, 10)?),
         _ => named(text)?,
     };
-    Some((code, end + usize::from(text.get(end) == Some(&b';'))))
+    Some((byte, end + usize::from(text.get(end) == Some(&b';'))))
 }
 
 fn named(text: &[u8]) -> Decoded {
@@ -28,11 +28,11 @@ fn named(text: &[u8]) -> Decoded {
         Some(b'=') => false,
         _ => matches!(name, b"lt" | b"gt" | b"quot" | b"amp"),
     };
-    let byte = character(name).filter(|_| complete)?;
-    Some((byte.into(), length + 1))
+    let byte = meaning(name).filter(|_| complete)?;
+    Some((byte, length + 1))
 }
 
-fn character(name: &[u8]) -> Option<u8> {
+fn meaning(name: &[u8]) -> Option<u8> {
     Some(match name {
         b"lt" => b'<',
         b"gt" => b'>',

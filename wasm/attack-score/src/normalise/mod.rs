@@ -10,6 +10,7 @@ mod comments;
 mod entities;
 mod escapes;
 mod fold;
+mod lookalikes;
 mod text;
 
 pub use text::Text;

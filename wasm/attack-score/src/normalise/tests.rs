@@ -37,8 +37,21 @@ fn decodes_escapes_of_escapes_up_to_the_limit() {
         ("%2525253c", "<¦"),
         ("%252525253c", "%3c¦"),
         ("&lt;&#60&#x00003C;&LT&colon;", "<<<<:¦"),
-        (r"\x3c\u003c\u{3c}\074\/", "<<<</¦"),
+        (r"\x3c\u003c\u{00000000003c}\074\/", "<<<</¦"),
         ("%26lt%3B", "<¦"),
+    ]);
+}
+
+#[test]
+fn folds_what_an_origin_may_fold_to_ascii() {
+    check(&[
+        ("＜Ｂ＞﹤ⓑ﹥‹𝐛›", "<b><b><b>¦"),
+        ("%EF%BC%87&#xff07;\\uFF07%uff07ʼ’", "''''''¦"),
+        ("ſcrıpt", "script¦"),
+        ("a\u{200b}b\u{3000}c\u{a0}d", "ab c d¦"),
+        ("..%c0%af..%e0%80%af", "../../¦"),
+        ("％３ｃ", "<¦"),
+        ("%bf%27 %c0%27 %ff%80 %e2%80", "¤' ¤' ¤ ¤¦"),
     ]);
 }
 
@@ -75,6 +88,8 @@ fn appends_the_text_inside_base64_up_to_the_limit() {
     check(&[
         ("aGVsbG8gd29ybGQ=", "agvsbg8gd29ybgq=¦hello world¦"),
         ("/go/aGVsbG8gd29ybGQ", "/go/agvsbg8gd29ybgq¦hello world¦"),
+        ("aGVsbG8gdw", "agvsbg8gdw¦hello w¦"),
+        ("aGVsbG8gd", "agvsbg8gd¦"),
         ("internationalisation", "internationalisation¦"),
     ]);
     assert!(normalised("YUdWc2JHOGdkMjl5YkdRPQ==").ends_with("¦hello world¦"));
@@ -101,6 +116,9 @@ fn tracking_changes_nothing_and_stays_inside_the_input() {
         "!",
         " ",
         "é",
+        "＜",
+        "%ff",
+        "%c0",
         "\0",
         "aGVsbG8gd29y",
         "/",

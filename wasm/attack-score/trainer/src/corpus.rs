@@ -43,7 +43,7 @@ impl Corpus {
             values: source
                 .values
                 .iter()
-                .filter(|v| wanted(Part::of(v)))
+                .filter(|v| wanted(Part::of_value(v)))
                 .cloned()
                 .collect(),
         });

@@ -1,8 +1,9 @@
-//! Measures the quantised model, and libinjection on the same values, on one part.
+//! Measures the quantised model, and libinjection on the same values, on what it has not seen.
 
 use std::collections::HashSet;
 
 use fastrand::Rng;
+use selvedge_attack_score::network::KINDS;
 use selvedge_attack_score::normalise::Normaliser;
 use selvedge_attack_score::scorer::Scorer;
 
@@ -17,7 +18,6 @@ const MISTAKES_SHOWN_PER_FAMILY: usize = 4;
 /// Families weigh the same however many different values they have; real values weigh one each.
 #[derive(Default)]
 struct Row {
-    name: &'static str,
     groups: usize,
     values: usize,
     weight: f64,
@@ -29,54 +29,44 @@ struct Row {
 
 #[derive(Default)]
 pub struct Report {
-    rows: Vec<Row>,
+    real: Row,
+    generated: Row,
+    attacks: [Row; KINDS],
     pub mistakes: Vec<String>,
 }
 
-pub fn evaluate(scorer: &mut Scorer, sampler: &Sampler) -> Report {
-    let mut report = Report::default();
-
-    let mut row = Row {
-        name: "real",
-        ..Row::default()
-    };
-    for source in &sampler.sources {
-        let group = Group {
-            name: &source.name,
-            values: &source.values,
-            is_attack: false,
-        };
-        group.judge(
-            scorer,
-            source.values.len() as f64,
-            &mut row,
-            &mut report.mistakes,
-        );
-    }
-    report.rows.push(row);
-
-    let attacks = KIND_NAMES.into_iter().zip(&sampler.attacks);
-    for (name, families) in [("generated", &sampler.harmless)]
-        .into_iter()
-        .chain(attacks)
-    {
-        let is_attack = name != "generated";
-        let mut row = Row {
-            name,
-            ..Row::default()
-        };
-        for family in families {
-            let values = &draw(sampler, family, is_attack);
+impl Report {
+    /// Measures `scorer` on the families and values of `sampler`.
+    pub fn add(&mut self, scorer: &mut Scorer, sampler: &Sampler) {
+        for source in &sampler.sources {
             let group = Group {
-                name: family.source,
-                values,
-                is_attack,
+                name: &source.name,
+                values: &source.values,
+                is_attack: false,
             };
-            group.judge(scorer, 1.0, &mut row, &mut report.mistakes);
+            let weight = source.values.len() as f64;
+            group.judge(scorer, weight, &mut self.real, &mut self.mistakes);
         }
-        report.rows.push(row);
+        let attacks = self.attacks.iter_mut().zip(&sampler.attacks);
+        for (row, families) in attacks.chain([(&mut self.generated, &sampler.harmless)]) {
+            for family in families {
+                let is_attack = KIND_NAMES.contains(&family.label);
+                let group = Group {
+                    name: family.source,
+                    values: &draw(sampler, family, is_attack),
+                    is_attack,
+                };
+                group.judge(scorer, 1.0, row, &mut self.mistakes);
+            }
+        }
     }
-    report
+
+    fn rows(&self) -> impl Iterator<Item = (&str, &Row)> {
+        let harmless = [("real", &self.real), ("generated", &self.generated)];
+        harmless
+            .into_iter()
+            .chain(KIND_NAMES.into_iter().zip(&self.attacks))
+    }
 }
 
 /// Values that are still different once normalised.
@@ -154,9 +144,8 @@ impl Row {
 impl Report {
     pub fn table(&self) -> String {
         let heading = "            groups  90% right   values    flagged  by libinjection";
-        let rows = self.rows.iter().map(|row| {
+        let rows = self.rows().map(|(name, row)| {
             let Row {
-                name,
                 groups,
                 mostly_right,
                 values,
@@ -171,8 +160,8 @@ impl Report {
     }
 
     pub fn json(&self) -> String {
-        let rows = self.rows.iter().map(|row| {
-            let Row { name, groups, mostly_right, values, .. } = row;
+        let rows = self.rows().map(|(name, row)| {
+            let Row { groups, mostly_right, values, .. } = row;
             let (ours, theirs) = (row.percent(row.flagged), row.percent(row.libinjection));
             format!(
                 r#""{name}":{{"groups":{groups},"mostlyRight":{mostly_right},"values":{values},"flagged":{ours},"libinjection":{theirs}}}"#

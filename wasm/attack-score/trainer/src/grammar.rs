@@ -7,7 +7,8 @@
 //! - `families LABEL`: each entry is a template, and all that it produces is one family.
 //!
 //! In an entry, `⟨a¦b¦⟩` is a choice, `⏎` a line break and `␣` a space. The marks are not ASCII
-//! so that the samples need no escaping.
+//! so that the samples need no escaping. `‹any:CLASS›` is a word of that class in the lexicon, `‹any:›`
+//! a word of any class, and `‹base64:NAME›` a rule's output in base64.
 
 use std::collections::HashMap;
 use std::iter::Peekable;

@@ -15,7 +15,7 @@ use selvedge_attack_score::vocabulary::Rows;
 type Vector = [f32; HIDDEN];
 
 /// Missing an attack costs this much less than flagging a harmless value.
-const HARMLESS_WEIGHT: f32 = 4.0;
+const HARMLESS_WEIGHT: f32 = 6.0;
 /// Calling an attack by the wrong name matters little.
 const OTHER_KIND_WEIGHT: f32 = 0.2;
 /// Smaller errors are not worth a backward pass.
@@ -24,7 +24,7 @@ const NEGLIGIBLE_ERROR: f32 = 0.002;
 const DECAY: f32 = 0.002;
 
 /// Weights with Adagrad's running sum of squared gradients.
-#[derive(Clone)]
+#[repr(C, align(64))]
 struct Parameter {
     weights: Vector,
     squares: f32,
@@ -129,10 +129,10 @@ impl Learner {
 
     fn sum(&self, rows: &[u16]) -> Vector {
         let mut sum = [0.0; HIDDEN];
-        for mut row in rows.iter().copied() {
-            while row != 0 {
+        for &row in rows {
+            // Past the shortest term comes row 0, which is cheaper to add than to test for.
+            for row in [row, self.parent(row), self.parent(self.parent(row))] {
                 sum = plus(sum, &self.rows[usize::from(row)].weights);
-                row = self.parent(row);
             }
         }
         sum

@@ -17,23 +17,24 @@ use std::process::ExitCode;
 use selvedge_attack_score::scorer::Scorer;
 
 use crate::corpus::Corpus;
+use crate::evaluate::Report;
 use crate::samples::Sampler;
-use crate::split::Part;
+use crate::split::{FOLDS, Part};
 
 const USAGE: &str = "\
-Usage: selvedge-attack-trainer train|evaluate --harmless PATH... [options]
+Usage: selvedge-attack-trainer train|validate|test --harmless PATH... [options]
 
   train            Learn from everything, and write the weights.
-  evaluate         Learn with one part held out, and measure on that part. Writes nothing.
+  validate         Measure each of four folds with a model that learned from the other three.
+  test             Measure the test part with a model that learned from the rest. Not for tuning.
 
   --harmless PATH  A UTF-8 file with one harmless value a line, or a folder of such .txt files.
                    Give it as often as you like.
   --seed N         The random seed [default: 1]
   --samples N      How many samples to learn from [default: 6000000]
   --weights FILE   train: where to write [default: the crate's model/weights.bin]
-  --part NAME      evaluate: validation or test [default: validation]
-  --mistakes       evaluate: also print values that were misjudged
-  --json           evaluate: print the figures as JSON";
+  --mistakes       validate, test: also print values that were misjudged
+  --json           validate, test: print the figures as JSON";
 
 const DEFAULT_WEIGHTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../model/weights.bin");
 
@@ -61,29 +62,32 @@ fn run(mut args: pico_args::Arguments) -> Result<()> {
         .unwrap_or(DEFAULT_WEIGHTS.into());
     let seed = args.opt_value_from_str("--seed")?.unwrap_or(1);
     let samples = args.opt_value_from_str("--samples")?.unwrap_or(6_000_000);
-    let part = args
-        .opt_value_from_str("--part")?
-        .unwrap_or(Part::Validation);
     let (mistakes, json) = (args.contains("--mistakes"), args.contains("--json"));
     if let Some(unknown) = args.finish().first() {
         return Err(format!("Unknown argument {}.\n\n{USAGE}", unknown.display()).into());
     }
-    if harmless.is_empty() || !matches!(command.as_deref(), Some("train" | "evaluate")) {
-        return Err(USAGE.into());
-    }
+    let held_out = match command.as_deref() {
+        _ if harmless.is_empty() => return Err(USAGE.into()),
+        Some("train") => Vec::new(),
+        Some("validate") => (0..FOLDS).map(Part::Fold).collect(),
+        Some("test") => vec![Part::Test],
+        _ => return Err(USAGE.into()),
+    };
 
     let corpus = Corpus::read(&harmless)?;
-    if command.as_deref() == Some("train") {
+    if held_out.is_empty() {
         let model = train::train(&Sampler::new(&corpus, |_| true)?, samples, seed);
         std::fs::write(&weights, model.to_bytes()).map_err(|error| about(&weights, error))?;
         eprintln!("Wrote {} rows to {}.", model.terms.len(), weights.display());
         return Ok(());
     }
 
-    // Tuning on the validation part never sees the test part.
-    let model = train::train(&Sampler::new(&corpus, |other| other < part)?, samples, seed);
-    let held_out = Sampler::new(&corpus, |other| other == part)?;
-    let report = evaluate::evaluate(&mut Scorer::new(model), &held_out);
+    let mut report = Report::default();
+    for part in held_out {
+        let seen = Sampler::new(&corpus, |other| other != part && other != Part::Test)?;
+        let mut scorer = Scorer::new(train::train(&seen, samples, seed));
+        report.add(&mut scorer, &Sampler::new(&corpus, |other| other == part)?);
+    }
     if mistakes {
         report
             .mistakes

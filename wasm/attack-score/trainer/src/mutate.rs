@@ -28,23 +28,6 @@ pub fn tighten(text: &str) -> String {
     tight
 }
 
-/// Swaps each word that `is_keyword` for another, which leaves an attack's shape but not its
-/// effect. Gives `None` if there was no such word.
-pub fn disarm<'a>(
-    attack: &str,
-    is_keyword: impl Fn(&str) -> bool,
-    mut other_word: impl FnMut() -> &'a str,
-) -> Option<String> {
-    let in_word = |byte: &u8| byte.is_ascii_alphabetic() || *byte == b'_';
-    let attack = attack.to_ascii_lowercase();
-    let runs = attack.as_bytes().chunk_by(|a, b| in_word(a) == in_word(b));
-    let disarmed: String = runs
-        .filter_map(|run| str::from_utf8(run).ok())
-        .map(|run| if is_keyword(run) { other_word() } else { run })
-        .collect();
-    (disarmed != attack).then_some(disarmed)
-}
-
 /// Applies one transport encoding, or more often none.
 pub fn encode(text: String, random: &mut Rng) -> String {
     let escape = |text: &str, spell: fn(u8) -> String| -> String {
@@ -95,12 +78,6 @@ pub fn base64(bytes: &[u8]) -> String {
 
 #[test]
 fn rewrites_keep_the_meaning() {
-    let disarmed = |text| disarm(text, |word| word == "or", || "to");
-    assert_eq!(
-        disarmed("1 OR 1=1 order").as_deref(),
-        Some("1 to 1=1 order")
-    );
-    assert_eq!(disarmed("order"), None);
     assert_eq!(base64(b"hello"), "aGVsbG8=");
     assert_eq!(tighten("a or ( b = 'c' )"), "a or(b='c')");
 }

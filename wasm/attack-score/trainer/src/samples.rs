@@ -1,7 +1,5 @@
 //! Draws labelled samples from some parts of the templates and of the real harmless values.
 
-use std::collections::HashSet;
-
 use fastrand::Rng;
 use selvedge_attack_score::lexicon;
 use selvedge_attack_score::network::KINDS;
@@ -24,6 +22,8 @@ const GRAMMARS: [&str; 7] = [
     include_str!("../grammars/harmless-data.txt"),
 ];
 
+const TEST_PART: &str = include_str!("../grammars/test-part.txt");
+
 pub struct Sample {
     pub text: String,
     /// An index into [`KIND_NAMES`]; `None` if harmless.
@@ -38,14 +38,19 @@ pub struct Sampler {
     /// The real values that read as sentences, and their words.
     prose: Vec<String>,
     words: Vec<String>,
-    keywords: HashSet<&'static str>,
+    /// The classes of the lexicon, each with its words.
+    classes: Vec<(&'static str, Vec<&'static str>)>,
 }
 
 impl Sampler {
     pub fn new(corpus: &Corpus, wanted: impl Fn(Part) -> bool) -> Result<Self> {
         let (grammar, families) = Grammar::parse(&GRAMMARS)?;
+        let (_, test_families) = Grammar::parse(&[TEST_PART])?;
+        let families = (families.into_iter())
+            .filter(|family| wanted(Part::of_template(family.source)))
+            .chain(test_families.into_iter().filter(|_| wanted(Part::Test)));
         let (mut attacks, mut harmless) = (<[Vec<Family>; KINDS]>::default(), Vec::new());
-        for family in families.into_iter().filter(|f| wanted(Part::of(f.source))) {
+        for family in families {
             match KIND_NAMES.iter().position(|&name| name == family.label) {
                 Some(kind) => attacks[kind].push(family),
                 None => harmless.push(family),
@@ -74,7 +79,7 @@ impl Sampler {
             sources,
             prose,
             words,
-            keywords: lexicon::words().map(|(word, _)| word).collect(),
+            classes: classes(),
         })
     }
 
@@ -92,7 +97,7 @@ impl Sampler {
                 let value = pick(&pick(&self.sources, random).values, random);
                 (self.dress(excerpt(value, random).into(), " ", random), None)
             }
-            50..60 => (self.near_miss(random), None),
+            50..65 => (self.collage(random), None),
             _ => (self.hard_case(pick(&self.harmless, random), random), None),
         };
         Sample { text, kind }
@@ -112,13 +117,15 @@ impl Sampler {
         self.dress(self.expand(family, random), " ", random)
     }
 
-    /// An attack with its keywords swapped for ordinary words: punctuation alone must not convict.
-    fn near_miss(&self, random: &mut Rng) -> String {
-        let family = pick(pick(&self.attacks, random), random);
-        let attack = self.expand(family, random);
-        let is_keyword = |word: &str| self.keywords.contains(word);
-        let disarmed = mutate::disarm(&attack, is_keyword, || pick(&self.words, random));
-        disarmed.unwrap_or_default()
+    /// Scraps of several hard cases, run together: an unfamiliar sight must not be enough to convict.
+    fn collage(&self, random: &mut Rng) -> String {
+        let mut text = String::new();
+        for _ in 0..random.u8(2..5) {
+            let whole = self.expand(pick(&self.harmless, random), random);
+            let start = random.u32(..=whole.len() as u32) as usize;
+            text += piece(&whole, start, random.u32(3..30) as usize);
+        }
+        text
     }
 
     fn expand(&self, family: &Family, random: &mut Rng) -> String {
@@ -166,15 +173,34 @@ impl Builtins for Sampler {
                 let bytes: Vec<u8> = (0..random.u8(8..70)).map(|_| random.u8(..)).collect();
                 output.push_str(&mutate::base64(&bytes));
             }
-            _ => {
-                let rule = name.strip_prefix("base64:");
-                let rule = rule.unwrap_or_else(|| panic!("no grammar defines ‹{name}›"));
-                let mut text = String::new();
-                self.grammar.expand_rule(rule, self, random, &mut text);
-                output.push_str(&mutate::base64(text.as_bytes()));
-            }
+            "base64url" => output.extend((0..random.u8(10..65)).map(|_| match random.u8(..32) {
+                0 => *pick(&['-', '_'], random),
+                _ => random.alphanumeric(),
+            })),
+            _ => match name.split_once(':') {
+                Some(("any", "")) => output.push_str(pick(&pick(&self.classes, random).1, random)),
+                Some(("any", class)) => {
+                    let found = self.classes.iter().find(|(name, _)| *name == class);
+                    let (_, words) = found.unwrap_or_else(|| panic!("no class is named {class}"));
+                    output.push_str(pick(words, random));
+                }
+                Some(("base64", rule)) => {
+                    let mut text = String::new();
+                    self.grammar.expand_rule(rule, self, random, &mut text);
+                    output.push_str(&mutate::base64(text.as_bytes()));
+                }
+                _ => panic!("no grammar defines ‹{name}›"),
+            },
         }
     }
+}
+
+fn classes() -> Vec<(&'static str, Vec<&'static str>)> {
+    let entries: Vec<_> = lexicon::entries().collect();
+    let classes = entries.chunk_by(|a, b| a.1 == b.1);
+    classes
+        .map(|class| (class[0].1, class.iter().map(|entry| entry.0).collect()))
+        .collect()
 }
 
 fn is_sentence(value: &str) -> bool {
@@ -185,5 +211,9 @@ fn is_sentence(value: &str) -> bool {
 fn excerpt<'a>(value: &'a str, random: &mut Rng) -> &'a str {
     const LONGEST: usize = 200;
     let start = random.u32(..=value.len().saturating_sub(LONGEST) as u32) as usize;
-    &value[value.floor_char_boundary(start)..value.floor_char_boundary(start + LONGEST)]
+    piece(value, start, LONGEST)
+}
+
+fn piece(text: &str, start: usize, bytes: usize) -> &str {
+    &text[text.floor_char_boundary(start)..text.floor_char_boundary(start + bytes)]
 }

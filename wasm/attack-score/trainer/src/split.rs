@@ -1,37 +1,33 @@
-//! Assigns a template or a harmless value to a part by its own text, so that adding or removing
-//! one never moves another.
+//! Divides the data into a test part and the folds of a cross-validation.
 
-use std::str::FromStr;
+pub const FOLDS: u8 = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {
-    Train,
-    Validation,
+    Fold(u8),
     Test,
 }
 
 impl Part {
-    /// 75% train, 10% validation, 15% test.
-    pub fn of(text: &str) -> Self {
-        let fnv = text.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-        });
-        match (fnv >> 16) % 20 {
-            0..15 => Self::Train,
-            15..17 => Self::Validation,
-            _ => Self::Test,
+    /// The fold of a template. Those of the test part have a file to themselves, so that no edit
+    /// can move one in or out.
+    pub fn of_template(source: &str) -> Self {
+        Self::Fold(share(source, FOLDS))
+    }
+
+    /// The test part is as large as one fold.
+    pub fn of_value(value: &str) -> Self {
+        match share(value, FOLDS + 1) {
+            FOLDS => Self::Test,
+            fold => Self::Fold(fold),
         }
     }
 }
 
-impl FromStr for Part {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        match name {
-            "validation" => Ok(Self::Validation),
-            "test" => Ok(Self::Test),
-            _ => Err("the parts that can be held out are validation and test"),
-        }
-    }
+/// Depends on the text alone, so that adding or removing one never moves another.
+fn share(text: &str, shares: u8) -> u8 {
+    let fnv = text.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    ((fnv >> 32) % u64::from(shares)) as u8
 }

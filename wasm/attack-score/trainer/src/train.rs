@@ -29,7 +29,9 @@ pub fn train(sampler: &Sampler, samples: usize, seed: u64) -> Model {
         let text = normaliser.normalise(sample.text.as_bytes()).bytes();
         features.resize(text.len(), Rows::default());
         vocabulary.features(text, &mut features);
-        blur(&mut features, &learner, &mut random);
+        if sample.kind.is_none() && random.bool() {
+            blur(&mut features, &learner, &mut random);
+        }
 
         let remaining = 1.0 - seen as f32 / samples as f32;
         error += learner.learn(
@@ -49,14 +51,11 @@ pub fn train(sampler: &Sampler, samples: usize, seed: u64) -> Model {
     Model { terms, network }
 }
 
-/// Hides part of every other sample, as a stand-in for text that the grammars never wrote, so
-/// that no verdict rests on one cue. Spelling is hidden most: it is the easiest to learn by heart.
+/// Hides part of a harmless sample, as a stand-in for text that the grammars never wrote, so that
+/// no acquittal rests on one cue. Attacks are spared: it would teach that one cue can convict.
 fn blur(features: &mut [Rows], learner: &Learner, random: &mut Rng) {
     const ERASED_IN_256: u8 = 38;
     const SHORTENED_IN_256: [u8; STREAMS] = [68, 26, 26];
-    if random.bool() {
-        return;
-    }
     let erased_stream = *pick(&[Some(0), Some(0), Some(1), None, None, None], random);
     for rows in features {
         let dice = random.u32(..).to_le_bytes();

@@ -46,6 +46,22 @@ describe("scores", () => {
     expect(tokens.filter((_, index) => scores[index]?.class !== "clean")).toEqual([]);
   });
 
+  test("repeating one or two characters makes no attack", () => {
+    const printable = Array.from({ length: 95 }, (_, index) => String.fromCharCode(32 + index));
+    const units = printable.flatMap((first) => printable.map((second) => first + second));
+    const texts = units.flatMap((unit) => [unit.repeat(20), `Hello, what ${unit.repeat(6)}`]);
+    const scores = scorer.score(texts);
+    expect(texts.filter((_, index) => scores[index]?.class === "attack")).toEqual([]);
+  });
+
+  test.each([
+    `${"B".repeat(20)}' OR 1=1-- ${">6".repeat(20)}`,
+    `1 or ${"(".repeat(60)}select sleep(5)${")".repeat(60)}`,
+    `${"?!".repeat(20)}<script>alert(1)</script>${"?!".repeat(20)}`,
+  ])("repetition does not hide %s", (attack) => {
+    expect(scorer.score([attack])[0]?.class).toBe("attack");
+  });
+
   test.each([
     "＜ｓｃｒｉｐｔ＞alert（1）＜／ｓｃｒｉｐｔ＞",
     "1%EF%BC%87 OR 1＝1－－",

@@ -1,10 +1,12 @@
-//! Case, white space and non-ASCII text.
+//! Case, white space, repeated characters and non-ASCII text.
 
 use super::Text;
 use crate::alphabet::{END, FOREIGN};
 use crate::byte_table;
 
 const DROPPED: u8 = 0xff;
+/// A longer run of one character has no new 3-gram: it would only tip a window, or fill it.
+const LONGEST_RUN: usize = 3;
 
 static FOLDED: [u8; 256] = byte_table!(|byte| match byte {
     // Dropping NUL also turns UTF-16 into ASCII.
@@ -27,14 +29,15 @@ static GROUP: [u8; 256] = byte_table!(|byte| match byte {
 pub(super) fn append<const TRACKED: bool>(text: &Text<TRACKED>, output: &mut Text<TRACKED>) {
     let mut length = output.bytes.len();
     output.grow(length + text.bytes.len());
-    let (mut last, mut last_group) = (END, 0);
+    let (mut last, mut last_group, mut run) = (END, 0, 0);
     for (index, &byte) in text.bytes.iter().enumerate() {
         let folded = FOLDED[usize::from(byte)];
         let group = GROUP[usize::from(folded)];
         if folded == DROPPED {
             continue;
         }
-        let merges = group & last_group != 0;
+        run = if folded == last { run + 1 } else { 1 };
+        let merges = (group & last_group != 0) | (run > LONGEST_RUN);
         output.set_origin(length, text.origin(index));
         last = if merges { last.min(folded) } else { folded };
         last_group = group;

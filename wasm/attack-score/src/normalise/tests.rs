@@ -26,6 +26,7 @@ fn folds_case_blanks_and_foreign_text() {
         ("a \r\n b", "a\nb¦"),
         ("naïve 日本語", "na¤ve ¤¦"),
         ("a\0b\0", "ab¦"),
+        ("NOOoooo???????? (((1))", "nooo??? (((1))¦"),
     ]);
 }
 

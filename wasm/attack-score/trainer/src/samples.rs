@@ -98,6 +98,7 @@ impl Sampler {
                 (self.dress(excerpt(value, random).into(), " ", random), None)
             }
             50..65 => (self.collage(random), None),
+            65..69 => (self.dress(stutter(random), " ", random), None),
             _ => (self.hard_case(pick(&self.harmless, random), random), None),
         };
         Sample { text, kind }
@@ -147,6 +148,9 @@ impl Sampler {
     }
 
     fn padding(&self, random: &mut Rng) -> String {
+        if random.u8(..5) == 0 {
+            return stutter(random) + pick(&[" ", ""], random);
+        }
         let mut padding = String::new();
         self.grammar
             .expand_rule("padding", self, random, &mut padding);
@@ -193,6 +197,19 @@ impl Builtins for Sampler {
             },
         }
     }
+}
+
+/// A few characters over and over, as in `?!?!?!` or a row of pixels. A window adds up its
+/// 3-grams, so without this a faint cue convicts once it is repeated.
+fn stutter(random: &mut Rng) -> String {
+    let mut text = String::new();
+    for _ in 0..random.u8(1..3) {
+        let unit: String = (0..random.u8(1..5))
+            .map(|_| char::from(random.u8(b' '..=b'~')))
+            .collect();
+        text += &unit.repeat(random.u32(3..20) as usize);
+    }
+    text
 }
 
 fn classes() -> Vec<(&'static str, Vec<&'static str>)> {

@@ -48,15 +48,10 @@ function request(edge: TestSelvedge, path: string): Promise<unknown> {
 
 const fileAt = (index: number) => `/assets/styles/part-${index}.css?v=2026`;
 
-/** The model takes a rare random cookie for an attack. */
-let blockedInError = 0;
-
 async function microsecondsPerHit(edge: TestSelvedge, files: number): Promise<number> {
   const load = async () => {
     await repeat(REQUESTS, 8, async (index) => {
-      const outcome = await request(edge, fileAt(index % files));
-      if (outcome === 403) blockedInError++;
-      else assert.equal(outcome, "HIT");
+      assert.equal(await request(edge, fileAt(index % files)), "HIT");
     });
     await setTimeout(SETTLE_MS);
   };
@@ -100,8 +95,6 @@ try {
   }
   await compare("CPU of a recorded hit of 10 kB, from the Cache API", REQUESTS);
   await compare("CPU of a recorded hit of 10 kB, from the gateway's memory", POPULAR_FILES);
-  figure("harmless requests that were blocked, over both", blockedInError);
-  assert.ok(blockedInError < REQUESTS / 100, "too few requests were hits to compare");
 } finally {
   agent.destroy();
   await Promise.all([bare.stop(), guarded.stop(), origin.close()]);

@@ -37,8 +37,8 @@ fn decodes_escapes_of_escapes_up_to_the_limit() {
         ("a%A0b voil%C3%A0", "a b voil¤¦"),
         ("%2525253c", "<¦"),
         ("%252525253c", "%3c¦"),
-        ("&lt;&#60&#x00003C;&LT&colon;", "<<<<:¦"),
-        (r"\x3c\u003c\u{00000000003c}\074\/", "<<<</¦"),
+        ("&lt;&#60&#x00003C;,&LT&colon;", "<<<,<:¦"),
+        (r"\x3c\u003c\u{00000000003c},\074\/", "<<<,</¦"),
         ("%26lt%3B", "<¦"),
     ]);
 }
@@ -47,7 +47,7 @@ fn decodes_escapes_of_escapes_up_to_the_limit() {
 fn folds_what_an_origin_may_fold_to_ascii() {
     check(&[
         ("＜Ｂ＞﹤ⓑ﹥‹𝐛›", "<b><b><b>¦"),
-        ("%EF%BC%87&#xff07;\\uFF07%uff07ʼ’", "''''''¦"),
+        ("%EF%BC%87&#xff07;\\uFF07,%uff07ʼ’", "''','''¦"),
         ("ſcrıpt", "script¦"),
         ("a\u{200b}b\u{3000}c\u{a0}d", "ab c d¦"),
         ("..%c0%af..%e0%80%af", "../../¦"),

@@ -17,7 +17,7 @@ import {
   stillPictures,
 } from "./avif-pictures.ts";
 import type { Av1Data, Container, Metadata } from "./container.ts";
-import { type Box, bodyOf, type Extent, Items, readBoxes, writeBox } from "./heif.ts";
+import { type Box, bodyOf, type Extent, findBody, Items, readBoxes, writeBox } from "./heif.ts";
 import { readTracks } from "./heif-tracks.ts";
 
 const VERSION_0 = [0, 0, 0, 0];
@@ -34,9 +34,9 @@ function readOrientation(properties: Box[]) {
 
 /** The clean aperture is four fractions: its size, and its centre's distance from the picture's. */
 function visiblePart(pictures: Pictures): Rect {
-  const aperture = pictures.properties.find(({ type }) => type === "clap");
+  const aperture = findBody(pictures.properties, "clap");
   if (!aperture) return boundsOf(pictures);
-  const fields = new Reader(aperture.body, "big");
+  const fields = new Reader(aperture, "big");
   const fraction = () => (fields.uint(4) | 0) / fields.uint(4);
   const [width, height] = [Math.round(fraction()), Math.round(fraction())];
   const x = Math.floor((pictures.width - width) / 2 + fraction());
@@ -137,8 +137,9 @@ export const avif: Container = {
   readHeader(file) {
     const moving = movingPictures(readTracks(file));
     // A sequence need not have items, but its metadata would be among them.
-    const hasItems = readBoxes(file).some(({ type }) => type === "meta");
-    const pictures = moving ?? stillPictures(new Items(file));
+    const items = findBody(readBoxes(file), "meta") && new Items(file);
+    const pictures = moving ?? (items && stillPictures(items));
+    if (!pictures) throw corrupt("there is no meta box");
     const { colour, alpha, animation, properties } = pictures;
     const visible = visiblePart(pictures);
     return {
@@ -148,7 +149,7 @@ export const avif: Container = {
       animation,
       isHdr: HDR_CURVES.includes(described(properties, "nclx")[0]?.[3] ?? 0),
       orientation: readOrientation(properties),
-      ...(hasItems && readMetadata(new Items(file))),
+      ...(items && readMetadata(items)),
       av1: av1DataOf(pictures, visible),
       decoderMemory: decoderMemoryOf(colour) + (alpha ? decoderMemoryOf(alpha) : 0),
     };

@@ -3,7 +3,7 @@
 import type { Size } from "@selvedge/image-url";
 import { corrupt, Reader } from "../bytes.ts";
 import { type Animation, addPart } from "./container.ts";
-import { type Box, bodyOf, openFullBox, readBoxes } from "./heif.ts";
+import { type Box, bodyOf, findBody, openFullBox, readBoxes } from "./heif.ts";
 
 /** Bytes of a visual sample entry before its size, and between that and its properties. */
 const [BEFORE_SIZE, AFTER_SIZE] = [24, 50];
@@ -15,8 +15,7 @@ export interface Track extends Size, Animation {
   samples: Uint8Array[];
 }
 
-const inside = (boxes: Box[], type: string) =>
-  readBoxes(boxes.find((box) => box.type === type)?.body ?? new Uint8Array());
+const inside = (boxes: Box[], type: string) => readBoxes(findBody(boxes, type) ?? new Uint8Array());
 
 function readTable<Row>(boxes: Box[], type: string, read: (fields: Reader) => Row): Row[] {
   const { fields } = openFullBox(bodyOf(boxes, type));
@@ -73,9 +72,9 @@ function readDelays(media: Box[], tables: Box[], frames: number): number[] {
 
 /** An edit list may repeat until the track's duration is filled. With none, browsers loop. */
 function readPlays(track: Box[]): number {
-  const list = inside(track, "edts").find(({ type }) => type === "elst");
+  const list = findBody(inside(track, "edts"), "elst");
   if (!list) return 0;
-  const { version, flags, fields } = openFullBox(list.body);
+  const { version, flags, fields } = openFullBox(list);
   if ((flags & 1) === 0) return 1;
   const once = fields.skip(4).uint(version === 1 ? 8 : 4);
   const header = openHeader(track, "tkhd");

@@ -33,10 +33,13 @@ export function writeBox(type: string, ...pieces: Piece[]): Uint8Array {
   return concat([bigEndian(body.length + 8, 4), latin1(type), body]);
 }
 
+export const findBody = (boxes: Box[], type: string) =>
+  boxes.find((box) => box.type === type)?.body;
+
 export function bodyOf(boxes: Box[], type: string): Uint8Array {
-  const box = boxes.find((candidate) => candidate.type === type);
-  if (!box) throw corrupt(`there is no ${type} box`);
-  return box.body;
+  const body = findBody(boxes, type);
+  if (!body) throw corrupt(`there is no ${type} box`);
+  return body;
 }
 
 /** Opens a box that begins with a version and flags. */
@@ -55,8 +58,6 @@ interface Reference {
   from: number;
   to: number[];
 }
-
-const optional = (boxes: Box[], type: string) => boxes.find((box) => box.type === type)?.body;
 
 function readList(body: Uint8Array): Map<number, Item> {
   const { version, fields } = openFullBox(body);
@@ -129,14 +130,14 @@ export class Items {
   constructor(file: Uint8Array) {
     const boxes = readBoxes(bodyOf(readBoxes(file), "meta").subarray(4));
     const { version, fields } = openFullBox(bodyOf(boxes, "pitm"));
-    const references = optional(boxes, "iref");
+    const references = findBody(boxes, "iref");
     this.boxes = boxes;
     this.primary = fields.uint(version === 0 ? 2 : 4);
     this.list = readList(bodyOf(boxes, "iinf"));
     this.extents = readExtents(bodyOf(boxes, "iloc"));
     this.references = references ? readReferences(references) : [];
     this.#file = file;
-    this.#ownData = optional(boxes, "idat") ?? new Uint8Array();
+    this.#ownData = findBody(boxes, "idat") ?? new Uint8Array();
     this.#extentsByItem = Map.groupBy(this.extents, ({ item }) => item);
     this.#properties = readProperties(readBoxes(bodyOf(boxes, "iprp")));
   }

@@ -93,45 +93,15 @@ importers:
 
   packages/analytics:
     dependencies:
-      '@selvedge/platform':
-        specifier: workspace:*
-        version: link:../platform
-
-  packages/analytics-clickhouse:
-    dependencies:
       '@clickhouse/client-web':
         specifier: ^1.23.1
         version: 1.23.1
-      '@selvedge/analytics':
-        specifier: workspace:*
-        version: link:../analytics
       '@selvedge/platform':
         specifier: workspace:*
         version: link:../platform
-
-  packages/analytics-graphql:
-    dependencies:
-      '@selvedge/analytics':
-        specifier: workspace:*
-        version: link:../analytics
       graphql:
         specifier: ^17.1.0
         version: 17.1.0
-
-  packages/analytics-logpush:
-    dependencies:
-      '@selvedge/analytics':
-        specifier: workspace:*
-        version: link:../analytics
-
-  packages/analytics-sqlite:
-    dependencies:
-      '@selvedge/analytics':
-        specifier: workspace:*
-        version: link:../analytics
-      '@selvedge/platform':
-        specifier: workspace:*
-        version: link:../platform
 
   packages/attack-score:
     dependencies:
@@ -417,12 +387,6 @@ importers:
       '@selvedge/analytics':
         specifier: workspace:*
         version: link:../../packages/analytics
-      '@selvedge/analytics-clickhouse':
-        specifier: workspace:*
-        version: link:../../packages/analytics-clickhouse
-      '@selvedge/analytics-sqlite':
-        specifier: workspace:*
-        version: link:../../packages/analytics-sqlite
       '@selvedge/config':
         specifier: workspace:*
         version: link:../../packages/config
@@ -438,12 +402,6 @@ importers:
       '@selvedge/analytics':
         specifier: workspace:*
         version: link:../../packages/analytics
-      '@selvedge/analytics-graphql':
-        specifier: workspace:*
-        version: link:../../packages/analytics-graphql
-      '@selvedge/analytics-logpush':
-        specifier: workspace:*
-        version: link:../../packages/analytics-logpush
       '@selvedge/attack-score':
         specifier: workspace:*
         version: link:../../packages/attack-score

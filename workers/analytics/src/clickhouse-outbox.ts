@@ -1,6 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import type { ColumnBatch } from "@selvedge/analytics";
-import { Outbox } from "@selvedge/analytics-clickhouse";
+import { Outbox } from "@selvedge/analytics/clickhouse";
 import { errorMessage, log } from "@selvedge/platform";
 import { ringBy } from "./alarm.ts";
 import type { Env } from "./env.ts";

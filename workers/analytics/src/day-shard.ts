@@ -6,7 +6,7 @@ import {
   type GroupQuery,
   retainedPeriod,
 } from "@selvedge/analytics";
-import { Shard, type Slice } from "@selvedge/analytics-sqlite";
+import { Shard, type Slice } from "@selvedge/analytics/sqlite";
 import { ringBy } from "./alarm.ts";
 import type { Env } from "./env.ts";
 import { retentionOf } from "./stores.ts";

@@ -8,7 +8,7 @@ import {
   retainedPeriod,
   StoreUnavailable,
 } from "@selvedge/analytics";
-import { moveNext } from "@selvedge/analytics-sqlite";
+import { moveNext } from "@selvedge/analytics/sqlite";
 import { configOf } from "@selvedge/config";
 import type {
   AnalyticsService,

@@ -1,6 +1,6 @@
 import { type AnalyticsStore, formatTime, hashOf, type Retention } from "@selvedge/analytics";
-import { ClickHouse } from "@selvedge/analytics-clickhouse";
-import { type RemoteShard, ShardedStore } from "@selvedge/analytics-sqlite";
+import { ClickHouse } from "@selvedge/analytics/clickhouse";
+import { type RemoteShard, ShardedStore } from "@selvedge/analytics/sqlite";
 import { configOf, readSecret } from "@selvedge/config";
 import type { Env } from "./env.ts";
 

@@ -1,5 +1,5 @@
 import { type AnalyticsEvent, advise, DAY, HOUR, readSelection } from "@selvedge/analytics";
-import { importLogpush } from "@selvedge/analytics-logpush";
+import { importLogpush } from "@selvedge/analytics/logpush";
 import { expect, test } from "vitest";
 import { analyticsWith } from "./support/local-store.ts";
 

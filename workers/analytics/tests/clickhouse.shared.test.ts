@@ -1,5 +1,5 @@
 import { DAY, type GroupQuery, HOUR, oneOf } from "@selvedge/analytics";
-import { ClickHouse, Outbox } from "@selvedge/analytics-clickhouse";
+import { ClickHouse, Outbox } from "@selvedge/analytics/clickhouse";
 import { runCli, startSelvedge, type TestSelvedge } from "@selvedge/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startClickHouse, type TestClickHouse } from "./support/clickhouse-server.ts";

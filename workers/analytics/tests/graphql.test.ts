@@ -1,5 +1,5 @@
 import { MINUTE, markOf } from "@selvedge/analytics";
-import { answerGraphql } from "@selvedge/analytics-graphql";
+import { answerGraphql } from "@selvedge/analytics/graphql";
 import { expect, test } from "vitest";
 import { analyticsWith } from "./support/local-store.ts";
 

@@ -1,5 +1,5 @@
 import type { ColumnBatch } from "@selvedge/analytics";
-import { Outbox } from "@selvedge/analytics-clickhouse";
+import { Outbox } from "@selvedge/analytics/clickhouse";
 import { expect, test, vi } from "vitest";
 import { sqliteStorage } from "./support/sqlite-storage.ts";
 

@@ -1,5 +1,5 @@
 import { Analytics, type ColumnBatch, DAY, type GroupQuery } from "@selvedge/analytics";
-import { moveNext, Shard, ShardedStore } from "@selvedge/analytics-sqlite";
+import { moveNext, Shard, ShardedStore } from "@selvedge/analytics/sqlite";
 import { expect, test } from "vitest";
 import { localShards } from "./support/local-store.ts";
 import { sqliteStorage } from "./support/sqlite-storage.ts";

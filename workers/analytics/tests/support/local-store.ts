@@ -1,5 +1,5 @@
 import { Analytics, type AnalyticsEvent, type DatasetName } from "@selvedge/analytics";
-import { type RemoteShard, Shard, ShardedStore } from "@selvedge/analytics-sqlite";
+import { type RemoteShard, Shard, ShardedStore } from "@selvedge/analytics/sqlite";
 import { sqliteStorage } from "./sqlite-storage.ts";
 
 /** Shards in memory, whose answers are copied as RPC copies them. */

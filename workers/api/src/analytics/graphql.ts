@@ -1,4 +1,4 @@
-import { answerGraphql } from "@selvedge/analytics-graphql";
+import { answerGraphql } from "@selvedge/analytics/graphql";
 import { z } from "zod";
 import { operation } from "../http/index.ts";
 import { identityOf } from "../zone/client.ts";

@@ -1,5 +1,5 @@
 import { retainedPeriod } from "@selvedge/analytics";
-import { ImportError, importLogpush } from "@selvedge/analytics-logpush";
+import { ImportError, importLogpush } from "@selvedge/analytics/logpush";
 import { z } from "zod";
 import { ApiError, operation, ZONE } from "../http/index.ts";
 import { refusing, unwrap } from "./reader.ts";

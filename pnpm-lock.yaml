@@ -217,9 +217,9 @@ importers:
       '@selvedge/image-url':
         specifier: workspace:*
         version: link:../image-url
-      '@selvedge/rulesets':
+      '@selvedge/rules':
         specifier: workspace:*
-        version: link:../rulesets
+        version: link:../rules
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -241,9 +241,9 @@ importers:
       '@selvedge/image-url':
         specifier: workspace:*
         version: link:../image-url
-      '@selvedge/rulesets':
+      '@selvedge/rules':
         specifier: workspace:*
-        version: link:../rulesets
+        version: link:../rules
       '@selvedge/speed-test':
         specifier: workspace:*
         version: link:../speed-test
@@ -331,12 +331,6 @@ importers:
 
   packages/rules:
     dependencies:
-      re2js:
-        specifier: ^2.10.0
-        version: 2.10.0
-
-  packages/rulesets:
-    dependencies:
       '@selvedge/http-cache':
         specifier: workspace:*
         version: link:../http-cache
@@ -346,9 +340,9 @@ importers:
       '@selvedge/rate-limit':
         specifier: workspace:*
         version: link:../rate-limit
-      '@selvedge/rules':
-        specifier: workspace:*
-        version: link:../rules
+      re2js:
+        specifier: ^2.10.0
+        version: 2.10.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -426,9 +420,6 @@ importers:
       '@selvedge/rules':
         specifier: workspace:*
         version: link:../../packages/rules
-      '@selvedge/rulesets':
-        specifier: workspace:*
-        version: link:../../packages/rulesets
       '@selvedge/wasm':
         specifier: workspace:*
         version: link:../../wasm
@@ -471,9 +462,6 @@ importers:
       '@selvedge/rules':
         specifier: workspace:*
         version: link:../../packages/rules
-      '@selvedge/rulesets':
-        specifier: workspace:*
-        version: link:../../packages/rulesets
       '@selvedge/wasm':
         specifier: workspace:*
         version: link:../../wasm

@@ -1,4 +1,4 @@
-import { type ListItems, NEW_RULEBOOK, type Rulebook } from "@selvedge/rulesets";
+import { type ListItems, NEW_RULEBOOK, type Rulebook } from "@selvedge/rules";
 import { z } from "zod";
 import { defineDocument, defineSetting } from "./documents.ts";
 

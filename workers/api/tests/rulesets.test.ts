@@ -1,4 +1,4 @@
-import { MAX_HISTORY_VERSIONS, MAX_LIST_ITEMS, MAX_LISTS, MAX_RULES } from "@selvedge/rulesets";
+import { MAX_HISTORY_VERSIONS, MAX_LIST_ITEMS, MAX_LISTS, MAX_RULES } from "@selvedge/rules";
 import { startSelvedge, type TestSelvedge } from "@selvedge/testing";
 import Cloudflare from "cloudflare";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";

@@ -11,10 +11,10 @@ import {
   Facts,
   FIELDS,
   FUNCTIONS,
+  listFinder,
   parseIp,
   type Value,
 } from "@selvedge/rules";
-import { listFinder } from "@selvedge/rulesets";
 import { z } from "zod";
 import { ApiError, operation, ZONE } from "../http/index.ts";
 import { scorer } from "../score/scorer.ts";

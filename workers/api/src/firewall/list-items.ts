@@ -8,7 +8,7 @@ import {
   type NamedList,
   Refusal,
   withItems,
-} from "@selvedge/rulesets";
+} from "@selvedge/rules";
 import { z } from "zod";
 import type { Env } from "../env.ts";
 import { operation, Page } from "../http/index.ts";

@@ -8,7 +8,7 @@ import {
   Refusal,
   type Rulebook,
   rulesUsing,
-} from "@selvedge/rulesets";
+} from "@selvedge/rules";
 import { z } from "zod";
 import type { Env } from "../env.ts";
 import { ACCOUNT, operation } from "../http/index.ts";

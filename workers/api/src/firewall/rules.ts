@@ -12,7 +12,7 @@ import {
   ruleSchemaWith,
   rulesetSchema,
   stamp,
-} from "@selvedge/rulesets";
+} from "@selvedge/rules";
 import { z } from "zod";
 import { operation } from "../http/index.ts";
 import { entryPointOrNew } from "./rulesets.ts";

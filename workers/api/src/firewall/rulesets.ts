@@ -17,7 +17,7 @@ import {
   rulesetSchema,
   rulesetSummarySchema,
   withoutRuleset,
-} from "@selvedge/rulesets";
+} from "@selvedge/rules";
 import { z } from "zod";
 import { operation, ZONE } from "../http/index.ts";
 import { readDocument } from "../zone/client.ts";

@@ -8,7 +8,7 @@ import {
   type Rulebook,
   type Ruleset,
   withRuleset,
-} from "@selvedge/rulesets";
+} from "@selvedge/rules";
 import { z } from "zod";
 import type { Env } from "../env.ts";
 import { ApiError, codeOf, ZONE } from "../http/index.ts";

@@ -1,5 +1,5 @@
 import { rulebook } from "@selvedge/contract/firewall";
-import { Refusal, type Rulebook, rulesetSchema, rulesetSummarySchema } from "@selvedge/rulesets";
+import { Refusal, type Rulebook, rulesetSchema, rulesetSummarySchema } from "@selvedge/rules";
 import { z } from "zod";
 import { operation } from "../http/index.ts";
 import { readDocument } from "../zone/client.ts";

@@ -1,5 +1,4 @@
-import type { Facts } from "@selvedge/rules";
-import type { CompiledRule, Rule } from "@selvedge/rulesets";
+import type { CompiledRule, Facts, Rule } from "@selvedge/rules";
 
 export interface Verdict {
   matched: Rule[];

@@ -1,6 +1,6 @@
 import { attackLogThreshold } from "@selvedge/contract/firewall";
 import type { CacheOverrides } from "@selvedge/http-cache";
-import type { CompiledRule } from "@selvedge/rulesets";
+import type { CompiledRule } from "@selvedge/rules";
 import type { Stage, Visit } from "../visit.ts";
 import { applyCustomRules } from "./custom-rules.ts";
 import { type Inspection, inspect, recordMatch } from "./inspection.ts";

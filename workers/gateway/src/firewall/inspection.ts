@@ -1,7 +1,7 @@
 import { bodyText, type RequestScores } from "@selvedge/attack-score";
 import { attackLogThreshold } from "@selvedge/contract/firewall";
+import type { Rule } from "@selvedge/rules";
 import { Facts } from "@selvedge/rules";
-import type { Rule } from "@selvedge/rulesets";
 import { recordFirewallEvent } from "../record/index.ts";
 import type { Visit } from "../visit.ts";
 import type { Plan } from "./plan.ts";

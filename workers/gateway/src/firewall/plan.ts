@@ -7,7 +7,7 @@ import {
   listFinder,
   type Phase,
   type Rulebook,
-} from "@selvedge/rulesets";
+} from "@selvedge/rules";
 import type { ZoneSnapshot } from "../zone/snapshot.ts";
 
 /** The enabled rules of each phase, compiled. */

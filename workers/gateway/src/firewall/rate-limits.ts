@@ -1,4 +1,4 @@
-import type { CompiledLimit, CompiledRule, Rule } from "@selvedge/rulesets";
+import type { CompiledLimit, CompiledRule, Rule } from "@selvedge/rules";
 import { digest, replica, syncSoon } from "./counter-sync.ts";
 import { type Inspection, recordMatch } from "./inspection.ts";
 import { refuse } from "./refusals.ts";

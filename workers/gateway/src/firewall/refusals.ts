@@ -1,4 +1,4 @@
-import type { Rule } from "@selvedge/rulesets";
+import type { Rule } from "@selvedge/rules";
 import type { Visit } from "../visit.ts";
 
 /** Says nothing of which rule matched, but gives the ID by which the owner can find the event. */

@@ -1,4 +1,4 @@
-import type { RateLimit, RuleInput } from "@selvedge/rulesets";
+import type { RateLimit, RuleInput } from "@selvedge/rules";
 import { useState } from "preact/hooks";
 import { Checkbox, Select, splitLines, TextArea, TextField } from "../../kit/index.ts";
 

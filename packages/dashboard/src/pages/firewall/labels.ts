@@ -1,4 +1,4 @@
-import type { Rule } from "@selvedge/rulesets";
+import type { Rule } from "@selvedge/rules";
 import { COLORS, type Tone } from "../../kit/index.ts";
 
 export const ACTIONS: Record<Rule["action"], { label: string; tone: Tone; color: string }> = {

@@ -1,4 +1,4 @@
-import type { ItemInput, NamedList } from "@selvedge/rulesets";
+import type { ItemInput, NamedList } from "@selvedge/rules";
 
 type Kind = NamedList["kind"];
 

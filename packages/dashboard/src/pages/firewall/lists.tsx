@@ -1,4 +1,4 @@
-import type { ItemInput, NamedList } from "@selvedge/rulesets";
+import type { ItemInput, NamedList } from "@selvedge/rules";
 import { Pencil, Plus, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import {

@@ -1,4 +1,4 @@
-import type { Phase, Rule, RuleInput } from "@selvedge/rulesets";
+import type { Phase, Rule, RuleInput } from "@selvedge/rules";
 
 interface PhaseView {
   title: string;

@@ -1,4 +1,4 @@
-import type { Phase, Rule, RuleInput } from "@selvedge/rulesets";
+import type { Phase, Rule, RuleInput } from "@selvedge/rules";
 import { useState } from "preact/hooks";
 import {
   Button,

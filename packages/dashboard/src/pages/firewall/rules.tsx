@@ -1,4 +1,4 @@
-import type { Phase, Rule, Ruleset } from "@selvedge/rulesets";
+import type { Phase, Rule, Ruleset } from "@selvedge/rules";
 import { ArrowDown, ArrowUp, Pencil, Plus, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import {

@@ -1,6 +1,7 @@
 import { newId } from "@selvedge/platform/id";
-import { createList, type List, type ListKind, parseIpRange } from "@selvedge/rules";
 import { z } from "zod";
+import { parseIpRange } from "../match/ip.ts";
+import { createList, type List, type ListKind } from "../match/list.ts";
 import type { FindList } from "./compile.ts";
 import { Refusal } from "./refusal.ts";
 

@@ -1,13 +1,8 @@
 import type { Policy } from "@selvedge/rate-limit";
-import {
-  compileFilter,
-  compileValue,
-  ExpressionError,
-  type Facts,
-  type Filter,
-  networkOf,
-  type Options,
-} from "@selvedge/rules";
+import { compileFilter, compileValue, type Filter, type Options } from "../compile/compile.ts";
+import { networkOf } from "../match/ip.ts";
+import type { Facts } from "../request/facts.ts";
+import { ExpressionError } from "../syntax/error.ts";
 import { Refusal } from "./refusal.ts";
 import type { RateLimit, Rule } from "./rule-schema.ts";
 import { ACTIONS, type Phase } from "./ruleset-schema.ts";

@@ -1,4 +1,4 @@
-import { AREAS } from "@selvedge/contract/scopes";
+import { AREAS, allows } from "@selvedge/contract/scopes";
 import { seededRandom, startSelvedge } from "@selvedge/testing";
 import { afterAll, expect, test } from "vitest";
 import { AWKWARD, sample, spoil } from "./generate.ts";
@@ -59,10 +59,11 @@ test.each(operations)("$method $path refuses missing and narrow credentials", as
   const anonymous = await fetch(`${edge.url}/client/v4${url}`, { method: operation.method });
   expect([anonymous.status, (await anonymous.json()).result]).toEqual([401, null]);
 
-  const [area, access] = operation["x-scope"]?.split(":") ?? [];
-  if (!area) return expect(operation.method).toBe("GET");
+  const scopes = operation["x-scopes"] ?? [operation["x-scope"] ?? []].flat();
+  if (scopes.length === 0) return expect(operation.method).toBe("GET");
+  const access = scopes[0].split(":")[1];
   const others = Object.keys(AREAS)
-    .filter((other) => other !== area)
+    .filter((other) => !scopes.some((scope) => allows([`${other}:write`], scope)))
     .map((other) => `${other}:write`);
   const token = await edge.createToken(...others, ...(access === "write" ? ["*:read"] : []));
   const narrow = await edge.api(operation.method, url, undefined, { token });

@@ -1,11 +1,12 @@
-import { type ListItems, NEW_RULEBOOK, type Rulebook } from "@selvedge/rules";
+import { type ListItems, NEW_RULEBOOK, type Rulebook, upgradeRulebook } from "@selvedge/rules";
 import { z } from "zod";
 import { defineDocument, defineSetting } from "./documents.ts";
 
 export const rulebook = defineDocument<Rulebook>({
   name: "firewall/rulebook",
-  version: 1,
+  version: 2,
   initial: NEW_RULEBOOK,
+  upgrade: upgradeRulebook,
 });
 
 export interface ListContents {

@@ -3,9 +3,18 @@ export const AREAS = {
   zone: "The zone",
   tokens: "API tokens and OAuth grants",
   cache: "Cache settings and purging",
+  "cache.purge": "Purging alone",
   analytics: "Analytics, advice and log import",
   images: "Image settings",
-  firewall: "Rules, rate limits, lists and the attack score",
+  firewall: "Firewall rules, rate limits, lists and the attack score",
+  "rules.cache": "Cache rules",
+  "rules.redirects": "Redirects",
+  "rules.transforms": "URL rewrites and header rules",
+  "rules.origin": "Origin rules",
+  "rules.config": "Configuration rules",
+  "rules.errors": "Error and maintenance pages",
+  "rules.page": "Page Rules",
+  "rules.trace": "Tracing a request through the rules",
   hash_lists: "Image hash lists",
   speed: "Speed test and Web Vitals settings",
   audit: "The log of what agents ran",
@@ -15,7 +24,7 @@ export type Area = keyof typeof AREAS;
 export type Access = "read" | "write";
 
 /** `api.<name>` and `mcp.<name>` are the upstreams of Code Mode. A `*` stands for any. */
-export type Scope = `${Area | `api.${string}` | `mcp.${string}` | "*"}:${Access}`;
+export type Scope = `${Area | `api.${string}` | `mcp.${string}` | "rules.*" | "*"}:${Access}`;
 
 export const ADMIN_ID = "admin";
 
@@ -30,21 +39,21 @@ export interface Principal {
 }
 
 const SCOPE = new RegExp(
-  `^(\\*|${Object.keys(AREAS).join("|")}|(api|mcp)\\.(\\*|[\\w-]{1,64})):(read|write)$`,
+  `^((rules\\.)?\\*|${Object.keys(AREAS).join("|").replaceAll(".", "\\.")}|(api|mcp)\\.(\\*|[\\w-]{1,64})):(read|write)$`,
 );
 
 export function isScope(text: string): text is Scope {
   return SCOPE.test(text);
 }
 
-/** Whether `held` includes all of `needed`. Write access includes read access. */
+/** Whether `held` includes all of `needed`. Write includes read, and `cache` includes `cache.purge`. */
 export function allows(held: readonly Scope[], needed: Scope): boolean {
   const [area = "", access] = needed.split(":");
   return held.some((scope) => {
     const [heldArea = "", heldAccess] = scope.split(":");
     const coversArea = heldArea.endsWith("*")
       ? area.startsWith(heldArea.slice(0, -1))
-      : area === heldArea;
+      : area === heldArea || (area.startsWith(`${heldArea}.`) && heldArea in AREAS);
     return coversArea && (heldAccess === "write" || access === "read");
   });
 }

@@ -1,18 +1,25 @@
-export { compileFilter, compileValue, type Filter, type Options } from "./compile/compile.ts";
+export {
+  compileFilter,
+  compileValue,
+  type Filter,
+  type FindList,
+  type Options,
+} from "./compile/compile.ts";
 export { FUNCTIONS } from "./compile/functions.ts";
 export { type Ip, networkOf, parseIp, parseIpRange } from "./match/ip.ts";
 export { createList, type List, type ListKind } from "./match/list.ts";
+export * from "./phases/cache.ts";
+export { description } from "./phases/define.ts";
+export { firewallRules } from "./phases/firewall.ts";
+export * from "./phases/index.ts";
+export * from "./phases/rate-limits.ts";
+export { Refusal } from "./refusal.ts";
 export { type AttackScores, Facts, type RequestFacts } from "./request/facts.ts";
 export { FIELDS } from "./request/fields.ts";
 export {
-  type CompiledLimit,
-  type CompiledRule,
-  compileRule,
-  type FindList,
-} from "./rulesets/compile.ts";
-export {
   emptyRuleset,
   findRule,
+  parseRule,
   patchRule,
   placeRule,
   replaceRules,
@@ -20,10 +27,9 @@ export {
   stamp,
 } from "./rulesets/edit.ts";
 export * from "./rulesets/lists.ts";
-export { Refusal } from "./rulesets/refusal.ts";
-export * from "./rulesets/rule-schema.ts";
+export * from "./rulesets/plan.ts";
 export * from "./rulesets/rulebook.ts";
-export * from "./rulesets/ruleset-schema.ts";
+export * from "./rulesets/schema.ts";
 export { ExpressionError } from "./syntax/error.ts";
 export { MAX_EXPRESSION_LENGTH } from "./syntax/parser.ts";
 export type { Value } from "./types.ts";

@@ -1,5 +1,3 @@
-import type { Facts } from "./request/facts.ts";
-
 export type Scalar = "String" | "Integer" | "Boolean" | "IP";
 export type Type = Scalar | `Array<${Scalar}>` | "Map<Array<String>>";
 
@@ -7,8 +5,6 @@ export type MultiMap = ReadonlyMap<string, readonly string[]>;
 
 /** `undefined` is the language's missing value: an absent key, an index past the end. */
 export type Value = string | number | boolean | undefined | MultiMap | readonly Value[];
-
-export type Evaluate = (facts: Facts) => Value;
 
 /** Rewrites a literal as a field would spell it, so that comparing the two can succeed. */
 export type Spell = (literal: string) => string;

@@ -7,6 +7,7 @@ import { hashLists } from "./hash-lists/index.ts";
 import { type Feature, operation } from "./http/index.ts";
 import { describeApi } from "./http/openapi.ts";
 import { images } from "./images/index.ts";
+import { rulesets } from "./rulesets/index.ts";
 import { score } from "./score/index.ts";
 import { settingsFeature } from "./settings/index.ts";
 import { speed } from "./speed/index.ts";
@@ -22,6 +23,7 @@ const areas = [
   analytics,
   images,
   score,
+  rulesets,
   firewall,
   hashLists,
   speed,

@@ -1,6 +1,7 @@
+import type { Evaluate } from "../request/facts.ts";
 import type { Node, NodeOf } from "../syntax/ast.ts";
 import { Mistake } from "../syntax/error.ts";
-import { type Evaluate, isScalar, type Value } from "../types.ts";
+import { isScalar, type Value } from "../types.ts";
 import { FUNCTIONS, type Parameter, type Signature } from "./functions.ts";
 import { valueOfLiteral } from "./operators.ts";
 import { suggest } from "./suggest.ts";

@@ -1,20 +1,22 @@
 import type { List } from "../match/list.ts";
-import type { Facts } from "../request/facts.ts";
+import type { Evaluate, Facts } from "../request/facts.ts";
 import { FIELDS } from "../request/fields.ts";
 import type { LogicalOperator, Node, NodeOf } from "../syntax/ast.ts";
 import { ExpressionError, Mistake } from "../syntax/error.ts";
 import type { Token } from "../syntax/lexer.ts";
 import { parse } from "../syntax/parser.ts";
-import { type Evaluate, isScalar, type Scalar, type Spell, type Value } from "../types.ts";
+import { isScalar, type Scalar, type Spell, type Type, type Value } from "../types.ts";
 import { compileCall } from "./calls.ts";
 import { compileIndex } from "./indexing.ts";
 import { comparisonTest, setTest, type Test, typeOfLiteral, valueOfLiteral } from "./operators.ts";
 import { suggest } from "./suggest.ts";
 import { elementsOf, expectType, type Term } from "./term.ts";
 
+/** Finds the list that `$name` refers to. */
+export type FindList = (name: string) => List | undefined;
+
 export interface Options {
-  /** Finds the list that `$name` refers to. */
-  readonly list?: (name: string) => List | undefined;
+  readonly list?: FindList;
   /** Allows `http.response.*`, which exists only once the response does. */
   readonly response?: boolean;
 }
@@ -43,10 +45,12 @@ export function compileFilter(source: string, options: Options = {}): Filter {
 }
 
 /** Compiles an expression that gives a value, such as a rate limit's characteristic. */
-export function compileValue(source: string, options: Options = {}) {
-  return compileSource(source, options, (term, node) =>
-    expectType(term, node, ["String", "Integer", "Boolean", "IP", "Array<String>"]),
-  );
+export function compileValue(
+  source: string,
+  options: Options = {},
+  types: readonly Type[] = ["String", "Integer", "Boolean", "IP", "Array<String>"],
+) {
+  return compileSource(source, options, (term, node) => expectType(term, node, types));
 }
 
 function compileSource(source: string, options: Options, check: (term: Term, node: Node) => void) {
@@ -127,7 +131,10 @@ class Compiler {
       throw new Mistake(token, `unknown field \`${name}\`${suggest(name, FIELDS.keys())}`);
     }
     if (name.startsWith("http.response.") && !this.#options.response) {
-      throw new Mistake(token, "only a rate limit's counting_expression can read the response");
+      throw new Mistake(
+        token,
+        "only response phases and a rate limit's counting_expression can read the response",
+      );
     }
     this.fields.add(name);
     return { type: field.type, evaluate: field.read, spell: field.spell };

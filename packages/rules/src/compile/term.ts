@@ -1,5 +1,6 @@
+import type { Evaluate } from "../request/facts.ts";
 import { Mistake, type Span } from "../syntax/error.ts";
-import type { Evaluate, Spell, Type, Value } from "../types.ts";
+import type { Spell, Type, Value } from "../types.ts";
 
 /** A type-checked part of an expression, ready to run. */
 export interface Term {

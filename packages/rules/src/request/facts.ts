@@ -1,4 +1,6 @@
-import type { Evaluate, Value } from "../types.ts";
+import type { Value } from "../types.ts";
+
+export type Evaluate = (facts: Facts) => Value;
 
 export interface AttackScores {
   readonly score: number;

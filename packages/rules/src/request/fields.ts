@@ -1,8 +1,8 @@
 import { parseIp } from "../match/ip.ts";
 import { byteLength, lowerAscii, upperAscii } from "../match/text.ts";
-import type { Evaluate, Spell, Type, Value } from "../types.ts";
+import type { Spell, Type, Value } from "../types.ts";
 import { EUROPEAN_UNION } from "./european-union.ts";
-import { type Facts, type RequestFacts, readOnce } from "./facts.ts";
+import { type Evaluate, type Facts, type RequestFacts, readOnce } from "./facts.ts";
 import {
   acceptedLanguages,
   cookiePairs,

@@ -1,12 +1,13 @@
 import { newId } from "@selvedge/platform/id";
-import { Refusal } from "./refusal.ts";
-import { type Rule, type RuleInput, ruleInputSchema } from "./rule-schema.ts";
-import { MAX_RULES, type Phase, type Position, type Ruleset } from "./ruleset-schema.ts";
+import { type Phase, phaseNamed, type Rule, type RuleInput } from "../phases/index.ts";
+import { Refusal } from "../refusal.ts";
+import { MAX_RULES, type Position, type Ruleset } from "./schema.ts";
 
 /** An entry point before its first edit. */
 export function emptyRuleset(phase: Phase, id: string, now: string): Ruleset {
   const names = { name: "default", description: "" };
-  return { id, ...names, kind: "zone", phase, version: "0", last_updated: now, rules: [] };
+  const { kind = "zone" } = phaseNamed(phase);
+  return { id, ...names, kind, phase, version: "0", last_updated: now, rules: [] };
 }
 
 /** The next version of a ruleset. */
@@ -41,13 +42,18 @@ export function findRule(rules: readonly Rule[], id: string): Rule {
   return rule;
 }
 
+/** Holds a rule to its phase's schema. `path` is where it stands in the request. */
+export function parseRule(phase: Phase, input: unknown, path: PropertyKey[] = []): RuleInput {
+  const parsed = phaseNamed(phase).schema.safeParse(input);
+  if (parsed.success) return parsed.data;
+  const [{ message = "Invalid rule", path: within = [] } = {}] = parsed.error.issues;
+  throw new Refusal("invalid", message, [...path, ...within]);
+}
+
 /** A patch with an action and an expression is the whole rule; any other changes what it names. */
-export function patchRule(rule: Rule, patch: Record<string, unknown>, now: string): Rule {
+export function patchRule(phase: Phase, rule: Rule, patch: Record<string, unknown>, now: string) {
   const isWhole = patch.action !== undefined && patch.expression !== undefined;
-  const parsed = ruleInputSchema.safeParse(isWhole ? patch : { ...rule, ...patch });
-  if (parsed.success) return stamp(parsed.data, rule, now);
-  const [issue] = parsed.error.issues;
-  throw new Refusal("invalid", issue?.message ?? "Invalid rule", issue?.path);
+  return stamp(parseRule(phase, isWhole ? patch : { ...rule, ...patch }), rule, now);
 }
 
 /** Puts a rule at a position. With none, a present rule stays where it is and a new one goes last. */
@@ -90,7 +96,11 @@ function next({ version }: { version: string }): string {
   return String(Number(version) + 1);
 }
 
-/** The schema puts keys in one order. */
+/** Parameters have their keys in the schema's order; `stamp` can move the rule's own. */
 function canonical(rule: Rule): string {
-  return JSON.stringify(ruleInputSchema.parse(rule));
+  return JSON.stringify(
+    Object.keys(rule)
+      .sort()
+      .map((key) => [key, Reflect.get(rule, key)]),
+  );
 }

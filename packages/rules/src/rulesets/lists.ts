@@ -1,9 +1,9 @@
 import { newId } from "@selvedge/platform/id";
 import { z } from "zod";
+import type { FindList } from "../compile/compile.ts";
 import { parseIpRange } from "../match/ip.ts";
 import { createList, type List, type ListKind } from "../match/list.ts";
-import type { FindList } from "./compile.ts";
-import { Refusal } from "./refusal.ts";
+import { Refusal } from "../refusal.ts";
 
 export const MAX_LISTS = 100;
 /** Items in all lists together. Every gateway isolate holds them. */

@@ -1,13 +1,15 @@
-import { compileRule } from "./compile.ts";
+import { isPhase, PHASES, type Phase, phaseNamed, type Rule } from "../phases/index.ts";
+import { Refusal } from "../refusal.ts";
 import { emptyRuleset } from "./edit.ts";
 import { listFinder, type NamedList } from "./lists.ts";
-import { Refusal } from "./refusal.ts";
-import type { Rule } from "./rule-schema.ts";
-import { PHASES, type Phase, type Ruleset } from "./ruleset-schema.ts";
+import { compileRule } from "./plan.ts";
+import type { Ruleset } from "./schema.ts";
 
-/** Earlier versions that are kept, over all rulesets, and the most JSON that they may take. */
+/** Earlier versions that are kept of one ruleset. */
 export const MAX_HISTORY_VERSIONS = 50;
+/** The JSON that all earlier versions may take, and what one ruleset's may take in any case. */
 export const MAX_HISTORY_CHARACTERS = 400_000;
+export const OWN_HISTORY_CHARACTERS = 30_000;
 
 /** Rules and the names of lists are stored as one, so that a rule never names a missing list. */
 export interface Rulebook {
@@ -20,31 +22,45 @@ export interface Rulebook {
 
 /** Every phase starts with an empty entry point, so that a first rule has somewhere to go. */
 export const NEW_RULEBOOK: Rulebook = {
-  rulesets: PHASES.map((phase, index) =>
-    emptyRuleset(phase, String(index + 1).padStart(32, "0"), new Date(0).toISOString()),
+  rulesets: PHASES.toSorted((a, b) => a.number - b.number).map(({ name, number }) =>
+    emptyRuleset(name, String(number).padStart(32, "0"), new Date(0).toISOString()),
   ),
   history: [],
   lists: [],
 };
 
+/** Version 1 had the first three phases. */
+export function upgradeRulebook(stored: unknown): Rulebook {
+  const book = stored as Rulebook;
+  return { ...book, rulesets: [...book.rulesets, ...NEW_RULEBOOK.rulesets.slice(3)] };
+}
+
 export function entryPoint(book: Rulebook, phase: Phase): Ruleset | undefined {
   return book.rulesets.find((ruleset) => ruleset.phase === phase);
 }
 
-/** Makes a version the current one. Its rules must have passed `checkRule`. */
+/**
+ * Makes a version the current one. Its rules must have passed `checkRule`. Other phases keep
+ * their rules and their history, whatever those hold.
+ */
 export function withRuleset(book: Rulebook, ruleset: Ruleset): Rulebook {
   const previous = entryPoint(book, ruleset.phase);
-  const history = previous && previous.version !== "0" ? [previous, ...book.history] : book.history;
-  let characters = 0;
+  const others = book.history.filter(({ phase }) => phase !== ruleset.phase);
+  const own = book.history.filter(({ phase }) => phase === ruleset.phase);
+  if (previous && previous.version !== "0") own.unshift(previous);
+
+  const spare = MAX_HISTORY_CHARACTERS - JSON.stringify(others).length;
+  let room = Math.max(spare, OWN_HISTORY_CHARACTERS);
+  const kept = own.slice(0, MAX_HISTORY_VERSIONS).filter((version) => {
+    room -= JSON.stringify(version).length;
+    return room >= 0;
+  });
   return {
     ...book,
-    rulesets: PHASES.flatMap((phase) =>
-      phase === ruleset.phase ? ruleset : (entryPoint(book, phase) ?? []),
-    ),
-    history: history.slice(0, MAX_HISTORY_VERSIONS).filter((version) => {
-      characters += JSON.stringify(version).length;
-      return characters <= MAX_HISTORY_CHARACTERS;
-    }),
+    rulesets: previous
+      ? book.rulesets.map((each) => (each === previous ? ruleset : each))
+      : [...book.rulesets, ruleset],
+    history: [...kept, ...others],
   };
 }
 
@@ -65,7 +81,7 @@ export function checkRule(
   path: PropertyKey[] = [],
 ): void {
   try {
-    compileRule(rule, phase, listFinder(book.lists));
+    compileRule(rule, phaseNamed(phase), listFinder(book.lists));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     throw new Refusal(error.kind, error.message, [...path, ...error.path]);
@@ -75,9 +91,15 @@ export function checkRule(
 /** The rules that use a list, disabled ones included. */
 export function rulesUsing(book: Rulebook, listName: string): Rule[] {
   const findList = listFinder(book.lists);
+  const uses = (phase: Phase, rule: Rule) => {
+    try {
+      return !isPhase(phase) || compileRule(rule, phaseNamed(phase), findList).lists.has(listName);
+    } catch {
+      // Another release stored it, and it names the list.
+      return true;
+    }
+  };
   return book.rulesets.flatMap(({ phase, rules }) =>
-    rules
-      .filter((rule) => JSON.stringify(rule).includes(`$${listName}`))
-      .filter((rule) => compileRule(rule, phase, findList).lists.has(listName)),
+    rules.filter((rule) => JSON.stringify(rule).includes(listName) && uses(phase, rule)),
   );
 }

@@ -12,7 +12,7 @@ const purge = operation({
   summary: "Purge cached content by URL, prefix, host or tag, or everything",
   description:
     "Clears files from the cache, so that the next request fetches them from the origin. Hosts are those that visitors use; scheme and port do not matter.",
-  scope: "cache:write",
+  scope: "cache.purge:write",
   body: purgeRequest,
   result: z.object({ id: z.string().describe("The zone's id") }),
   async handle({ body, env }) {

@@ -12,9 +12,9 @@ import {
 import { z } from "zod";
 import type { Env } from "../env.ts";
 import { operation, Page } from "../http/index.ts";
+import { notFound, write } from "../rulesets/store.ts";
 import { readDocument } from "../zone/client.ts";
 import { byListId, findList, LIST, LISTS } from "./lists.ts";
-import { notFound, write } from "./store.ts";
 
 const REMEMBERED_OPERATIONS = 100;
 

@@ -12,8 +12,8 @@ import {
 import { z } from "zod";
 import type { Env } from "../env.ts";
 import { ACCOUNT, operation } from "../http/index.ts";
+import { notFound, write } from "../rulesets/store.ts";
 import { readDocument } from "../zone/client.ts";
-import { notFound, write } from "./store.ts";
 
 export const LISTS = `${ACCOUNT}/rules/lists`;
 export const LIST = `${LISTS}/{list_id}`;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Tagged } from "./conditional.ts";
 import type { ApiError } from "./errors.ts";
 
 /** A result with `result_info` beside it. */
@@ -38,6 +39,11 @@ export function paginate<T>(items: T[], { page, per_page }: z.output<typeof page
 }
 
 export function success(outcome: unknown): Response {
+  if (outcome instanceof Tagged) {
+    const response = success(outcome.result);
+    response.headers.set("etag", `"${outcome.tag}"`);
+    return response;
+  }
   const fields =
     outcome instanceof Page
       ? { result: outcome.result, result_info: outcome.info }

@@ -1,3 +1,4 @@
+export { requireMatch, Tagged } from "./conditional.ts";
 export { Page, pageInfo, pageQuery, paginate } from "./envelope.ts";
 export { ApiError, codeOf, type Problem, validate } from "./errors.ts";
 export { readBytes } from "./input.ts";

@@ -47,7 +47,7 @@ export function describeApi(features: Feature[]): object {
       tags: [tag],
       summary,
       description,
-      "x-scope": scope ?? undefined,
+      ...(scope && { [typeof scope === "string" ? "x-scope" : "x-scopes"]: scope }),
       parameters: parametersOf(operation),
       requestBody: (body || upload) && { required: true, content: accepted },
       responses: {

@@ -3,12 +3,15 @@ import type { Setting } from "@selvedge/contract/documents";
 import type { Access, Area, Principal } from "@selvedge/contract/scopes";
 import type { z } from "zod";
 import type { Env } from "../env.ts";
+import type { Tagged } from "./conditional.ts";
 import type { Page } from "./envelope.ts";
 
 /** The prefix of the zone's operations. The router checks `zone_id` itself. */
 export const ZONE = "/zones/{zone_id}";
 /** The prefix of the account's operations. The router checks `account_id` itself. */
 export const ACCOUNT = "/accounts/{account_id}";
+
+type OwnScope = `${Area}:${Access}`;
 
 /** Media types, each with a description of the content. */
 type MediaTypes = Record<string, string>;
@@ -38,8 +41,11 @@ export interface Operation<
   path: string;
   summary: string;
   description?: string;
-  /** A POST that changes nothing takes a read scope. Null admits any valid token. */
-  scope: `${Area}:${Access}` | null;
+  /**
+   * A POST that changes nothing takes a read scope. Null admits any valid token. A list admits a
+   * holder of any of its scopes, and the handler checks which one this request needs.
+   */
+  scope: OwnScope | readonly OwnScope[] | null;
   /** Object schemas. Their input is text, and a query key that is declared as an array may repeat. */
   params?: z.ZodType<Params>;
   query?: z.ZodType<Query>;
@@ -59,7 +65,9 @@ export interface Operation<
   download?: MediaTypes;
   handle(
     call: Call<Params, Query, Body>,
-  ): Awaitable<NoInfer<Result | Page<Result, Info>> | Response>;
+  ): Awaitable<
+    NoInfer<Result | Page<Result, Info> | Tagged<Result | Page<Result, Info>>> | Response
+  >;
 }
 
 type Awaitable<T> = T | Promise<T>;

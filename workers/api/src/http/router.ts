@@ -63,8 +63,9 @@ async function run(operation: Operation, c: Context<Routed>): Promise<Response> 
   const { scope, params, query, body, maxBodyBytes = DEFAULT_MAX_BODY_BYTES } = operation;
   const request = c.req.raw;
   const principal = c.get("principal");
-  if (scope && !allows(principal.scopes, scope)) {
-    throw new ApiError(403, `This operation needs the scope ${scope}`);
+  const scopes = [scope ?? []].flat();
+  if (scope && !scopes.some((each) => allows(principal.scopes, each))) {
+    throw new ApiError(403, `This operation needs the scope ${scopes.join(" or ")}`);
   }
   const { zone_id, account_id, ...ownParams } = c.req.param();
   await checkIdentity(env, zone_id, account_id);
@@ -83,7 +84,7 @@ async function run(operation: Operation, c: Context<Routed>): Promise<Response> 
     ctx,
   });
   const response = outcome instanceof Response ? outcome : success(outcome);
-  if (request.method === "POST" && scope?.endsWith(":read")) {
+  if (request.method === "POST" && scopes[0]?.endsWith(":read")) {
     response.headers.set(READ_ONLY_HEADER, "1");
   }
   return response;

@@ -7,6 +7,8 @@ import {
   type Feature,
   type Operation,
   operation,
+  requireMatch,
+  Tagged,
   ZONE,
 } from "../http/index.ts";
 import { updateDocument, zoneOf } from "../zone/client.ts";
@@ -22,12 +24,13 @@ function entrySchema<T>(value: z.ZodType<T>) {
 
 async function readEntry<T>(env: Env, setting: Setting<T>) {
   const stored = await zoneOf(env).read(setting.name);
-  return {
+  const entry = {
     id: setting.id,
     value: decodeDocument(setting, stored),
     editable: true,
     modified_on: stored ? new Date(stored.modifiedAt).toISOString() : null,
   };
+  return new Tagged(entry, stored?.revision ?? 0);
 }
 
 function operationsOf(setting: CheckedSetting<unknown>): Operation[] {
@@ -49,9 +52,12 @@ function operationsOf(setting: CheckedSetting<unknown>): Operation[] {
       summary: `Change the ${title} setting`,
       scope: `${area}:write`,
       body: z.object({ value: schema }),
-      async handle({ body, env }) {
+      async handle({ body, env, request }) {
         await setting.check?.(body.value, env);
-        await updateDocument(env, setting, () => body.value);
+        await updateDocument(env, setting, (_, revision) => {
+          requireMatch(request, revision);
+          return body.value;
+        });
         return readEntry(env, setting);
       },
     }),
@@ -81,7 +87,7 @@ export function settingsFeature(settings: CheckedSetting<unknown>[]): Feature {
         settings
           .filter(({ area }) => allows(scopes, `${area}:read`))
           .map(async (setting) => ({
-            ...(await readEntry(env, setting)),
+            ...(await readEntry(env, setting)).result,
             editable: allows(scopes, `${setting.area}:write`),
             area: setting.area,
             title: setting.title,

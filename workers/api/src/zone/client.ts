@@ -33,17 +33,18 @@ export async function readDocument<T>(env: Env, document: ZoneDocument<T>): Prom
 export async function updateDocument<T>(
   env: Env,
   document: ZoneDocument<T>,
-  change: (current: T) => T | Promise<T>,
+  change: (current: T, revision: number) => T | Promise<T>,
 ): Promise<T> {
   const { name, version } = document;
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
     const stored = await zoneOf(env).read(name);
-    const value = await change(structuredClone(decodeDocument(document, stored)));
+    const revision = stored?.revision ?? 0;
+    const value = await change(structuredClone(decodeDocument(document, stored)), revision);
     const json = JSON.stringify(value);
     if (new TextEncoder().encode(json).length > MAX_DOCUMENT_BYTES) {
       throw new ApiError(413, `${name} would be over its limit of ${MAX_DOCUMENT_BYTES} bytes`);
     }
-    if (await zoneOf(env).swap({ name, version, json }, stored?.revision ?? 0)) return value;
+    if (await zoneOf(env).swap({ name, version, json }, revision)) return value;
     await scheduler.wait(Math.random() * BACK_OFF_MS * attempt);
   }
   throw new ApiError(429, `Too many changes to ${name} at once. Nothing was changed`, {

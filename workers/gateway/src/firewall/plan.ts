@@ -2,19 +2,20 @@ import { type ListContents, listContents, rulebook } from "@selvedge/contract/fi
 import { errorMessage, log } from "@selvedge/platform";
 import {
   type CompiledRule,
-  compileRule,
-  entryPoint,
+  cacheRules,
+  firewallRules,
   listFinder,
-  type Phase,
   type Rulebook,
+  Plan as Rules,
+  rateLimits,
 } from "@selvedge/rules";
 import type { ZoneSnapshot } from "../zone/snapshot.ts";
 
 /** The enabled rules of each phase, compiled. */
 export interface Plan {
-  readonly custom: readonly CompiledRule[];
-  readonly rateLimits: readonly CompiledRule[];
-  readonly cache: readonly CompiledRule[];
+  readonly custom: readonly CompiledRule<typeof firewallRules>[];
+  readonly rateLimits: readonly CompiledRule<typeof rateLimits>[];
+  readonly cache: readonly CompiledRule<typeof cacheRules>[];
   readonly readsBody: boolean;
   readonly readsScores: boolean;
 }
@@ -35,23 +36,15 @@ export function planOf(zone: ZoneSnapshot): Plan {
 }
 
 function compilePlan(book: Rulebook, { items }: ListContents): Plan {
-  const findList = listFinder(book.lists, items);
-  const compilePhase = (phase: Phase) =>
-    (entryPoint(book, phase)?.rules ?? []).flatMap((rule) => {
-      try {
-        return rule.enabled ? compileRule(rule, phase, findList) : [];
-      } catch (error) {
-        // Another release stored it. One rule is lost rather than the site.
-        log("error", "firewall.rule_ignored", { rule_id: rule.id, error: errorMessage(error) });
-        return [];
-      }
-    });
-
-  const custom = compilePhase("http_request_firewall_custom");
-  const rateLimits = compilePhase("http_ratelimit");
-  const cache = compilePhase("http_request_cache_settings");
-  const fields = [...custom, ...rateLimits, ...cache].flatMap((rule) => [...rule.fields]);
-  const readsBody = fields.some((name) => BODY_FIELD.test(name));
-  const readsScores = fields.some((name) => SCORER_FIELD.test(name));
-  return { custom, rateLimits, cache, readsBody, readsScores };
+  const rules = new Rules(book.rulesets, listFinder(book.lists, items), (rule, error) =>
+    log("error", "firewall.rule_ignored", { rule_id: rule.id, error: errorMessage(error) }),
+  );
+  const fields = [...rules.fields];
+  return {
+    custom: rules.rulesOf(firewallRules),
+    rateLimits: rules.rulesOf(rateLimits),
+    cache: rules.rulesOf(cacheRules),
+    readsBody: fields.some((name) => BODY_FIELD.test(name)),
+    readsScores: fields.some((name) => SCORER_FIELD.test(name)),
+  };
 }

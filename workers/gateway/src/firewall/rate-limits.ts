@@ -1,4 +1,4 @@
-import type { CompiledLimit, CompiledRule, Rule } from "@selvedge/rules";
+import type { CompiledLimit, CompiledRule, Rule, rateLimits } from "@selvedge/rules";
 import { digest, replica, syncSoon } from "./counter-sync.ts";
 import { type Inspection, recordMatch } from "./inspection.ts";
 import { refuse } from "./refusals.ts";
@@ -17,13 +17,12 @@ export interface Deferred {
 /** Answers with a refusal, or with the counts to make once the response is known. */
 export async function applyRateLimits(
   inspection: Inspection,
-  rules: readonly CompiledRule[],
+  rules: readonly CompiledRule<typeof rateLimits>[],
 ): Promise<Response | Deferred[]> {
   const { visit, facts } = inspection;
   const now = facts.request.time;
   const deferred: Deferred[] = [];
   for (const { rule, matches, limit } of rules) {
-    if (!limit) continue;
     const applies = matches(facts);
     if (!applies && !limit.counts) continue;
     const countsNow = !limit.countsResponses && (limit.counts?.(facts) ?? true);

@@ -33,7 +33,7 @@ export function ActionFields(props: { rule: RuleInput; onChange: (rule: RuleInpu
         />
       );
     default:
-      return rule.ratelimit ? (
+      return "ratelimit" in rule ? (
         <RateFields
           value={rule.ratelimit}
           onChange={(ratelimit) => onChange({ ...rule, ratelimit })}

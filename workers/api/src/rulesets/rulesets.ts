@@ -1,19 +1,15 @@
 import { rulebook } from "@selvedge/contract/firewall";
-import { newId } from "@selvedge/platform/id";
 import {
+  anyRuleSchema,
   checkRule,
   description,
-  emptyRuleset,
-  entryPoint,
   MAX_RULES,
-  type Phase,
+  parseRule,
   phaseSchema,
   Refusal,
-  type Rulebook,
   type Ruleset,
   replaceRules,
   revise,
-  ruleInputSchema,
   rulesetSchema,
   rulesetSummarySchema,
   withoutRuleset,
@@ -25,12 +21,18 @@ import {
   byId,
   byPhase,
   dryRunQuery,
+  type Edit,
   ENTRY_POINT,
-  findRuleset,
+  mayAccess,
   noContent,
+  phaseScopes,
   RULESET,
+  readableRuleset,
+  tagged,
+  writableRuleset,
   write,
   writeRuleset,
+  writesRuleset,
 } from "./store.ts";
 
 const readOnly = z.string().optional().meta({ readOnly: true });
@@ -39,10 +41,12 @@ const rulesetInput = z.strictObject({
   name: z.string().min(1).max(256).optional(),
   description: description.optional(),
   kind: z
-    .literal("zone", { error: ({ input }) => `The kind "${input}" is not supported; use zone` })
+    .enum(["zone", "root"], {
+      error: ({ input }) => `The kind "${input}" is not supported; use zone`,
+    })
     .optional(),
   phase: phaseSchema.optional(),
-  rules: z.array(ruleInputSchema).max(MAX_RULES).optional().describe("Replaces every rule"),
+  rules: z.array(anyRuleSchema).max(MAX_RULES).optional().describe("Replaces every rule"),
   id: readOnly,
   version: readOnly,
   last_updated: readOnly,
@@ -59,24 +63,21 @@ export function summarize({ rules: _, ...summary }: Ruleset) {
   return summary;
 }
 
-export function entryPointOrNew(book: Rulebook, phase: Phase, now: string): Ruleset {
-  return entryPoint(book, phase) ?? emptyRuleset(phase, newId(), now);
+function kindAt(request: Request): Ruleset["kind"] {
+  return new URL(request.url).pathname.includes("/accounts/") ? "root" : "zone";
 }
 
-function replace(
-  book: Rulebook,
-  current: Ruleset,
-  input: z.infer<typeof rulesetInput>,
-  now: string,
-) {
-  if (input.phase && input.phase !== current.phase) {
-    throw new Refusal("invalid", `This ruleset's phase is ${current.phase}`, ["phase"]);
+function replace({ book, ruleset, now }: Edit, input: z.infer<typeof rulesetInput>) {
+  const { phase } = ruleset;
+  if (input.phase && input.phase !== phase) {
+    throw new Refusal("invalid", `This ruleset's phase is ${phase}`, ["phase"]);
   }
-  const rules = input.rules && replaceRules(current.rules, input.rules, now);
+  const inputs = input.rules?.map((rule, index) => parseRule(phase, rule, ["rules", index]));
+  const rules = inputs && replaceRules(ruleset.rules, inputs, now);
   for (const [index, rule] of rules?.entries() ?? []) {
-    checkRule(book, current.phase, rule, ["rules", index]);
+    checkRule(book, phase, rule, ["rules", index]);
   }
-  return revise(current, { ...input, rules }, now);
+  return revise(ruleset, { ...input, rules }, now);
 }
 
 export const rulesetOperations = [
@@ -84,26 +85,29 @@ export const rulesetOperations = [
     id: "rulesets-list",
     method: "GET",
     path: `${ZONE}/rulesets`,
-    summary: "List the rulesets of firewall rules, rate limits and cache rules",
-    scope: "firewall:read",
+    summary: "List the rulesets that the caller may read, one for each phase",
+    scope: phaseScopes("read"),
     result: z.array(rulesetSummarySchema),
-    handle: async ({ env }) => (await readDocument(env, rulebook)).rulesets.map(summarize),
+    handle: async (call) =>
+      (await readDocument(call.env, rulebook)).rulesets
+        .filter(
+          ({ phase, kind }) => kind === kindAt(call.request) && mayAccess(call, phase, "read"),
+        )
+        .map(summarize),
   }),
   operation({
+    ...writesRuleset,
     id: "rulesets-create",
     method: "POST",
     path: `${ZONE}/rulesets`,
     summary: "Create a phase's ruleset",
     description: "A phase has one ruleset. This is refused if that one has ever been written.",
-    scope: "firewall:write",
-    query: dryRunQuery,
     body: rulesetInput.extend({ phase: phaseSchema }),
-    result: rulesetSchema.nullable(),
     handle: (call) =>
-      writeRuleset(call, (book, now) => {
-        const current = entryPointOrNew(book, call.body.phase, now);
-        if (current.version === "0") return replace(book, current, call.body, now);
-        const message = `${current.phase} has the ruleset ${current.id} already. Update that one`;
+      writeRuleset(call, { ruleset_phase: call.body.phase }, (edit) => {
+        const { id, phase, version } = edit.ruleset;
+        if (version === "0") return replace(edit, call.body);
+        const message = `${phase} has the ruleset ${id} already. Update that one`;
         throw new Refusal("invalid", message, ["phase"]);
       }),
   }),
@@ -112,37 +116,33 @@ export const rulesetOperations = [
     method: "GET",
     path: RULESET,
     summary: "Get a ruleset with its rules",
-    scope: "firewall:read",
+    scope: phaseScopes("read"),
     params: byId,
     result: rulesetSchema,
-    handle: async ({ env, params }) => findRuleset(await readDocument(env, rulebook), params),
+    handle: async (call) =>
+      tagged(readableRuleset(await readDocument(call.env, rulebook), call.params, call)),
   }),
   operation({
+    ...writesRuleset,
     id: "rulesets-update",
     method: "PUT",
     path: RULESET,
     summary: "Replace a ruleset's rules",
-    scope: "firewall:write",
     params: byId,
-    query: dryRunQuery,
     body: rulesetUpdate,
-    result: rulesetSchema.nullable(),
-    handle: (call) =>
-      writeRuleset(call, (book, now) =>
-        replace(book, findRuleset(book, call.params), call.body, now),
-      ),
+    handle: (call) => writeRuleset(call, call.params, (edit) => replace(edit, call.body)),
   }),
   operation({
     id: "rulesets-delete",
     method: "DELETE",
     path: RULESET,
     summary: "Delete a ruleset with all its versions",
-    scope: "firewall:write",
+    scope: phaseScopes("write"),
     params: byId,
     query: dryRunQuery,
     async handle(call) {
       await write(call, rulebook, (book) =>
-        withoutRuleset(book, findRuleset(book, call.params).id),
+        withoutRuleset(book, writableRuleset(book, call.params, call).id),
       );
       return noContent();
     },
@@ -151,26 +151,21 @@ export const rulesetOperations = [
     id: "entry-points-get",
     method: "GET",
     path: ENTRY_POINT,
-    summary: "Get a phase's entry point ruleset: its firewall rules, rate limits or cache rules",
-    scope: "firewall:read",
+    summary: "Get a phase's entry point ruleset, with all its rules",
+    scope: phaseScopes("read"),
     params: byPhase,
     result: rulesetSchema,
-    handle: async ({ env, params }) => findRuleset(await readDocument(env, rulebook), params),
+    handle: async (call) =>
+      tagged(readableRuleset(await readDocument(call.env, rulebook), call.params, call)),
   }),
   operation({
+    ...writesRuleset,
     id: "entry-points-update",
     method: "PUT",
     path: ENTRY_POINT,
-    summary:
-      "Replace a phase's entry point ruleset: all firewall rules, rate limits or cache rules",
-    scope: "firewall:write",
+    summary: "Replace a phase's entry point ruleset, and so all its rules",
     params: byPhase,
-    query: dryRunQuery,
     body: rulesetUpdate,
-    result: rulesetSchema.nullable(),
-    handle: (call) =>
-      writeRuleset(call, (book, now) =>
-        replace(book, entryPointOrNew(book, call.params.ruleset_phase, now), call.body, now),
-      ),
+    handle: (call) => writeRuleset(call, call.params, (edit) => replace(edit, call.body)),
   }),
 ];

@@ -1,5 +1,11 @@
 import { rulebook } from "@selvedge/contract/firewall";
-import { Refusal, type Rulebook, rulesetSchema, rulesetSummarySchema } from "@selvedge/rules";
+import {
+  Refusal,
+  type Rulebook,
+  type Ruleset,
+  rulesetSchema,
+  rulesetSummarySchema,
+} from "@selvedge/rules";
 import { z } from "zod";
 import { operation } from "../http/index.ts";
 import { readDocument } from "../zone/client.ts";
@@ -10,23 +16,23 @@ import {
   byPhase,
   dryRunQuery,
   ENTRY_POINT,
-  findRuleset,
   noContent,
   notFound,
+  phaseScopes,
   RULESET,
+  readableRuleset,
+  writableRuleset,
   write,
 } from "./store.ts";
 
 const byVersion = z.object({ ruleset_version: z.string() });
 
-function versionsOf(book: Rulebook, address: Address) {
-  const current = findRuleset(book, address);
+function versionsOf(book: Rulebook, current: Ruleset) {
   return [current, ...book.history.filter(({ id }) => id === current.id)];
 }
 
-function findVersion(book: Rulebook, params: Address & z.infer<typeof byVersion>) {
-  const wanted = params.ruleset_version;
-  const found = versionsOf(book, params).find(({ version }) => version === wanted);
+function findVersion(book: Rulebook, current: Ruleset, wanted: string) {
+  const found = versionsOf(book, current).find(({ version }) => version === wanted);
   return found ?? notFound(`Version ${wanted} of this ruleset is not kept`);
 }
 
@@ -37,11 +43,13 @@ function readOperations(name: string, noun: string, path: string, address: z.Zod
       method: "GET",
       path: `${path}/versions`,
       summary: `List the kept versions of ${noun}, newest first`,
-      scope: "firewall:read",
+      scope: phaseScopes("read"),
       params: address,
       result: z.array(rulesetSummarySchema),
-      handle: async ({ env, params }) =>
-        versionsOf(await readDocument(env, rulebook), params).map(summarize),
+      async handle(call) {
+        const book = await readDocument(call.env, rulebook);
+        return versionsOf(book, readableRuleset(book, call.params, call)).map(summarize);
+      },
     }),
     operation({
       id: `${name}-versions-get`,
@@ -49,10 +57,14 @@ function readOperations(name: string, noun: string, path: string, address: z.Zod
       path: `${path}/versions/{ruleset_version}`,
       summary: `Get an earlier version of ${noun}`,
       description: "To roll back, PUT it as the ruleset.",
-      scope: "firewall:read",
+      scope: phaseScopes("read"),
       params: address.and(byVersion),
       result: rulesetSchema,
-      handle: async ({ env, params }) => findVersion(await readDocument(env, rulebook), params),
+      async handle(call) {
+        const book = await readDocument(call.env, rulebook);
+        const current = readableRuleset(book, call.params, call);
+        return findVersion(book, current, call.params.ruleset_version);
+      },
     }),
   ];
 }
@@ -65,13 +77,14 @@ export const versionOperations = [
     method: "DELETE",
     path: `${RULESET}/versions/{ruleset_version}`,
     summary: "Delete an earlier version of a ruleset",
-    scope: "firewall:write",
+    scope: phaseScopes("write"),
     params: byId.extend(byVersion.shape),
     query: dryRunQuery,
     async handle(call) {
       await write(call, rulebook, (book) => {
-        const doomed = findVersion(book, call.params);
-        if (book.rulesets.includes(doomed)) {
+        const current = writableRuleset(book, call.params, call);
+        const doomed = findVersion(book, current, call.params.ruleset_version);
+        if (doomed === current) {
           throw new Refusal("invalid", "This is the current version. Delete the ruleset instead");
         }
         return { ...book, history: book.history.filter((version) => version !== doomed) };

@@ -1,0 +1,113 @@
+import {
+  type AnyPhase,
+  anyRuleSchema,
+  checkRule,
+  findRule,
+  PHASES,
+  type Position,
+  parseRule,
+  patchRule,
+  placeRule,
+  positionSchema,
+  type Rule,
+  revise,
+  stamp,
+} from "@selvedge/rules";
+import { z } from "zod";
+import { operation } from "../http/index.ts";
+import {
+  byId,
+  byPhase,
+  type Edit,
+  ENTRY_POINT,
+  RULESET,
+  writeRuleset,
+  writesRuleset,
+} from "./store.ts";
+
+const position = positionSchema.optional();
+const newRule = anyRuleSchema.extend({ position });
+const byRuleId = byId.extend({ rule_id: z.string() });
+
+function place({ book, ruleset, now }: Edit, rule: Rule, at: Position | undefined) {
+  checkRule(book, ruleset.phase, rule);
+  return revise(ruleset, { rules: placeRule(ruleset.rules, rule, at) }, now);
+}
+
+function add(edit: Edit, { position, ...input }: { position?: Position }) {
+  return place(edit, stamp(parseRule(edit.ruleset.phase, input), undefined, edit.now), position);
+}
+
+/** Each phase has an operation of its own, so that its words and its schema can be searched. */
+export function addToPhase(phase: AnyPhase) {
+  const { name, area, title, noun, description, templates } = phase;
+  return operation({
+    ...writesRuleset,
+    id: `${name}-rules-create`,
+    method: "POST",
+    path: `${ENTRY_POINT.replace("{ruleset_phase}", name)}/rules`,
+    summary: `${title}: add one ${noun}`,
+    description: [description, ...templates.map((rule) => JSON.stringify(rule))].join("\n"),
+    scope: `${area}:write`,
+    body: phase.schemaWith({ position }),
+    handle: (call) => writeRuleset(call, { ruleset_phase: name }, (edit) => add(edit, call.body)),
+  });
+}
+
+export const ruleOperations = [
+  operation({
+    ...writesRuleset,
+    id: "entry-points-rules-create",
+    method: "POST",
+    path: `${ENTRY_POINT}/rules`,
+    summary: "Add a firewall (WAF) rule, rate limit or any other rule to a phase's ruleset",
+    description: [
+      "Protects the origin from attacks and floods, or sets how requests are routed and cached.",
+      ...PHASES.map(({ name, templates: [example] }) => `${name}: ${JSON.stringify(example)}`),
+      "It acts within 2 seconds. Firewall matches are in GET /zones/{zone_id}/analytics/firewall/events.",
+    ].join("\n"),
+    params: byPhase,
+    body: newRule,
+    handle: (call) => writeRuleset(call, call.params, (edit) => add(edit, call.body)),
+  }),
+  operation({
+    ...writesRuleset,
+    id: "rules-create",
+    method: "POST",
+    path: `${RULESET}/rules`,
+    summary: "Add a rule to a ruleset",
+    params: byId,
+    body: newRule,
+    handle: (call) => writeRuleset(call, call.params, (edit) => add(edit, call.body)),
+  }),
+  operation({
+    ...writesRuleset,
+    id: "rules-update",
+    method: "PATCH",
+    path: `${RULESET}/rules/{rule_id}`,
+    summary: "Change, enable, disable or move a rule",
+    description:
+      "A body with `action` and `expression` is the whole rule. Any other changes only the fields that it names.",
+    params: byRuleId,
+    body: z.looseObject({ enabled: z.boolean().optional(), position }),
+    handle: (call) =>
+      writeRuleset(call, call.params, (edit) => {
+        const { position, ...patch } = call.body;
+        const present = findRule(edit.ruleset.rules, call.params.rule_id);
+        return place(edit, patchRule(edit.ruleset.phase, present, patch, edit.now), position);
+      }),
+  }),
+  operation({
+    ...writesRuleset,
+    id: "rules-delete",
+    method: "DELETE",
+    path: `${RULESET}/rules/{rule_id}`,
+    summary: "Delete a rule",
+    params: byRuleId,
+    handle: (call) =>
+      writeRuleset(call, call.params, ({ ruleset, now }) => {
+        const doomed = findRule(ruleset.rules, call.params.rule_id);
+        return revise(ruleset, { rules: ruleset.rules.filter((rule) => rule !== doomed) }, now);
+      }),
+  }),
+];

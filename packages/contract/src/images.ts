@@ -37,6 +37,11 @@ export interface ImagesService extends Service {
     requestId: string,
   ): Promise<ImageResult<{ image?: TransformedImage }>>;
 
-  /** The upright first frame on white, stretched to 64x64, as one byte of luma for each pixel. */
-  thumbnail(source: ImagePayload): Promise<ImageResult<{ pixels: Uint8Array }>>;
+  /**
+   * The upright first frame as one byte of luma for each pixel. `pixels` is on white, stretched to
+   * 64x64. `previews` are 256x256: on white, and also on black if any of it is transparent.
+   */
+  thumbnail(
+    source: ImagePayload,
+  ): Promise<ImageResult<{ pixels: Uint8Array; previews: Uint8Array[] }>>;
 }

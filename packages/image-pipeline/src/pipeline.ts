@@ -2,7 +2,7 @@ import type { PolishOptions, Transform, TransformedImage } from "@selvedge/image
 import { Engines, type ImageModules } from "./engine/engines.ts";
 import { polishImage } from "./polish.ts";
 import { readSource } from "./source.ts";
-import { greyThumbnail } from "./thumbnail.ts";
+import { greyPreviews, greyThumbnail } from "./thumbnail.ts";
 import { transformImage } from "./transform.ts";
 
 /**
@@ -41,5 +41,10 @@ export class ImagePipeline {
   /** The upright first frame on white, stretched to 64x64, as one byte of luma for each pixel. */
   thumbnail(file: Uint8Array): Uint8Array {
     return this.#engines.run(() => greyThumbnail(this.#engines, readSource(file)));
+  }
+
+  /** The same at 256x256: on white, and also on black if any of it is transparent. */
+  previews(file: Uint8Array): Uint8Array[] {
+    return this.#engines.run(() => greyPreviews(this.#engines, readSource(file)));
   }
 }

@@ -1,27 +1,48 @@
 import { reserveForDecoding } from "./budget.ts";
-import { readPreview } from "./decode.ts";
+import { decodingScale, openSource, readFrame, readPreview } from "./decode.ts";
 import type { Engines } from "./engine/engines.ts";
+import type { View } from "./geometry/layout.ts";
 import { planJob } from "./plan.ts";
 import type { Source } from "./source.ts";
 
-export const THUMBNAIL_SIDE = 64;
+const THUMBNAIL_SIDE = 64;
+const PREVIEW_SIDE = 256;
 
 /** Stored perceptual hashes were made from these pixels: a change here must leave them alike. */
 export function greyThumbnail(engines: Engines, source: Source): Uint8Array {
   reserveForDecoding(engines, source);
-  const stretched = {
-    width: THUMBNAIL_SIDE,
-    height: THUMBNAIL_SIDE,
-    fit: "squeeze",
-    still: true,
-  } as const;
-  const pixels = readPreview(
-    engines,
-    source,
-    planJob(engines, source, stretched, []).main.layout.view,
-  );
-  return Uint8Array.from({ length: THUMBNAIL_SIDE ** 2 }, (_, index) => {
-    const [red = 0, green = 0, blue = 0] = pixels.subarray(4 * index, 4 * index + 3);
-    return Math.round(0.299 * red + 0.587 * green + 0.114 * blue);
-  });
+  return lumaOf(readPreview(engines, source, stretched(engines, source, THUMBNAIL_SIDE)), 255);
+}
+
+/** The picture on white, and also on black if any of it is transparent. */
+export function greyPreviews(engines: Engines, source: Source): Uint8Array[] {
+  reserveForDecoding(engines, source);
+  const view = stretched(engines, source, PREVIEW_SIDE);
+  openSource(engines, source, decodingScale(source, view));
+  const { handle } = readFrame(engines, view);
+  const core = engines.get("core");
+  const pixels = core.outputOf(() => core.call("output_pixels", handle));
+  return (hasTransparency(pixels) ? [255, 0] : [255]).map((grey) => lumaOf(pixels, grey));
+}
+
+function stretched(engines: Engines, source: Source, side: number): View {
+  const transform = { width: side, height: side, fit: "squeeze", still: true } as const;
+  return planJob(engines, source, transform, []).main.layout.view;
+}
+
+function hasTransparency(rgba: Uint8Array): boolean {
+  for (let at = 3; at < rgba.length; at += 4) if (rgba[at] !== 255) return true;
+  return false;
+}
+
+/** BT.601 luma, over a grey background. */
+function lumaOf(rgba: Uint8Array, background: number): Uint8Array {
+  const greys = new Uint8Array(rgba.length / 4);
+  for (let at = 0; at < rgba.length; at += 4) {
+    const luma =
+      0.299 * (rgba[at] ?? 0) + 0.587 * (rgba[at + 1] ?? 0) + 0.114 * (rgba[at + 2] ?? 0);
+    const opacity = (rgba[at + 3] ?? 0) / 255;
+    greys[at / 4] = Math.round(luma * opacity + background * (1 - opacity));
+  }
+  return greys;
 }

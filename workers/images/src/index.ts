@@ -64,7 +64,11 @@ export default class extends WorkerEntrypoint implements ImagesService {
   }
 
   thumbnail(source: ImagePayload) {
-    return this.#finish(runJob([source], (file) => ({ pixels: pipeline.thumbnail(file) })));
+    const work = (file: Uint8Array) => ({
+      pixels: pipeline.thumbnail(file),
+      previews: pipeline.previews(file),
+    });
+    return this.#finish(runJob([source], work));
   }
 
   override fetch(): Response {

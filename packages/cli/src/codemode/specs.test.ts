@@ -58,6 +58,12 @@ test("a URL is revalidated, and its last copy serves while it is down", async ()
   expect(warnings).toEqual([expect.stringMatching(/pets\.yaml: .*earlier start$/)]);
 });
 
+test.each(["---", "---\r\n\r\n# end\r\n", "...\n"])("YAML may end in %j", async (end) => {
+  const { write, prepare } = project();
+  await write("pets.yaml", `---\n${yaml("List")}${end}`);
+  expect((await prepare({ spec: "pets.yaml" })).operations).toHaveLength(1);
+});
+
 test("a document may span files", async () => {
   const { write, prepare, warnings } = project();
   await write("pets.yaml", 'openapi: 3.1.0\npaths:\n  /pets: {$ref: "the paths.yaml#/pets"}\n');
@@ -98,6 +104,10 @@ test.each([
   [yaml("List", "/v1"), "base_url must be set"],
   [Buffer.from(yaml("List"), "utf16le"), "Save it as UTF-8"],
   [Buffer.from(yaml("Café"), "latin1"), "Save it as UTF-8"],
+  [`${yaml("List")}  /pets:\n    post: {}\n`, "/pets is at line 4 and again at line 6"],
+  [`${yaml("List")}    get: {}\n`, "get is at line 5 and again at line 6"],
+  [`${yaml("List")}paths: {}\n`, "paths is at line 3 and again at line 6"],
+  [`${yaml("List")}---\n${yaml("More")}`, "second YAML document begins at line 6"],
   ["<!doctype html><title>API: docs</title>", "a web page"],
 ])("a faulty document is named, with the cause (%#)", async (text, cause) => {
   const { write, prepare } = project();

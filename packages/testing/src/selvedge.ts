@@ -40,7 +40,7 @@ export async function startSelvedge(options: SelvedgeOptions = {}) {
   const token = await keptAdminToken(data.path);
   const logs: string[] = [];
 
-  function start(port: number, changes?: Record<string, unknown>): Promise<Stack> {
+  async function start(port: number, changes?: Record<string, unknown>): Promise<Stack> {
     const written = {
       origin: options.origin ?? fallback?.url,
       port,
@@ -50,7 +50,7 @@ export async function startSelvedge(options: SelvedgeOptions = {}) {
     return startStack({
       project: { config: parseConfig(written, "test"), folder: data.path, env: options.env ?? {} },
       data,
-      adminToken: token,
+      adminToken: await keptAdminToken(data.path),
       processes,
       onLog(line) {
         logs.push(line);

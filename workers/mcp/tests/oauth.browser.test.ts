@@ -159,12 +159,7 @@ test("an app that opens the pages in a pop-up can still be reached from it", asy
   await popup.getByLabel("Admin token").fill(TOKEN);
   await popup.getByRole("button", { name: "Sign in" }).click();
 
-  const warning = popup.getByText("still work after you revoke it");
-  const write = popup.getByRole("radiogroup", { name: "API tokens" }).getByLabel("Write");
-  await write.waitFor();
-  expect(await warning.isVisible()).toBe(false);
-  await write.check();
-  expect(await warning.isVisible()).toBe(true);
+  await popup.getByRole("radiogroup", { name: "API tokens" }).getByLabel("Write").check();
 
   await popup.getByRole("button", { name: "Deny" }).click();
   await popup.waitForURL(`${app.url}/callback?*`);

@@ -48,7 +48,8 @@ const revoke = operation({
   method: "DELETE",
   path: "/user/grants/{grant_id}",
   summary: "Revoke an OAuth grant, disconnecting its agent",
-  description: "Its access and refresh tokens are refused from the next request on.",
+  description:
+    "Its access and refresh tokens, and any token that it made, are refused from the next request on.",
   scope: "tokens:write",
   params: z.object({ grant_id: z.string() }),
   result: z.object({ id: z.string() }),

@@ -1,14 +1,9 @@
 import type { Grant } from "@selvedge/contract/agents";
-import { ADMIN_ID } from "@selvedge/contract/scopes";
 import { LAST_USED_STEP_MS } from "../tokens/table.ts";
 
 const MAX_GRANTS = 1_000;
 
 type Row = Omit<Grant, "scopes"> & { scopes: string };
-
-/** With the time as its first parameter. */
-const IN_FORCE = `expiresAt > ?1 AND (grantedBy = '${ADMIN_ID}' OR EXISTS (
-  SELECT 1 FROM tokens WHERE tokens.id = grantedBy AND coalesce(tokens.expiresAt > ?1, true)))`;
 
 /** The `grants` table. It holds no credential: those are the OAuth provider's, hashed, in KV. */
 export class GrantTable {
@@ -21,7 +16,6 @@ export class GrantTable {
   /** False if the table is full. */
   add(grant: Grant): boolean {
     const { id, clientId, clientName, redirectHost, grantedBy, createdAt, expiresAt } = grant;
-    this.#sql.exec(`DELETE FROM grants WHERE NOT (${IN_FORCE})`, createdAt);
     const { rowsWritten } = this.#sql.exec(
       `INSERT INTO grants SELECT ?, ?, ?, ?, ?, ?, ?, ?, NULL
        WHERE (SELECT count(*) FROM grants) < ${MAX_GRANTS}`,
@@ -48,13 +42,14 @@ export class GrantTable {
     this.#sql.exec("UPDATE grants SET expiresAt = ? WHERE id = ?", expiresAt, id);
   }
 
-  remove(id: string): boolean {
-    return this.#sql.exec("DELETE FROM grants WHERE id = ?", id).rowsWritten > 0;
+  expired(now: number): string[] {
+    const rows = this.#sql.exec<{ id: string }>("SELECT id FROM grants WHERE expiresAt <= ?", now);
+    return Array.from(rows, ({ id }) => id);
   }
 
   #select(clause: string, now: number, ...values: string[]): Grant[] {
     return this.#sql
-      .exec<Row>(`SELECT * FROM grants WHERE ${IN_FORCE} ${clause}`, now, ...values)
+      .exec<Row>(`SELECT * FROM grants WHERE expiresAt > ?1 ${clause}`, now, ...values)
       .toArray()
       .map((row) => ({ ...row, scopes: JSON.parse(row.scopes) }));
   }

@@ -40,6 +40,7 @@ function draftToken(maker: Principal, wanted: z.output<typeof newToken>): Stored
     id: newId(),
     name,
     scopes,
+    madeBy: maker.id,
     issuedAt,
     notBefore: not_before,
     expiresAt,
@@ -61,7 +62,9 @@ const create = operation({
     refuseUnknownAreas(body.scopes, Object.keys(grantableAreas(config)));
     const stored = draftToken(principal, body);
     const value = newTokenValue();
-    if (!(await zoneOf(env).addToken(stored, await sha256(value)))) {
+    const outcome = await zoneOf(env).addToken(stored, await sha256(value));
+    if (outcome === "maker ended") throw new ApiError(401, "Your own token or grant has ended");
+    if (outcome === "full") {
       throw new ApiError(409, `There are already ${MAX_TOKENS} tokens. Revoke one first`);
     }
     return { ...describeToken(stored), value };
@@ -101,7 +104,8 @@ const revoke = operation({
   method: "DELETE",
   path: "/user/tokens/{token_id}",
   summary: "Revoke an API token",
-  description: "Deletes the token. It is refused from the next request on.",
+  description:
+    "Deletes the token, and every token and grant made with it, at any depth. They are refused from the next request on.",
   scope: "tokens:write",
   params: byId,
   result: z.object({ id: z.string() }),

@@ -9,6 +9,8 @@ export type StoredToken = {
   id: string;
   name: string;
   scopes: Scope[];
+  /** The id of the token or grant that made it, or `ADMIN_ID`. */
+  madeBy: string;
   issuedAt: number;
   notBefore: number | null;
   expiresAt: number | null;
@@ -17,7 +19,7 @@ export type StoredToken = {
 
 type Row = Omit<StoredToken, "scopes"> & { scopes: string };
 
-const COLUMNS = "id, name, scopes, issuedAt, notBefore, expiresAt, lastUsedAt";
+const COLUMNS = "id, name, scopes, madeBy, issuedAt, notBefore, expiresAt, lastUsedAt";
 
 export function statusOf(token: StoredToken, now: number): "active" | "disabled" | "expired" {
   if (token.expiresAt !== null && token.expiresAt <= now) return "expired";
@@ -34,11 +36,12 @@ export class TokenTable {
 
   /** False if the table is full. */
   add(token: StoredToken, hash: string): boolean {
-    const { id, name, scopes, issuedAt, notBefore, expiresAt, lastUsedAt } = token;
+    const { id, name, scopes, madeBy, issuedAt, notBefore, expiresAt, lastUsedAt } = token;
     const { rowsWritten } = this.#sql.exec(
       `INSERT INTO tokens (hash, ${COLUMNS})
-       SELECT ?, ?, ?, ?, ?, ?, ?, ? WHERE (SELECT count(*) FROM tokens) < ${MAX_TOKENS}`,
-      ...[hash, id, name, JSON.stringify(scopes), issuedAt, notBefore, expiresAt, lastUsedAt],
+       SELECT ?, ?, ?, ?, ?, ?, ?, ?, ? WHERE (SELECT count(*) FROM tokens) < ${MAX_TOKENS}`,
+      ...[hash, id, name, JSON.stringify(scopes), madeBy],
+      ...[issuedAt, notBefore, expiresAt, lastUsedAt],
     );
     return rowsWritten > 0;
   }
@@ -57,8 +60,8 @@ export class TokenTable {
     return token;
   }
 
-  remove(id: string): boolean {
-    return this.#sql.exec("DELETE FROM tokens WHERE id = ?", id).rowsWritten > 0;
+  has(id: string): boolean {
+    return this.#select("WHERE id = ?", id).length > 0;
   }
 
   #select(clause: string, ...values: string[]): StoredToken[] {

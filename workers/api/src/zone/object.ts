@@ -6,6 +6,8 @@ import { errorMessage, log, migrate } from "@selvedge/platform";
 import { newId } from "@selvedge/platform/id";
 import type { Env } from "../env.ts";
 import { GrantTable } from "../grants/table.ts";
+import { deriveAdminKeys } from "../tokens/admin-keys.ts";
+import { Lineage } from "../tokens/lineage.ts";
 import { type StoredToken, TokenTable } from "../tokens/table.ts";
 import { publish } from "./published.ts";
 
@@ -21,6 +23,15 @@ const MIGRATIONS = [
      id TEXT PRIMARY KEY, clientId TEXT NOT NULL, clientName TEXT NOT NULL,
      redirectHost TEXT NOT NULL, scopes TEXT NOT NULL, grantedBy TEXT NOT NULL,
      createdAt INTEGER NOT NULL, expiresAt INTEGER NOT NULL, lastUsedAt INTEGER);`,
+  // Version 1 did not record a token's maker, so each counts as the admin token's.
+  `ALTER TABLE tokens ADD COLUMN madeBy TEXT NOT NULL DEFAULT 'admin';
+   DELETE FROM grants WHERE grantedBy != 'admin' AND grantedBy NOT IN (SELECT id FROM tokens);
+   UPDATE grants SET expiresAt = tokens.expiresAt FROM tokens
+     WHERE tokens.id = grantedBy AND tokens.expiresAt < grants.expiresAt;
+   CREATE TABLE admin (fingerprint TEXT NOT NULL);
+   CREATE TABLE credentials (
+     holder TEXT NOT NULL, target TEXT NOT NULL, sealed BLOB NOT NULL, savedAt INTEGER NOT NULL,
+     PRIMARY KEY (holder, target));`,
 ];
 
 /** KV takes one write a second to a key. */
@@ -33,6 +44,7 @@ export class Zone extends DurableObject<Env> {
   readonly #sql = this.ctx.storage.sql;
   readonly #tokens = new TokenTable(this.#sql);
   readonly #grants = new GrantTable(this.#sql);
+  readonly #lineage = new Lineage(this.ctx.storage);
   #publishing: Promise<void> = Promise.resolve();
 
   constructor(ctx: DurableObjectState, env: Env) {
@@ -44,6 +56,11 @@ export class Zone extends DurableObject<Env> {
       newId(),
       Date.now(),
     );
+    void ctx.blockConcurrencyWhile(async () => {
+      if (!env.SELVEDGE_TOKEN) return;
+      const keys = await deriveAdminKeys(env.SELVEDGE_TOKEN, this.identity().zoneId);
+      this.#lineage.adoptAdmin(keys.fingerprint);
+    });
   }
 
   identity(): ZoneIdentity {
@@ -86,8 +103,10 @@ export class Zone extends DurableObject<Env> {
     await this.#publish();
   }
 
-  addToken(token: StoredToken, hash: string): boolean {
-    return this.#tokens.add(token, hash);
+  addToken(token: StoredToken, hash: string): "added" | "full" | "maker ended" {
+    // A script that is still running can act for a maker that has just been revoked.
+    if (this.#lineage.endOf(token.madeBy) <= Date.now()) return "maker ended";
+    return this.#tokens.add(token, hash) ? "added" : "full";
   }
 
   listTokens(): StoredToken[] {
@@ -99,12 +118,16 @@ export class Zone extends DurableObject<Env> {
   }
 
   removeToken(id: string): boolean {
-    return this.#tokens.remove(id);
+    const found = this.#tokens.has(id);
+    if (found) this.#lineage.revoke(id);
+    return found;
   }
 
   addGrant(grant: NewGrant): string | null {
-    const id = newId();
-    return this.#grants.add({ ...grant, id, createdAt: Date.now(), lastUsedAt: null }) ? id : null;
+    const [id, createdAt] = [newId(), Date.now()];
+    for (const expired of this.#grants.expired(createdAt)) this.#lineage.revoke(expired);
+    const expiresAt = Math.min(grant.expiresAt, this.#lineage.endOf(grant.grantedBy));
+    return this.#grants.add({ ...grant, id, createdAt, expiresAt, lastUsedAt: null }) ? id : null;
   }
 
   listGrants(): Grant[] {
@@ -116,11 +139,14 @@ export class Zone extends DurableObject<Env> {
   }
 
   renewGrant(id: string, expiresAt: number): void {
-    this.#grants.renew(id, expiresAt);
+    const grant = this.useGrant(id);
+    if (grant) this.#grants.renew(id, Math.min(expiresAt, this.#lineage.endOf(grant.grantedBy)));
   }
 
   removeGrant(id: string): boolean {
-    return this.#grants.remove(id);
+    const found = this.useGrant(id) !== undefined;
+    if (found) this.#lineage.revoke(id);
+    return found;
   }
 
   #revision(): number {

@@ -71,7 +71,6 @@ function choice({ name, covers, offered, wantsWrite }: AreaChoice): Html {
   return html`<div role="radiogroup" aria-label="${covers}">
     <span>${covers}<small>${name}${wantsWrite && ", which the app asks to change"}</small></span>
     <div>${option("none")}${offered.map(option)}</div>
-    ${name === "tokens" && html`<small class="warn on-write">The app could then make tokens that still work after you revoke it.</small>`}
   </div>`;
 }
 

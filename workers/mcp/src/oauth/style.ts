@@ -14,7 +14,6 @@ small, .dim { color: var(--dim); }
 [role=radiogroup] > span { flex: 1 1 15rem; }
 [role=radiogroup] > div { display: flex; flex: 0 0 15rem; gap: .9rem; white-space: nowrap; }
 small { display: block; }
-[role=radiogroup]:not(:has([value=write]:checked)) .on-write { display: none; }
 input { accent-color: var(--accent); font: inherit; }
 input[type=password] { box-sizing: border-box; width: 100%; margin-top: .3rem; padding: .5rem;
   border: 1px solid var(--dim); border-radius: 8px; }

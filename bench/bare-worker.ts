@@ -1,5 +1,5 @@
-import { CACHE_SERVICE, emulators } from "@selvedge/cli/runtime/emulators";
 import { v8FlagsOf } from "@selvedge/cli/runtime/process-config";
+import { CACHE_SERVICE, cacheService } from "@selvedge/cli/runtime/worker-service";
 import { WorkerdProcess } from "@selvedge/cli/runtime/workerd-process";
 import { temporaryFolder } from "@selvedge/testing";
 import type { Worker_Binding, Worker_Module } from "miniflare";
@@ -10,7 +10,6 @@ export async function startBareWorker(
   { modules = [], bindings = [] }: { modules?: Worker_Module[]; bindings?: Worker_Binding[] } = {},
 ) {
   const folder = temporaryFolder();
-  const { services, extensions } = await emulators({ state: folder.path, cache: folder.path });
   const worker = {
     modules: [{ name: "index.js", esModule: script }, ...modules],
     compatibilityDate: "2026-12-01",
@@ -19,9 +18,8 @@ export async function startBareWorker(
   };
   const workerd = new WorkerdProcess({
     configure: async () => ({
-      services: [{ name: "bare", worker }, ...services],
+      services: [{ name: "bare", worker }, await cacheService(folder.path)],
       sockets: [{ name: "http", address: "127.0.0.1:0", service: { name: "bare" }, http: {} }],
-      extensions,
       v8Flags: v8FlagsOf("edge"),
     }),
     onLog: console.error,

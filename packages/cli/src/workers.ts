@@ -5,15 +5,11 @@ import { z } from "zod";
 /** The same three levels up from this file in a checkout, and from the bundle in a package. */
 export const ROOT = join(import.meta.dirname, "../../..");
 
-export const PROCESSES = [
-  "edge",
-  "api",
-  "mcp",
-  "sandbox",
-  "images",
-  "analytics",
-  "matcher",
-] as const;
+/** The processes behind the gateway. */
+export const BACKENDS = ["api", "mcp", "sandbox", "images", "analytics", "matcher"] as const;
+export type BackendName = (typeof BACKENDS)[number];
+
+export const PROCESSES = ["edge", ...BACKENDS] as const;
 export type ProcessName = (typeof PROCESSES)[number];
 
 interface Placement {

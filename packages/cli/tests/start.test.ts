@@ -37,10 +37,10 @@ test("start serves the demo, keeps its token private, and runs beside another", 
 
   const taken = await cli("start", "--port", new URL(first.url).port);
   expect(taken).toMatchObject({ code: 1, stderr: expect.stringContaining("already in use") });
-  const locked = await cli("start", "--port", "0", "--data", ".selvedge/default");
-  expect(locked).toMatchObject({ code: 1, stderr: expect.stringContaining("Another Selvedge") });
+  const locked = await cli("start", "--port", "0");
+  expect(locked).toMatchObject({ code: 1, stderr: expect.stringMatching(/Another Sel.*--data/) });
 
-  const second = await start([], { SELVEDGE_TOKEN: "a-token-of-my-own" });
+  const second = await start(["--data", "second"], { SELVEDGE_TOKEN: "a-token-of-my-own" });
   expect(second.output()).not.toContain("a-token-of-my-own");
   expect((await second.api("/zones"))[0].id).not.toBe((await first.api("/zones"))[0].id);
 

@@ -23,6 +23,7 @@ export const configSchema = z.strictObject({
   host: z.string().min(1).default("127.0.0.1"),
   port: z.int().min(0).max(65_535).default(8787),
   data: z.string().min(1).optional(),
+  gateways: z.int().min(1).max(64).optional(),
   cache_mb: z.int().min(1).default(2_048),
   admin_hosts: z.array(hostname).min(1).optional(),
   client_ip_header: headerName.optional(),

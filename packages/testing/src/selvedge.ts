@@ -1,7 +1,8 @@
 import { keptAdminToken } from "@selvedge/cli/admin-token";
 import { openDataFolder } from "@selvedge/cli/runtime/data-folder";
 import { type Stack, startStack } from "@selvedge/cli/runtime/stack";
-import { PROCESSES, type ProcessName, workersOf } from "@selvedge/cli/workers";
+import type { WorkerdProcess } from "@selvedge/cli/runtime/workerd-process";
+import { BACKENDS, type BackendName, workersOf } from "@selvedge/cli/workers";
 import { parseConfig } from "@selvedge/config";
 import { buildWorkers } from "@selvedge/tooling/build-workers";
 import { temporaryFolder } from "./folders.ts";
@@ -10,12 +11,14 @@ import { startOrigin } from "./origin.ts";
 export interface SelvedgeOptions {
   /** The default answers "origin" to everything. */
   origin?: string;
-  /** The keys of `selvedge.toml`. */
+  /** The keys of `selvedge.toml`. Here `gateways` is 1 by default. */
   config?: Record<string, unknown>;
   /** The secrets that the configuration names. */
   env?: Record<string, string>;
   /** The processes to start beside the edge and the API; the others are down. The default is all. */
-  processes?: ProcessName[];
+  processes?: BackendName[];
+  /** Makes those start on demand and sleep after this long, as they do under `selvedge start`. */
+  idleMs?: number;
 }
 
 export interface ApiReply {
@@ -32,34 +35,43 @@ export type TestSelvedge = Awaited<ReturnType<typeof startSelvedge>>;
 
 /** Runs the real Workers as `selvedge start` does, on a free port and an empty data folder. */
 export async function startSelvedge(options: SelvedgeOptions = {}) {
-  const processes = [...new Set<ProcessName>(["edge", "api", ...(options.processes ?? PROCESSES)])];
-  await buildWorkers(processes.flatMap(workersOf));
+  const { idleMs, processes = BACKENDS } = options;
+  const wanted = new Set<BackendName>(["api", ...processes]);
+  await buildWorkers((["edge", ...wanted] as const).flatMap(workersOf));
   const fallback = options.origin ? undefined : await startOrigin((_, res) => res.end("origin"));
   const folder = temporaryFolder();
   const data = await openDataFolder(folder.path);
   const token = await keptAdminToken(data.path);
   const logs: string[] = [];
 
-  async function start(port: number, changes?: Record<string, unknown>): Promise<Stack> {
-    const written = {
-      origin: options.origin ?? fallback?.url,
-      port,
-      ...options.config,
-      ...changes,
-    };
-    return startStack({
-      project: { config: parseConfig(written, "test"), folder: data.path, env: options.env ?? {} },
+  let port = 0;
+
+  function projectOf(changes?: Record<string, unknown>) {
+    const origin = options.origin ?? fallback?.url;
+    const written = { origin, port, gateways: 1, ...options.config, ...changes };
+    return { config: parseConfig(written, "test"), folder: data.path, env: options.env ?? {} };
+  }
+
+  async function start(changes?: Record<string, unknown>): Promise<Stack> {
+    const stack = await startStack({
+      project: projectOf(changes),
       data,
       adminToken: await keptAdminToken(data.path),
-      processes,
+      resident: idleMs === undefined ? processes : [],
+      idleMs,
       onLog(line) {
         logs.push(line);
         if (process.env.SHOW_LOGS) console.error(line);
       },
     });
+    for (const name of BACKENDS) if (!wanted.has(name)) await stack.backends[name].stop();
+    return stack;
   }
 
-  let stack = await start(0);
+  const killAll = () =>
+    Promise.all([...stack.gateways, ...Object.values(stack.backends)].map((each) => each.stop()));
+
+  let stack = await start();
   const { url } = stack;
   let zoneId = "";
 
@@ -99,20 +111,27 @@ export async function startSelvedge(options: SelvedgeOptions = {}) {
     /** Every line that the Workers have logged. `SHOW_LOGS=1` prints them too. */
     logs,
     api,
+    /** `edge` is the first of the gateways. */
     get processes() {
-      return stack.processes;
+      return { edge: stack.gateways[0] as WorkerdProcess, ...stack.backends };
     },
+    get gateways() {
+      return stack.gateways;
+    },
+    /** What SIGHUP does, with these changes to the configuration. */
+    reload: (changes: Record<string, unknown>) => stack.reload(projectOf(changes)),
     async createToken(...scopes: string[]): Promise<string> {
       return (await api("POST", "/user/tokens", { name: "test", scopes })).result.value;
     },
     /** Stops, cleanly or by SIGKILL, and starts again on the same port and data. */
     async restart({ crash = false, config = {} } = {}): Promise<void> {
-      if (crash) await Promise.all(Object.values(stack.processes).map((each) => each.stop()));
+      if (crash) await killAll();
       await stack.stop();
-      stack = await start(Number(new URL(url).port), config);
+      port = Number(new URL(url).port);
+      stack = await start(config);
     },
     async stop(): Promise<void> {
-      await stack.processes.edge.stop();
+      await killAll();
       await stack.stop();
       await Promise.all([data.release(), fallback?.close()]);
       await folder.remove();

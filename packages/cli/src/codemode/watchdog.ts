@@ -12,15 +12,18 @@ const GRACE_MS = 300;
  * of its own, and a stalled process runs no timer, so only something outside it can.
  * Returns the function that ends the watch.
  */
-export function watchSandbox(sandbox: WorkerdProcess, socket: string, config: Config): () => void {
-  const { timeout_ms, memory_mb } = config.codemode;
+export function watchSandbox(
+  sandbox: WorkerdProcess,
+  socket: string,
+  config: () => Config,
+): () => void {
   // Checks are counted, not timed, so that a laptop waking from sleep is not taken for a stall.
-  const patience = Math.ceil((timeout_ms + GRACE_MS) / CHECK_MS);
+  const patience = () => Math.ceil((config().codemode.timeout_ms + GRACE_MS) / CHECK_MS);
   let unansweredFor: number | undefined;
 
   function checkPulse(): void {
     if (unansweredFor !== undefined) {
-      if (++unansweredFor >= patience) sandbox.kill();
+      if (++unansweredFor >= patience()) sandbox.kill();
       return;
     }
     unansweredFor = 0;
@@ -34,7 +37,8 @@ export function watchSandbox(sandbox: WorkerdProcess, socket: string, config: Co
 
   async function checkMemory(pid: number): Promise<void> {
     const usage = await pidusage(pid).catch(() => undefined);
-    if (usage && usage.memory > memory_mb * 2 ** 20 && sandbox.pid === pid) sandbox.kill();
+    const limit = config().codemode.memory_mb * 2 ** 20;
+    if (usage && usage.memory > limit && sandbox.pid === pid) sandbox.kill();
   }
 
   const timer = setInterval(() => {

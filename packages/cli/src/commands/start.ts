@@ -1,17 +1,11 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { startDemoSite } from "@selvedge/demo";
+import type { DemoSite } from "@selvedge/demo";
 import type { Command } from "commander";
 import { givenAdminToken, keptAdminToken } from "../admin-token.ts";
 import { banner } from "../banner.ts";
 import { configuredData, loadProject, missingSecrets, type Project } from "../project.ts";
 import { checkAddress } from "../runtime/address.ts";
-import {
-  type DataFolder,
-  DEFAULT_DATA,
-  FolderInUseError,
-  openDataFolder,
-} from "../runtime/data-folder.ts";
+import { DEFAULT_DATA, openDataFolder } from "../runtime/data-folder.ts";
+import { logLine } from "../runtime/log.ts";
 
 interface Flags {
   config?: string;
@@ -34,46 +28,65 @@ export function registerStart(program: Command): void {
 }
 
 async function start({ config: file, data: dataFlag, ...flags }: Flags): Promise<void> {
-  const stopRequested = new Promise((resolve) => {
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
-  });
-  const project = await loadProject(file, flags);
+  // Whoever read the output may have gone, as `head` does. The site goes on without them.
+  for (const output of [process.stdout, process.stderr]) output.on("error", () => {});
+  const signals = watchSignals();
+  const project = await load(file, flags);
   const givenToken = givenAdminToken();
-  for (const name of missingSecrets(project)) {
-    console.warn(`Warning: ${name} is not set, so the calls that need it will fail.`);
-  }
   await checkAddress(project.config);
-  const data = await openData(dataFlag ?? configuredData(project), project);
-  const demo = project.config.origin ? undefined : await startDemoSite();
+  const data = await openDataFolder(dataFlag ?? configuredData(project) ?? DEFAULT_DATA);
+
+  let demo: DemoSite | undefined;
+  async function withOrigin(project: Project): Promise<Project> {
+    if (project.config.origin) return project;
+    demo ??= await (await import("@selvedge/demo")).startDemoSite();
+    return { ...project, config: { ...project.config, origin: demo.url } };
+  }
+
   try {
-    const origin = project.config.origin ?? demo?.url;
     const adminToken = givenToken ?? (await keptAdminToken(data.path));
-    // Imported here because miniflare is large, and no other command needs it.
     const { startStack } = await import("../runtime/stack.ts");
-    const stack = await startStack({
-      project: { ...project, config: { ...project.config, origin } },
-      data,
-      adminToken,
-      onLog: console.error,
-    });
+    const onLog = console.error;
+    const stack = await startStack({ project: await withOrigin(project), data, adminToken, onLog });
     const token = givenToken ? undefined : adminToken;
     console.log(banner({ url: stack.url, origin: project.config.origin, data: data.path, token }));
-    await stopRequested;
+    while ((await signals.next()) === "reload") {
+      try {
+        await stack.reload(await withOrigin(await load(file, flags)));
+        onLog(logLine("info", "config.reloaded"));
+      } catch (error) {
+        onLog(logLine("error", "config.reload_failed", { error: (error as Error).message }));
+      }
+    }
     await stack.stop();
   } finally {
     await Promise.all([demo?.close(), data.release()]);
   }
 }
 
-/** A second Selvedge that names no folder gets one for its port, and keeps it from then on. */
-async function openData(named: string | undefined, { config }: Project): Promise<DataFolder> {
-  if (named) return openDataFolder(named);
-  const forPort = resolve(DEFAULT_DATA, `../port-${config.port}`);
-  if (existsSync(forPort)) return openDataFolder(forPort);
-  try {
-    return await openDataFolder(DEFAULT_DATA);
-  } catch (error) {
-    if (!(error instanceof FolderInUseError)) throw error;
-    return openDataFolder(forPort);
+async function load(...source: Parameters<typeof loadProject>): Promise<Project> {
+  const project = await loadProject(...source);
+  for (const name of missingSecrets(project)) {
+    console.warn(`Warning: ${name} is not set, so the calls that need it will fail.`);
   }
+  return project;
+}
+
+/** What the signals so far ask for. A stop comes first, and several reloads count as one. */
+function watchSignals(): { next(): Promise<"reload" | "stop"> } {
+  const asked = new Set<"reload" | "stop">();
+  let notify = () => {};
+  for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"]) {
+    process.on(signal, () => {
+      asked.add(signal === "SIGHUP" ? "reload" : "stop");
+      notify();
+    });
+  }
+  return {
+    async next() {
+      if (asked.size === 0) await new Promise<void>((resolve) => (notify = resolve));
+      asked.delete("reload");
+      return asked.has("stop") ? "stop" : "reload";
+    },
+  };
 }

@@ -14,7 +14,7 @@ export function keepCacheWithin(maxBytes: number, cacheFolder: string): () => vo
 /** Deletes the oldest bodies. The Cache API takes an entry without its body for a miss. */
 export async function trimCache(maxBytes: number, cacheFolder: string): Promise<void> {
   const bodies: { path: string; bytes: number; time: number }[] = [];
-  for await (const name of glob("*/cache/*/blobs/*", { cwd: cacheFolder })) {
+  for await (const name of glob("http/*/*", { cwd: cacheFolder })) {
     const path = join(cacheFolder, name);
     // An entry can be replaced between the listing and this.
     const stats = await stat(path).catch(() => undefined);

@@ -23,8 +23,6 @@ export interface DataFolder {
   release(): Promise<void>;
 }
 
-export class FolderInUseError extends UsageError {}
-
 export async function openDataFolder(folder: string): Promise<DataFolder> {
   const path = resolve(folder);
   await mkdir(path, { recursive: true, mode: 0o700 });
@@ -53,7 +51,9 @@ export async function checkVersion(folder: string): Promise<void> {
 /** The lock links to a socket of its owner, so one that a crash left behind is seen to be dead. */
 async function lock(folder: string, socket: string): Promise<() => Promise<void>> {
   const link = join(folder, "lock");
-  const inUse = new FolderInUseError(`Another Selvedge is using ${folder}. Stop it, or use --data`);
+  const inUse = new UsageError(
+    `Another Selvedge is using ${folder}. Stop it, or give this one another folder with --data`,
+  );
   const holder = await readlink(link).catch(() => undefined);
   if (holder !== undefined) {
     if (await answers(holder)) throw inUse;

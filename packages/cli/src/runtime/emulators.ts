@@ -1,77 +1,69 @@
-import { readFile } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { createRequire } from "node:module";
-import {
-  buildObjectEntryProps,
-  CACHE_PLUGIN,
-  type Extension,
-  getCacheServiceName,
-  InstanceOptionsSchema,
-  KV_LOCAL_ENTRY_SERVICE_NAME,
-  KV_PLUGIN,
-  type Plugin,
-  SERVICE_LOOPBACK,
-  type Service,
-  WorkerOptionsSchema,
-} from "miniflare";
+import type { Extension, Service } from "miniflare";
+import { embed } from "./capnp-text.ts";
 
-// Miniflare's Cache API and KV, without its server. That server trusts headers such as
-// MF-CF-Blob, through which a visitor could choose their own address, and adds routes of its own.
-// These are low-level exports, which is why package.json pins miniflare's exact version.
-
-export const CACHE_SERVICE = { name: getCacheServiceName(0) };
+// Miniflare's KV, without its server. That server trusts headers such as MF-CF-Blob, through which
+// a visitor could choose their own address, and adds routes of its own. These are its internal
+// Workers, which is why package.json pins miniflare's exact version.
 
 export function kvService(id: string) {
-  return {
-    name: KV_LOCAL_ENTRY_SERVICE_NAME,
-    props: { json: JSON.stringify(buildObjectEntryProps(id)) },
-  };
+  return { name: "kv", props: { json: JSON.stringify({ MINIFLARE_NAMESPACE: id }) } };
 }
 
-const DATE = "2026-12-01";
+/** The emulator reports its faults to this Worker. */
+const FAULT_LOG = `export default { async fetch(request) {
+  const error = await request.text();
+  console.warn(JSON.stringify({ level: "warn", event: "storage.failed", error }));
+  return new Response(null, { status: 500 });
+} }`;
 
-/** The emulators report their faults to this service. */
-const faultLog: Service = {
-  name: SERVICE_LOOPBACK,
-  worker: {
-    compatibilityDate: DATE,
-    modules: [
-      {
-        name: "log.js",
-        esModule: `export default { async fetch(request) {
-          const error = await request.text();
-          console.warn(JSON.stringify({ level: "warn", event: "storage.failed", error }));
-          return new Response(null, { status: 500 });
-        } }`,
+/** The services behind `kvService`, with their data in `folder`. */
+export async function kvEmulator(folder: string) {
+  await mkdir(folder, { recursive: true });
+  const compatibilityDate = "2023-07-24";
+  const className = "KVNamespaceObject";
+  const services: Service[] = [
+    {
+      name: "kv",
+      worker: {
+        compatibilityDate,
+        modules: [moduleOf("entry.js", "shared/object-entry")],
+        bindings: [
+          { name: "MINIFLARE_OBJECT", durableObjectNamespace: { serviceName: "kv:ns", className } },
+        ],
       },
-    ],
-  },
-};
-
-/** The services behind `CACHE_SERVICE` and `kvService`, with their data in the given folders. */
-export async function emulators(folders: { state: string; cache: string }) {
-  const context = {
-    options: WorkerOptionsSchema.parse({
-      config: { name: "emulators", compatibilityDate: DATE, env: { KV: { type: "kv", id: "kv" } } },
-    }),
-    sharedOptions: InstanceOptionsSchema.parse({
-      resourcePersistencePath: folders.state,
-      isolatedResourcePersistencePath: folders.cache,
-    }),
-    workerIndex: 0,
-  } as Parameters<Plugin["getServices"]>[0];
-  const services = await Promise.all(
-    [CACHE_PLUGIN, KV_PLUGIN].map((each) => each.getServices(context)),
-  );
+    },
+    {
+      name: "kv:ns",
+      worker: {
+        compatibilityDate,
+        compatibilityFlags: ["nodejs_compat", "experimental"],
+        modules: [moduleOf("namespace.js", "kv/namespace")],
+        durableObjectNamespaces: [{ className, uniqueKey: `miniflare-${className}` }],
+        durableObjectStorage: { localDisk: "kv:storage" },
+        bindings: [
+          { name: "MINIFLARE_BLOBS", service: { name: "kv:storage" } },
+          { name: "MINIFLARE_LOOPBACK", service: { name: "kv:log" } },
+        ],
+      },
+    },
+    { name: "kv:storage", disk: { path: folder, writable: true } },
+    {
+      name: "kv:log",
+      worker: { compatibilityDate, modules: [{ name: "log.js", esModule: FAULT_LOG }] },
+    },
+  ];
   const shared: Extension = {
     modules: [
-      { name: "miniflare:shared", esModule: await sharedModule("index") },
-      { name: "miniflare:zod", esModule: await sharedModule("zod") },
+      moduleOf("miniflare:shared", "shared/index"),
+      moduleOf("miniflare:zod", "shared/zod"),
     ],
   };
-  return { services: [faultLog, ...(services as Service[][]).flat()], extensions: [shared] };
+  return { services, extensions: [shared] };
 }
 
-function sharedModule(name: string): Promise<string> {
-  const require = createRequire(import.meta.url);
-  return readFile(require.resolve(`miniflare/dist/src/workers/shared/${name}.worker.js`), "utf8");
+function moduleOf(name: string, worker: string) {
+  const { resolve } = createRequire(import.meta.url);
+  return { name, esModule: embed(resolve(`miniflare/dist/src/workers/${worker}.worker.js`)) };
 }

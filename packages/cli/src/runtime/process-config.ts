@@ -1,8 +1,7 @@
-import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { getCACertificates } from "node:tls";
 import { spareSandboxes } from "@selvedge/contract/sandbox";
-import { type Config, HOST_CAPNP_CONNECT, type Service, type Socket } from "miniflare";
+import type { Config, Service, Socket } from "miniflare";
 import { type Project, secretsFor } from "../project.ts";
 import {
   bundleFolder,
@@ -12,10 +11,10 @@ import {
   type WorkerName,
   workersOf,
 } from "../workers.ts";
-import { bracketed } from "./address.ts";
 import type { DataFolder } from "./data-folder.ts";
-import { emulators } from "./emulators.ts";
-import { workerServices } from "./worker-service.ts";
+import { kvEmulator } from "./emulators.ts";
+import { cacheService, workerServices } from "./worker-service.ts";
+import { SHARED_SOCKET } from "./workerd-process.ts";
 
 export interface Site {
   project: Project;
@@ -24,7 +23,7 @@ export interface Site {
 }
 
 /** Carries RPC as well as HTTP between processes. */
-const PRIVATE_HTTP = { capnpConnectHost: HOST_CAPNP_CONNECT };
+const PRIVATE_HTTP = { capnpConnectHost: "rpc.invalid" };
 
 /** With no memory limit in sight, V8 would let hundreds of megabytes of garbage pile up. */
 const EAGER_COLLECTION = ["--initial-old-space-size=16", "--heap-growing-percent=20"];
@@ -38,43 +37,47 @@ export function v8FlagsOf(name: ProcessName): string[] {
   return [...EAGER_COLLECTION, "--max-semi-space-size=4"];
 }
 
-/** The Unix socket of a Worker, of the gateway's `Lifecycle` entrypoint, or of spare sandboxes. */
-export function socketPath(
-  { sockets }: DataFolder,
-  name: WorkerName | "lifecycle" | "spares",
-): string {
-  return join(sockets, name);
+/** The Unix socket at which a service is reached. */
+export function socketPath({ sockets }: DataFolder, service: string): string {
+  return join(sockets, service);
 }
 
-/** The workerd configuration of one process. Only the gateway listens on a port. */
-export async function processConfig(name: ProcessName, site: Site, port?: number): Promise<Config> {
-  const { data } = site;
+/** The workerd configuration of one process, which takes private calls on `socket`. */
+export async function processConfig(
+  name: ProcessName,
+  site: Site,
+  socket: string,
+): Promise<Config> {
+  const { data, project } = site;
   const own = workersOf(name);
-  const hasStorage = name === "edge" || (await usesKv(own));
-  const storage = hasStorage
-    ? await emulators({ state: join(data.state, name), cache: join(data.cache, name) })
-    : { services: [], extensions: [] };
-  const external = (name: string, path: string): Service => ({
-    name,
-    external: { address: `unix:${path}`, http: PRIVATE_HTTP },
-  });
-  const others = WORKER_NAMES.filter((worker) => !own.includes(worker) && worker !== "gateway");
+  const kv = (await usesKv(own)) ? await kvEmulator(join(data.state, name, "kv")) : undefined;
   const remote = [
-    ...others.map((worker) => external(worker, socketPath(data, worker))),
-    ...sparesOf(name, site.project).map((spare) => external(spare, socketPath(data, "spares"))),
-  ];
-  const services = await Promise.all(own.map((worker) => servicesOf(worker, site, hasStorage)));
-  const sockets = await Promise.all(own.map((worker) => socketsOf(worker, site, port)));
+    ...WORKER_NAMES.filter((worker) => !own.includes(worker) && worker !== "gateway"),
+    ...own.flatMap((worker) => localServicesOf(worker, name, project)),
+  ].map((name) => ({
+    name,
+    external: { address: `unix:${socketPath(data, name)}`, http: PRIVATE_HTTP },
+  }));
+  const services = await Promise.all(own.map((worker) => servicesOf(worker, name, site)));
   return {
-    services: [...services.flat(), ...remote, ...storage.services, internet()],
-    sockets: sockets.flat(),
-    extensions: storage.extensions,
+    services: [
+      ...services.flat(),
+      ...remote,
+      ...(kv?.services ?? []),
+      await cacheService(join(data.cache, "http")),
+      internet(),
+    ],
+    sockets: socketsOf(name, project, socket),
+    extensions: kv?.extensions,
     v8Flags: v8FlagsOf(name),
   };
 }
 
-function sparesOf(name: ProcessName | WorkerName, { config }: Project): string[] {
-  return name === "mcp" ? spareSandboxes(config.codemode.sandboxes) : [];
+/** The bindings that a Worker has in a local run alone. Each is named as its socket is. */
+function localServicesOf(worker: WorkerName, process: ProcessName, { config }: Project): string[] {
+  if (worker === "mcp") return spareSandboxes(config.codemode.sandboxes);
+  if (worker === "api" || (worker === "gateway" && process === "edge")) return ["SUPERVISOR"];
+  return [];
 }
 
 async function usesKv(workers: WorkerName[]): Promise<boolean> {
@@ -84,8 +87,8 @@ async function usesKv(workers: WorkerName[]): Promise<boolean> {
 
 async function servicesOf(
   worker: WorkerName,
+  process: ProcessName,
   { project, data, adminToken }: Site,
-  hasCache: boolean,
 ) {
   return workerServices(worker, {
     manifest: await readManifest(worker),
@@ -95,26 +98,20 @@ async function servicesOf(
       ...secretsFor(worker, project),
       ...(worker === "api" && { SELVEDGE_TOKEN: adminToken }),
     },
-    localServices: sparesOf(worker, project),
+    localServices: localServicesOf(worker, process, project),
     assetsFolder: worker === "mcp" ? data.specs : join(bundleFolder(worker), "assets"),
     stateFolder: join(data.state, worker),
-    hasCache,
   });
 }
 
-async function socketsOf(worker: WorkerName, site: Site, port?: number): Promise<Socket[]> {
-  const path = socketPath(site.data, worker === "gateway" ? "lifecycle" : worker);
-  await rm(path, { force: true });
-  const unix = { name: worker, address: `unix:${path}`, http: PRIVATE_HTTP };
-  if (worker !== "gateway") return [{ ...unix, service: { name: worker } }];
-
-  const { config } = site.project;
+function socketsOf(name: ProcessName, { config }: Project, path: string): Socket[] {
+  const unix = { name: "private", address: `unix:${path}`, http: PRIVATE_HTTP };
+  if (name !== "edge") return [{ ...unix, service: { name } }];
   return [
-    { ...unix, service: { name: worker, entrypoint: "Lifecycle" } },
+    { ...unix, service: { name: "gateway", entrypoint: "Lifecycle" } },
     {
-      name: "public",
-      address: `${bracketed(config.host)}:${port ?? config.port}`,
-      service: { name: worker },
+      name: SHARED_SOCKET,
+      service: { name: "gateway" },
       http: config.client_ip_header ? { forwardedProtoHeader: "X-Forwarded-Proto" } : {},
     },
   ];

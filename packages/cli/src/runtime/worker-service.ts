@@ -1,8 +1,12 @@
-import { mkdir, readdir, readFile } from "node:fs/promises";
+import { mkdir, readdir } from "node:fs/promises";
 import { extname, join } from "node:path";
 import type { Service, Worker_Binding, Worker_Module } from "miniflare";
 import { bundleFolder, type Manifest, type WorkerName, workerCalled } from "../workers.ts";
-import { CACHE_SERVICE, kvService } from "./emulators.ts";
+import { embed } from "./capnp-text.ts";
+import { PINNED_CLASSES } from "./databases.ts";
+import { kvService } from "./emulators.ts";
+
+export const CACHE_SERVICE = { name: "cache" };
 
 export interface WorkerSetup {
   manifest: Manifest;
@@ -12,7 +16,6 @@ export interface WorkerSetup {
   localServices: string[];
   assetsFolder: string;
   stateFolder: string;
-  hasCache: boolean;
 }
 
 /** Turns a Worker's wrangler configuration into workerd's: the Worker, and its two folders. */
@@ -32,14 +35,21 @@ export async function workerServices(worker: WorkerName, setup: WorkerSetup): Pr
           className,
           uniqueKey: className,
           enableSql: true,
+          preventEviction: PINNED_CLASSES.includes(className),
         })),
         durableObjectStorage: { localDisk: `${worker}:state` },
-        cacheApiOutbound: setup.hasCache ? CACHE_SERVICE : undefined,
+        cacheApiOutbound: CACHE_SERVICE,
       },
     },
     { name: `${worker}:state`, disk: { path: stateFolder, writable: true } },
     ...(manifest.assets ? [{ name: `${worker}:assets`, disk: { path: assetsFolder } }] : []),
   ];
+}
+
+/** workerd's own Cache API, a file for each entry. miniflare's types do not know it. */
+export async function cacheService(path: string): Promise<Service> {
+  await mkdir(path, { recursive: true });
+  return { ...CACHE_SERVICE, cache: { path } } as Service;
 }
 
 function bindingsOf(worker: WorkerName, setup: WorkerSetup): Worker_Binding[] {
@@ -68,17 +78,9 @@ function bindingsOf(worker: WorkerName, setup: WorkerSetup): Worker_Binding[] {
 /** The main module comes first. */
 async function readModules(folder: string): Promise<Worker_Module[]> {
   const others = (await readdir(folder)).filter((name) => name !== "index.js");
-  return Promise.all(
-    ["index.js", ...others].map(async (name) => {
-      const bytes = await readFile(join(folder, name));
-      switch (extname(name)) {
-        case ".js":
-          return { name, esModule: bytes.toString() };
-        case ".wasm":
-          return { name, wasm: bytes };
-        default:
-          return { name, data: bytes };
-      }
-    }),
-  );
+  return ["index.js", ...others].map((name) => {
+    const contents = embed(join(folder, name));
+    if (extname(name) === ".js") return { name, esModule: contents };
+    return extname(name) === ".wasm" ? { name, wasm: contents } : { name, data: contents };
+  });
 }

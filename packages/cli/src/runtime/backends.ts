@@ -64,10 +64,7 @@ export class Backends {
     const socket = socketPath(site().data, service);
     const innerSocket = `${socket}.in`;
     const process = supervise(name, () => {
-      if (process.pid === undefined) {
-        databases.check(worker);
-        databases.noteRunning(worker);
-      }
+      if (process.pid === undefined) databases.check(worker);
       return processConfig(name, site(), innerSocket);
     });
     const onFailure = ({ message }: Error) =>

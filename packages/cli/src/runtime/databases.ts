@@ -12,17 +12,18 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "../errors.ts";
 
 export const REGISTER_FILE = "databases.json";
 const REGISTER_VERSION = 1;
 
-/** Durable Objects that are never evicted, so that only a checkpoint here removes their `-wal`. */
-export const PINNED_CLASSES = ["Zone", "AuditLog", "Lists", "Catalog"];
-/** The owner may delete these Workers' files, such as a day of analytics, and lose just those. */
-const EXPENDABLE = ["analytics", "gateway"];
+/**
+ * The Durable Objects whose loss nothing else would notice. They are never evicted, so that only a
+ * checkpoint here removes their `-wal`.
+ */
+export const GUARDED_CLASSES = ["Zone", "AuditLog", "Lists", "Catalog"];
 
+const PAGE_BYTES = 4_096;
 const DATABASE_MAGIC = Buffer.from("SQLite format 3");
 const WAL_MAGIC = Buffer.from([0x37, 0x7f, 0x06]);
 
@@ -36,7 +37,7 @@ type Register = Record<string, { wal: boolean }>;
 export class Databases {
   readonly #file: string;
   readonly #state: string;
-  #register: Register;
+  readonly #register: Register;
 
   constructor({ path, state }: { path: string; state: string }) {
     this.#file = join(path, REGISTER_FILE);
@@ -56,17 +57,15 @@ export class Databases {
     }
   }
 
-  /** Records a running Worker's databases. It may delete any but the pinned ones. */
+  /** Records which of a running Worker's databases have come to depend on their `-wal`. */
   noteRunning(worker: string): void {
-    const wal = (name: string) => startsWith(join(this.#state, `${name}-wal`), WAL_MAGIC);
-    // SQLite removes both files when it closes a database, as it does after a failed write.
-    const isOpen = (name: string) => existsSync(join(this.#state, `${name}-shm`));
-    const entries = [...this.#registered(worker), ...this.#present(worker)]
-      .filter((name) => PINNED_CLASSES.includes(basename(dirname(name))) && !holdsAlarms(name))
-      .filter((name) => name in this.#register || wal(name))
-      .map((name) => [name, { wal: wal(name) || (!!this.#register[name]?.wal && isOpen(name)) }]);
-    const others = Object.entries(this.#register).filter(([name]) => !isOf(worker, name));
-    this.#save(Object.fromEntries([...others, ...entries]));
+    for (const name of this.#present(worker).filter(isGuarded)) {
+      const path = join(this.#state, name);
+      if (startsWith(`${path}-wal`, WAL_MAGIC)) this.#record(name, { wal: true });
+      // SQLite removes the -shm too when it closes a database, as it does after a failed write.
+      else if (name in this.#register && !existsSync(`${path}-shm`))
+        this.#record(name, { wal: false });
+    }
   }
 
   /** Folds each `-wal` of a stopped Worker into its database. Gives its next alarm's time. */
@@ -75,22 +74,17 @@ export class Databases {
     const alarms: number[] = [];
     for (const name of this.#present(worker)) {
       const path = join(this.#state, name);
-      const register = () => {
-        if (EXPENDABLE.includes(worker) || holdsAlarms(name) || statSync(path).size === 0) return;
-        this.#save({ ...this.#register, [name]: { wal: false } });
-      };
-      if (!holdsAlarms(name) && !existsSync(`${path}-wal`)) {
-        register();
-        continue;
-      }
+      if (!holdsAlarms(name) && !isGuarded(name) && !existsSync(`${path}-wal`)) continue;
       const database = new DatabaseSync(path);
       try {
+        if (statSync(path).size === 0) continue;
         const { busy } = database.prepare("PRAGMA wal_checkpoint(FULL)").get() ?? {};
         // Closing deletes the -wal, so the register must have let go of it by then.
-        if (!busy) register();
+        if (isGuarded(name) && !busy) this.#record(name, { wal: false });
+        // A crash can come between making a database and giving it its table.
         if (!holdsAlarms(name) || !database.prepare("SELECT 1 FROM sqlite_master").get()) continue;
-        const { ms } = database.prepare(NEXT_ALARM).get() ?? {};
-        if (typeof ms === "number") alarms.push(ms);
+        const alarm = database.prepare(NEXT_ALARM).get()?.ms;
+        if (typeof alarm === "number") alarms.push(alarm);
       } finally {
         database.close();
       }
@@ -105,7 +99,10 @@ export class Databases {
     const isNew = !expected && statSync(path).size === 0;
     if (!isNew && !startsWith(path, DATABASE_MAGIC)) return `${path} is damaged`;
     const wal = `${path}-wal`;
-    if (!expected?.wal || startsWith(wal, WAL_MAGIC)) return undefined;
+    // In a folder from before the register, a database that is only a header has the rest there.
+    const isHeader = isGuarded(name) && statSync(path).size === PAGE_BYTES && !isEmpty(wal);
+    const needsWal = expected?.wal ?? (isHeader && !existsSync(this.#file));
+    if (!needsWal || startsWith(wal, WAL_MAGIC)) return undefined;
     return `${wal} is ${existsSync(wal) ? "damaged" : "missing"}, and held the latest changes`;
   }
 
@@ -114,13 +111,15 @@ export class Databases {
   }
 
   #registered(worker: string): string[] {
-    return Object.keys(this.#register).filter((name) => isOf(worker, name));
+    return Object.keys(this.#register).filter(
+      (name) => worker === "*" || name.startsWith(`${worker}/`),
+    );
   }
 
-  #save(databases: Register): void {
-    if (isDeepStrictEqual(databases, this.#register)) return;
-    const text = JSON.stringify({ version: REGISTER_VERSION, databases }, null, 2);
-    this.#register = databases;
+  #record(name: string, entry: Register[string]): void {
+    if (this.#register[name]?.wal === entry.wal) return;
+    this.#register[name] = entry;
+    const text = JSON.stringify({ version: REGISTER_VERSION, databases: this.#register }, null, 2);
     try {
       writeFileSync(`${this.#file}.new`, text, { flush: true });
       renameSync(`${this.#file}.new`, this.#file);
@@ -138,8 +137,12 @@ function holdsAlarms(name: string): boolean {
   return basename(name) === "metadata.sqlite";
 }
 
-function isOf(worker: string, name: string): boolean {
-  return worker === "*" || name.startsWith(`${worker}/`);
+function isGuarded(name: string): boolean {
+  return GUARDED_CLASSES.includes(basename(dirname(name))) && !holdsAlarms(name);
+}
+
+function isEmpty(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.size === 0;
 }
 
 function readRegister(file: string): Register {

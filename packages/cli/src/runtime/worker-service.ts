@@ -3,7 +3,7 @@ import { extname, join } from "node:path";
 import type { Service, Worker_Binding, Worker_Module } from "miniflare";
 import { bundleFolder, type Manifest, type WorkerName, workerCalled } from "../workers.ts";
 import { embed } from "./capnp-text.ts";
-import { PINNED_CLASSES } from "./databases.ts";
+import { GUARDED_CLASSES } from "./databases.ts";
 import { kvService } from "./emulators.ts";
 
 export const CACHE_SERVICE = { name: "cache" };
@@ -35,7 +35,7 @@ export async function workerServices(worker: WorkerName, setup: WorkerSetup): Pr
           className,
           uniqueKey: className,
           enableSql: true,
-          preventEviction: PINNED_CLASSES.includes(className),
+          preventEviction: GUARDED_CLASSES.includes(className),
         })),
         durableObjectStorage: { localDisk: `${worker}:state` },
         cacheApiOutbound: CACHE_SERVICE,

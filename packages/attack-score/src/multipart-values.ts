@@ -38,15 +38,18 @@ function partValues(part: Part, read: (bytes: Uint8Array) => string): Value[] {
   const isPlain = part.isCertain && dispositions.length === 1;
 
   const texts = isPlain ? [] : [headers];
-  let name: string | undefined;
+  const names: string[] = [];
   let isFile = false;
   for (const [, key = "", quoted, bare] of dispositions[0]?.[1]?.matchAll(PARAMETER) ?? []) {
     const text = quoted ?? bare?.trim() ?? "";
-    if (key.toLowerCase() === "name" && isPlainName(text)) name = text;
-    else texts.push(text);
+    if (key.toLowerCase() === "name") names.push(text);
+    if (key.toLowerCase() !== "name" || !isPlainName(text)) texts.push(text);
     // Servers read a part whose file name is empty as a text field.
     if (key.toLowerCase() === "filename" && text) isFile = isPlain;
   }
   if (!isFile) texts.push(read(part.content));
-  return texts.filter(Boolean).map((text) => ({ part: "multipart", name, text }));
+  // A part whose name is in doubt has none, so that no exception covers it.
+  const label = names.join(" ");
+  const name = isPlain && isPlainName(label) ? label : undefined;
+  return texts.filter(Boolean).map((text) => ({ part: "multipart", name, label, text }));
 }

@@ -1,8 +1,9 @@
 import { RecentMap } from "@selvedge/platform/recent-map";
 import { bodyValues } from "./body-values.ts";
+import { excerptOf } from "./excerpt.ts";
 import { Kernel, type Span } from "./kernel.ts";
 import { CLEANEST, classOf, type Scores } from "./scores.ts";
-import { headValues, type Value } from "./values.ts";
+import { fieldOf, headValues, isAmong, type Value } from "./values.ts";
 
 /** Together these bound the memory of remembered scores. */
 const REMEMBERED_VALUES = 2048;
@@ -17,6 +18,8 @@ export interface Explanation extends Scores {
 export interface RequestScores extends Scores {
   /** Where the lowest score was found, such as `path` or `query:q`; empty for a clean request. */
   readonly source: string;
+  /** The value itself. It may be a secret: show only its `excerpt`. */
+  readonly value: Value | undefined;
   /** Part of the body went unscored. */
   readonly truncated: boolean;
 }
@@ -48,21 +51,31 @@ export class AttackScorer {
     }));
   }
 
-  /** Leaves the body readable. Answers at once, with no promise, when there is none. */
+  /** The text behind a request's score, with secrets masked. Empty for a clean request. */
+  excerpt({ value }: RequestScores): string {
+    return value ? excerptOf(value, (text) => this.#kernel.locate(text)) : "";
+  }
+
+  /**
+   * Leaves the body readable. Answers at once, with no promise, when there is none. Values in the
+   * `excepted` fields, such as `form:content`, are left out.
+   */
   scoreRequest(
     request: Request,
     url = new URL(request.url),
+    excepted: readonly string[] = [],
   ): RequestScores | Promise<RequestScores> {
     const head = headValues(request.headers, url);
-    if (!request.body) return this.#scoreValues(head, false);
+    if (!request.body) return this.#scoreValues(head, excepted, false);
     return bodyValues(request).then((body) =>
-      this.#scoreValues(head.concat(body.values), body.truncated),
+      this.#scoreValues(head.concat(body.values), excepted, body.truncated),
     );
   }
 
-  #scoreValues(values: Value[], truncated: boolean): RequestScores {
+  #scoreValues(values: Value[], excepted: readonly string[], truncated: boolean): RequestScores {
     const lowest = new Lowest();
     const unseen = values.filter((value) => {
+      if (excepted.length > 0 && isAmong(excepted, value)) return false;
       const known = isWorthRemembering(value) && this.#recent.get(value.text);
       if (known) lowest.add(value, known);
       return !known;
@@ -103,14 +116,15 @@ class Lowest {
 
   result(truncated: boolean): RequestScores {
     const verdict = classOf(this.#score);
-    const { part = "", name } = (verdict !== "clean" && this.#value) || {};
+    const value = verdict === "clean" ? undefined : this.#value;
     return {
       score: this.#score,
       sqli: this.#sqli,
       xss: this.#xss,
       rce: this.#rce,
       class: verdict,
-      source: name ? `${part}:${name}` : part,
+      source: value ? fieldOf(value) : "",
+      value,
       truncated,
     };
   }

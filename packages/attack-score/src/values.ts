@@ -4,6 +4,8 @@ export interface Value {
   part: string;
   /** The parameter, cookie, header or key, if it has a plain name. */
   name?: string | undefined;
+  /** Every name that it stands under, plain or not, if that is more than `name`. */
+  label?: string | undefined;
   text: string;
 }
 
@@ -33,6 +35,30 @@ export function isPlainName(name: string): boolean {
   return PLAIN_NAME.test(name);
 }
 
+/** Such as `query:q`, or `path`: how events and exceptions name a value's place. */
+export function fieldOf({ part, name }: Value): string {
+  return name ? `${part}:${name.replace(/%5[bd]/gi, decodeURIComponent)}` : part;
+}
+
+/** Whether a value is in one of `fields`, where a final `*` stands for any rest. */
+export function isAmong(fields: readonly string[], value: Value): boolean {
+  const own = fieldOf(value);
+  return fields.some((field) =>
+    field.endsWith("*") ? own.startsWith(field.slice(0, -1)) : own === field,
+  );
+}
+
+/** What a browser leaves unescaped in an address that a form or a link made. */
+const ESCAPED_ADDRESS = /^[\w.~%+*=&/?:,@!()[\]-]*$/;
+
+/**
+ * A page of this site was scored when it was asked for. To score its address again, as the referrer
+ * of each of its images and scripts, would break a page that the rules let through.
+ */
+function isOwnPage(referrer: string, url: URL): boolean {
+  return ESCAPED_ADDRESS.test(referrer) && referrer.split("/", 3)[2] === url.host;
+}
+
 /** The values of the request line and the headers. */
 export function headValues(headers: Headers, url: URL): Value[] {
   const values: Value[] = [{ part: "path", text: url.pathname }];
@@ -42,7 +68,8 @@ export function headValues(headers: Headers, url: URL): Value[] {
   if (cookies) addPairs(values, "cookie", cookies.split(";"));
   for (const name of SCORED_HEADERS) {
     const text = headers.get(name);
-    if (text) values.push({ part: "header", name, text });
+    if (!text || (name === "referer" && isOwnPage(text, url))) continue;
+    values.push({ part: "header", name, text });
   }
   return values;
 }
@@ -54,7 +81,7 @@ export function addPairs(values: Value[], part: string, pairs: readonly string[]
     const name = pair.slice(0, Math.max(equals, 0)).trim();
     const value = isPlainName(name)
       ? { part, name, text: pair.slice(equals + 1) }
-      : { part, text: pair };
+      : { part, label: name, text: pair };
     if (value.text) values.push(value);
   }
   return values;

@@ -68,7 +68,7 @@ describe("an attack is found, and its place named", () => {
     ["a file's name", "multipart:a", multipart(["a", new File(["x"], `${XSS}.png`)])],
     [
       "bare line feeds",
-      "multipart:a",
+      "multipart",
       post(`--b\n${FIELD.toLowerCase()}\n\n${XSS}\n--b--`, MULTIPART),
     ],
     [
@@ -78,12 +78,12 @@ describe("an attack is found, and its place named", () => {
     ],
     ...["\n--b\r\n", "\r\n--b\n", "\r\n--bc\r\n"].map((line): [string, string, Request] => [
       `a field that poses as a file with ${JSON.stringify(line)}`,
-      "multipart:a",
+      line.includes("bc") ? "multipart:a" : "multipart",
       post(`--b\r\n${FIELD}\r\n\r\nx${line}${FIELD}; filename=a\r\n\r\n${XSS}\r\n--b--`, MULTIPART),
     ]),
     [
       "a part that is both a file and a field",
-      "multipart:a",
+      "multipart",
       post(`--b\r\n${FIELD}; filename=a\r\n${FIELD}\r\n\r\n${XSS}\r\n--b--`, MULTIPART),
     ],
     [
@@ -140,6 +140,78 @@ test.each([FORM, "text/plain", undefined])(
     }
   },
 );
+
+describe("a referrer", () => {
+  const classOf = (referer: string) => scorer.scoreRequest(get("/style.css", { referer })).class;
+  const search = `/?${new URLSearchParams({ s: SQLI })}`;
+
+  test("is not scored again if it is a page of the site", () => {
+    expect(classOf(`https://example.com${search}`)).toBe("clean");
+  });
+
+  test.each([
+    `https://example.org${search}`,
+    `https://example.com/?s=${SQLI}`,
+    `https://example.com.test${search}`,
+  ])("is scored if it is %s", (referer) => expect(classOf(referer)).toBe("attack"));
+});
+
+describe("an exception", () => {
+  const EXCEPTED = ["form:content", "json:content", "multipart:content", "form:meta[*"];
+  const sourceOf = async (request: Request) =>
+    (await scorer.scoreRequest(request, undefined, EXCEPTED)).source;
+
+  test.each([
+    post(new URLSearchParams({ content: XSS, "meta[a]": XSS })),
+    post(JSON.stringify({ post: { content: [XSS, XSS] } }), JSON_TYPE),
+    multipart(["content", XSS]),
+  ])("leaves its field out: %#", async (request) => expect(await sourceOf(request)).toBe(""));
+
+  test.each([
+    ["form:title", post(new URLSearchParams({ content: XSS, title: SQLI }))],
+    ["query:content", get(`/?content=${XSS}`)],
+    ["json:tags", post(JSON.stringify({ tags: [{ content: 1 }, XSS] }), JSON_TYPE)],
+    ["json", post(`{"content":"a", title:'${XSS}'}`, JSON_TYPE)],
+    ["json", post(`{"content":"a", title:"${XSS}"}`, JSON_TYPE)],
+    ["multipart", post(`--b\r\n${FIELD}; name=content\r\n\r\n${XSS}\r\n--b--`, MULTIPART)],
+  ])("does not cover %s", async (source, request) => expect(await sourceOf(request)).toBe(source));
+});
+
+describe("an excerpt", () => {
+  const excerptOf = async (request: Request) => scorer.excerpt(await scorer.scoreRequest(request));
+  const json = (body: unknown) => post(JSON.stringify(body), JSON_TYPE);
+
+  test("is the text that scored, decoded", async () => {
+    expect(await excerptOf(get(`/?${new URLSearchParams({ keywords: "é' OR 1=1--" })}`))).toBe(
+      "é' OR 1=1--",
+    );
+    expect(await excerptOf(get("/?q=shoes"))).toBe("");
+    const prose = "Thanks for the quick reply. ".repeat(50);
+    const excerpt = await excerptOf(json({ author: prose + XSS + prose }));
+    expect(excerpt).toMatch(/^….*<script>alert.*…$/);
+    expect(excerpt.length).toBeLessThan(200);
+  });
+
+  test.each([
+    ["a password", post(new URLSearchParams({ pwd: `hunter${SQLI}` }))],
+    ["a field with an unusual name", post(`user password=hunter${SQLI}`, FORM)],
+    ["a cookie", get("/", { cookie: `id=hunter${SQLI}` })],
+    ["a nested key", json({ password: { new: `hunter${SQLI}` } })],
+    ["an unusual key", json({ "mot de passe": `hunter${SQLI}` })],
+    ["a multipart field", multipart(["api key", `hunter${SQLI}`])],
+    ["JSON in a field", post(new URLSearchParams({ data: `{"q":"${XSS}","pass":"a hunter"}` }))],
+    ["escaped JSON", json({ data: JSON.stringify({ pass: "hunter", q: XSS }) })],
+    ["XML", post(`<Password>hunter</Password><q>${XSS}</q>`, "text/xml")],
+    ["a referrer", get("/", { referer: `https://a.test/?to=%2F%3Ftoken%3Dhunter&q=${XSS}` })],
+    ["an address", post(`//ann:hunter@a.test ${XSS}`)],
+    ["a bare token", post(`sk_9hunter8Xq27LmZt ${XSS}`)],
+    ["a header in text", post(`Bearer hunter ${XSS}`)],
+  ])("masks the secret in %s", async (_, request) => {
+    const excerpt = await excerptOf(request);
+    expect(excerpt).toContain("[masked]");
+    expect(excerpt).not.toContain("hunter");
+  });
+});
 
 describe("the body limit", () => {
   const ending = (length: number) => XSS.padStart(length);

@@ -112,6 +112,12 @@ importers:
         specifier: ^0.8.4
         version: 0.8.4
 
+  packages/challenge:
+    dependencies:
+      '@noble/hashes':
+        specifier: ^2.0.0
+        version: 2.5.1
+
   packages/cli:
     dependencies:
       '@apidevtools/json-schema-ref-parser':
@@ -229,6 +235,9 @@ importers:
       '@selvedge/analytics':
         specifier: workspace:*
         version: link:../analytics
+      '@selvedge/challenge':
+        specifier: workspace:*
+        version: link:../challenge
       '@selvedge/contract':
         specifier: workspace:*
         version: link:../contract
@@ -1279,6 +1288,10 @@ packages:
   '@modelcontextprotocol/server@2.6.0':
     resolution: {integrity: sha512-pNAHpwuJ7EhB70XxG3EQOiRSe7/LMA70OaHzK38xnoUaSl/tVxTlqE2OR3fHDcwJsPyS6wNqLMlT4pvWiG7iFg==}
     engines: {node: '>=20'}
+
+  '@noble/hashes@2.5.1':
+    resolution: {integrity: sha512-mhnBGOEFngMqupzVZ3fN0kiDrb5SMM9mXnG3FE4FlUSR+wRlaUr1P5GGvTc7aaiZfW5ZtDwPMILuy7IyNpIE4g==}
+    engines: {node: '>= 20.19.0'}
 
   '@octokit/auth-token@6.0.0':
     resolution: {integrity: sha512-P4YJBPdPSpWTQ1NU4XYdvHvXJJDxM6YwpS0FZHRgP7YFkdVxsWcpWGy/NVqlAA7PcPCnMacXlRm1y2PFZRWL/w==}
@@ -3147,6 +3160,8 @@ snapshots:
       '@modelcontextprotocol/core': 2.6.0
       '@opentelemetry/api': 1.9.1
       zod: 4.6.7
+
+  '@noble/hashes@2.5.1': {}
 
   '@octokit/auth-token@6.0.0': {}
 

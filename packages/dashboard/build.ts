@@ -4,7 +4,7 @@ import * as esbuild from "esbuild";
 
 const root = import.meta.dirname;
 
-/** Writes the dashboard, the speed page and the beacon as static files, served under `/_edge/`. */
+/** Writes the dashboard, the speed page and the visitors' scripts as static files, served under `/_edge/`. */
 export async function build(outDir: string): Promise<void> {
   const common = {
     absWorkingDir: root,
@@ -25,10 +25,10 @@ export async function build(outDir: string): Promise<void> {
       format: "esm",
       target: ["chrome123", "firefox126", "safari18"],
     }),
-    // The beacon runs in the browsers of the site's visitors, which may be older.
+    // These run in the browsers of the site's visitors, which may be older.
     esbuild.build({
       ...common,
-      entryPoints: { vitals: "src/beacon/main.ts" },
+      entryPoints: { vitals: "src/beacon/main.ts", challenge: "src/challenge/main.ts" },
       format: "iife",
       target: "es2020",
     }),

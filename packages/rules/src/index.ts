@@ -6,11 +6,12 @@ export {
   type Options,
 } from "./compile/compile.ts";
 export { FUNCTIONS } from "./compile/functions.ts";
+export { compilePartial } from "./compile/partial.ts";
 export { type Ip, networkOf, parseIp, parseIpRange } from "./match/ip.ts";
 export { createList, type List, type ListKind } from "./match/list.ts";
 export * from "./phases/cache.ts";
 export { description } from "./phases/define.ts";
-export { firewallRules } from "./phases/firewall.ts";
+export * from "./phases/firewall.ts";
 export * from "./phases/index.ts";
 export * from "./phases/rate-limits.ts";
 export { Refusal } from "./refusal.ts";

@@ -130,8 +130,8 @@ describe("a bad rule", () => {
   it.each([
     [
       CUSTOM,
-      { action: "managed_challenge" },
-      'action: The action "managed_challenge" is not supported',
+      { action: "execute" },
+      'action: The action "execute" is not supported',
     ],
     [CUSTOM, { expression: "ssl and ip.scr eq ::1" }, "rules[0].expression: line 1, column 9"],
     [CUSTOM, { expression: "ip.src in $absent" }, "no list named `absent`"],

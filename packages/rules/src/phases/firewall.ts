@@ -1,8 +1,22 @@
 import { z } from "zod";
+import { Refusal } from "../refusal.ts";
+import type { Facts } from "../request/facts.ts";
+import type { CompiledRule } from "../rulesets/plan.ts";
 import { action, definePhase } from "./define.ts";
+import type { Rule } from "./index.ts";
 
 /** Characters in a custom block response. */
 export const MAX_RESPONSE_LENGTH = 10_240;
+/** Fields in one exception; each is compared with every value of a matching request. */
+export const MAX_EXCEPTED_FIELDS = 50;
+
+/** From the least to the most demanding. To pass one is to pass those before it. */
+export const CHALLENGES = ["js_challenge", "managed_challenge", "challenge"] as const;
+
+/** 1 to 3 for a challenge, and 0 for any other action. */
+export function challengeLevel(action: string): number {
+  return (CHALLENGES as readonly string[]).indexOf(action) + 1;
+}
 
 const blockParameters = z.strictObject({
   response: z
@@ -13,6 +27,13 @@ const blockParameters = z.strictObject({
     })
     .optional(),
 });
+
+const scoredField = z
+  .string()
+  .regex(
+    /^(?:path|body|header:[a-z-]*\*?|(?:query|cookie|form|json|multipart)(?::[\w.[\]-]{0,64}\*?)?)$/,
+    "Name it as an event's attackSource does, such as form:content, json:body or header:referer",
+  );
 
 /** Cloudflare's names are all accepted, so that its rules carry over; some have nothing to skip. */
 const skipParameters = z
@@ -25,13 +46,25 @@ const skipParameters = z
     products: z
       .array(z.enum(["rateLimit", "waf", "bic", "hot", "securityLevel", "uaBlock", "zoneLockdown"]))
       .optional(),
+    score_fields: z
+      .array(scoredField)
+      .max(MAX_EXCEPTED_FIELDS)
+      .optional()
+      .describe(
+        "An exception: leave these fields out of the attack score, such as form:content or form:meta*. The rest of the request is still scored",
+      ),
   })
-  .refine((skip) => skip.ruleset || skip.phase || skip.phases?.length || skip.products?.length, {
-    message: "Name what to skip: ruleset, phases or products",
+  .refine((skip) => Object.values(skip).some((what) => what?.length), {
+    message: "Name what to skip: ruleset, phases, products or score_fields",
   });
 
+const noParameters = { action_parameters: z.strictObject({}).optional() };
+
 export const block = action("block", { action_parameters: blockParameters.optional() });
-export const log = action("log", { action_parameters: z.strictObject({}).optional() });
+export const log = action("log", noParameters);
+export const managedChallenge = action("managed_challenge", noParameters);
+export const jsChallenge = action("js_challenge", noParameters);
+export const challenge = action("challenge", noParameters);
 
 export const firewallRules = definePhase({
   name: "http_request_firewall_custom",
@@ -40,8 +73,84 @@ export const firewallRules = definePhase({
   title: "Firewall rules",
   noun: "rule",
   description:
-    "Without a rule, attacks are logged and nothing is blocked. Rules run in order, until one blocks the request or skips the rest. `cf.waf.score` runs from 1, an attack, to 99.",
-  actions: [block, log, action("skip", { action_parameters: skipParameters })],
-  templates: [{ description: "Block attacks", expression: "cf.waf.score le 20", action: "block" }],
-  compile: () => ({}),
+    "Without a rule, attacks are logged and nothing is blocked. Rules run in order, until one blocks or challenges the request, or skips the rest. `cf.waf.score` runs from 1, an attack, to 99.",
+  actions: [
+    block,
+    managedChallenge,
+    jsChallenge,
+    challenge,
+    log,
+    action("skip", { action_parameters: skipParameters }),
+  ],
+  templates: [
+    { description: "Block attacks", expression: "cf.waf.score le 20", action: "block" },
+    {
+      description: "Keep bots from the sign-in page",
+      expression: 'http.request.uri.path eq "/login"',
+      action: "managed_challenge",
+    },
+    {
+      description: "Let WordPress editors post code",
+      expression:
+        'http.request.uri.path in {"/wp-admin/post.php" "/wp-admin/admin-ajax.php"} or http.request.uri.path matches "^/wp-json/wp/v2/(posts|pages|blocks|templates|template-parts)(/|$)"',
+      action: "skip",
+      action_parameters: {
+        score_fields: ["json:content", "form:content", "form:data[wp_autosave][content]"],
+      },
+      logging: { enabled: false },
+    },
+  ],
+  compile(rule, compiler) {
+    const excepts = (rule.action === "skip" && rule.action_parameters.score_fields) || [];
+    if (excepts.length > 0 && [...compiler.fields].some((name) => name.startsWith("cf.waf."))) {
+      const reason =
+        "An exception applies before the request is scored, so it cannot read the score";
+      throw new Refusal("invalid", reason, ["expression"]);
+    }
+    return { excepts };
+  },
 });
+
+type Rules = readonly CompiledRule<typeof firewallRules>[];
+
+/** The fields to leave out of a request's score. An exception applies wherever its rule stands. */
+export function exceptedFields(unscored: Facts, rules: Rules): string[] {
+  return rules.flatMap(({ excepts, matches }) =>
+    excepts.length > 0 && matches(unscored) ? excepts : [],
+  );
+}
+
+export interface Verdict {
+  matched: Rule<typeof firewallRules>[];
+  /** The rule that blocks or challenges the request. */
+  endedBy?: Rule<typeof firewallRules>;
+  skipsRateLimits?: boolean;
+  skipsAttackLog?: boolean;
+}
+
+/**
+ * Runs the rules in order, until one ends the request or skips the rest. `hasPassed` says whether
+ * the client has passed a challenge of some level; such a rule then does not match.
+ */
+export function applyCustomRules(
+  facts: Facts,
+  rules: Rules,
+  hasPassed = (_level: number) => false,
+): Verdict {
+  const verdict: Verdict = { matched: [] };
+  for (const { rule, matches } of rules) {
+    if (!matches(facts)) continue;
+    const level = challengeLevel(rule.action);
+    if (level > 0 && hasPassed(level)) continue;
+    verdict.matched.push(rule);
+    if (rule.action === "log") continue;
+    if (rule.action !== "skip") return { ...verdict, endedBy: rule };
+
+    const { ruleset, phase, phases = [], products = [] } = rule.action_parameters;
+    verdict.skipsRateLimits ||= phases.includes("http_ratelimit") || products.includes("rateLimit");
+    verdict.skipsAttackLog ||=
+      phases.includes("http_request_firewall_managed") || products.includes("waf");
+    if (ruleset || phase) break;
+  }
+  return verdict;
+}

@@ -5,7 +5,7 @@ import { networkOf } from "../match/ip.ts";
 import type { Evaluate, Facts } from "../request/facts.ts";
 import type { Path, RuleCompiler } from "./compiler.ts";
 import { definePhase } from "./define.ts";
-import { block, log } from "./firewall.ts";
+import { block, challenge, jsChallenge, log, managedChallenge } from "./firewall.ts";
 
 /** Seconds in a rate limit's period or mitigation. Bounds how long its counters are stored. */
 export const MAX_RATE_SECONDS = 86_400;
@@ -72,8 +72,14 @@ export const rateLimits = definePhase({
   title: "Rate limits",
   noun: "rate limit",
   description:
-    "Limit sign-ins, searches, or whatever else costs your origin most. A client over a limit gets 429, with the time to try again.",
-  actions: [block.extend({ ratelimit }), log.extend({ ratelimit })],
+    "Limit sign-ins, searches, or whatever else costs your origin most. A client over a limit gets 429, with the time to try again, or a challenge.",
+  actions: [
+    block.extend({ ratelimit }),
+    managedChallenge.extend({ ratelimit }),
+    jsChallenge.extend({ ratelimit }),
+    challenge.extend({ ratelimit }),
+    log.extend({ ratelimit }),
+  ],
   templates: [
     {
       description: "Slow down sign-ins",

@@ -1,3 +1,4 @@
+import { newId } from "@selvedge/platform/id";
 import { isPhase, PHASES, type Phase, phaseNamed, type Rule } from "../phases/index.ts";
 import { Refusal } from "../refusal.ts";
 import { emptyRuleset } from "./edit.ts";
@@ -18,6 +19,8 @@ export interface Rulebook {
   /** Superseded versions, the newest first. */
   history: Ruleset[];
   lists: NamedList[];
+  /** Signs challenges, and is never shown. It comes with the first rule, so no gateway has one without the other. */
+  secret?: string;
 }
 
 /** Every phase starts with an empty entry point, so that a first rule has somewhere to go. */
@@ -61,6 +64,7 @@ export function withRuleset(book: Rulebook, ruleset: Ruleset): Rulebook {
       ? book.rulesets.map((each) => (each === previous ? ruleset : each))
       : [...book.rulesets, ruleset],
     history: [...kept, ...others],
+    secret: book.secret ?? newId() + newId(),
   };
 }
 

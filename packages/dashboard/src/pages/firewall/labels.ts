@@ -3,6 +3,9 @@ import { COLORS, type Tone } from "../../kit/index.ts";
 
 export const ACTIONS: Record<Rule["action"], { label: string; tone: Tone; color: string }> = {
   block: { label: "Block", tone: "bad", color: COLORS.red },
+  managed_challenge: { label: "Managed challenge", tone: "info", color: COLORS.indigo },
+  js_challenge: { label: "JS challenge", tone: "info", color: COLORS.indigo },
+  challenge: { label: "Interactive challenge", tone: "info", color: COLORS.indigo },
   log: { label: "Log", tone: "warn", color: COLORS.amber },
   skip: { label: "Skip", tone: "good", color: COLORS.green },
   set_cache_settings: { label: "Cache settings", tone: "info", color: COLORS.indigo },

@@ -1,6 +1,6 @@
 /** The areas of Selvedge's own API, each with what it covers. */
 export const AREAS = {
-  zone: "The zone",
+  zone: "The zone, and its HTTPS settings",
   tokens: "API tokens and OAuth grants",
   cache: "Cache settings and purging",
   "cache.purge": "Purging alone",

@@ -105,7 +105,7 @@ it("keeps what the editor has no field for", async () => {
     expression: "true",
     action_parameters,
   });
-  await show("Rules");
+  await page.getByRole("link", { name: "Rules" }).click();
   await page
     .getByRole("table", { name: "Cache rules" })
     .getByRole("button", { name: "Edit" })

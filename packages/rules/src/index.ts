@@ -9,14 +9,20 @@ export { FUNCTIONS } from "./compile/functions.ts";
 export { compilePartial } from "./compile/partial.ts";
 export { type Ip, networkOf, parseIp, parseIpRange } from "./match/ip.ts";
 export { createList, type List, type ListKind } from "./match/list.ts";
+export * from "./page-rules/schema.ts";
 export * from "./phases/cache.ts";
-export { description } from "./phases/define.ts";
+export type { SettingOverrides } from "./phases/config.ts";
+export { description, type Site } from "./phases/define.ts";
 export * from "./phases/firewall.ts";
+export { editHeaders, type HeaderEdit } from "./phases/headers.ts";
 export * from "./phases/index.ts";
 export * from "./phases/rate-limits.ts";
 export { Refusal } from "./refusal.ts";
 export { type AttackScores, Facts, type RequestFacts } from "./request/facts.ts";
 export { FIELDS } from "./request/fields.ts";
+export * from "./routing/decide.ts";
+export { newLoop } from "./routing/loops.ts";
+export { type SecurityHeader, securityHeaderSchema } from "./rulesets/derived.ts";
 export {
   emptyRuleset,
   findRule,

@@ -9,6 +9,9 @@ export type Value = string | number | boolean | undefined | MultiMap | readonly 
 /** Rewrites a literal as a field would spell it, so that comparing the two can succeed. */
 export type Spell = (literal: string) => string;
 
+/** Stands for a character of the visitor's choosing, in a mask. */
+export const HIDDEN = "\0";
+
 /** What indexing a value of this type gives, if it can be indexed. */
 export function elementOf(type: Type): Type | undefined {
   if (type === "Map<Array<String>>") return "Array<String>";

@@ -9,6 +9,7 @@ import {
   type LucideIcon,
   Settings,
   Shield,
+  Signpost,
 } from "lucide-preact";
 import type { FunctionComponent } from "preact";
 import { AgentsPage } from "./agents/index.tsx";
@@ -16,6 +17,7 @@ import { CachePage } from "./cache/index.tsx";
 import { FirewallPage } from "./firewall/index.tsx";
 import { HashListsPage } from "./hash-lists/index.tsx";
 import { ImagesPage } from "./images/index.tsx";
+import { RulesPage } from "./rules/index.tsx";
 import { SettingsPage } from "./settings/index.tsx";
 import { SpeedPage } from "./speed/index.tsx";
 import { TokensPage } from "./tokens/index.tsx";
@@ -32,6 +34,7 @@ interface PageEntry {
 /** The menu, in order. */
 export const PAGES: readonly PageEntry[] = [
   { id: "cache", title: "Cache", icon: Database, view: CachePage },
+  { id: "rules", title: "Rules", icon: Signpost, view: RulesPage },
   { id: "images", title: "Images", icon: Image, view: ImagesPage },
   { id: "firewall", title: "Firewall", icon: Shield, view: FirewallPage },
   { id: "hash-lists", title: "Hash lists", icon: Fingerprint, view: HashListsPage },

@@ -1,19 +1,20 @@
 import type { Evaluate } from "../request/facts.ts";
 import type { Node, NodeOf } from "../syntax/ast.ts";
 import { Mistake } from "../syntax/error.ts";
-import { isScalar, type Value } from "../types.ts";
+import { HIDDEN, isScalar, type Value } from "../types.ts";
 import { FUNCTIONS, type Parameter, type Signature } from "./functions.ts";
 import { valueOfLiteral } from "./operators.ts";
+import type { Literal } from "./patterns.ts";
 import { suggest } from "./suggest.ts";
-import { elementsOf, expectType, type Term } from "./term.ts";
+import { elementsOf, expectType, maskOf, type Term } from "./term.ts";
 
 /** With `[*]` in its first argument, a function is applied to each element and gives an array. */
 export function compileCall(node: NodeOf<"call">, compile: (node: Node) => Term): Term {
-  const signature = signatureOf(node);
+  const declared = signatureOf(node);
   const args: Term[] = [];
   for (const [position, arg] of node.args.entries()) {
     const term = compile(arg);
-    const parameter = signature.required[position] ?? (signature.optional as Parameter);
+    const parameter = declared.required[position] ?? (declared.optional as Parameter);
     if (term.each && position > 0) throw new Mistake(arg, "only the first argument can use [*]");
     expectType({ ...term, each: false }, arg, parameter.types);
     if (parameter.literal) checkLiteral(arg, parameter.literal);
@@ -23,17 +24,24 @@ export function compileCall(node: NodeOf<"call">, compile: (node: Node) => Term)
     } else args.push(term);
   }
 
+  const [first, ...rest] = args;
+  const replace = declared.prepare?.(...literalsOf(node.args.slice(1), rest));
+  const signature = replace ? { ...declared, call: (text: string) => replace(text) } : declared;
   const { returns, ifMissing } = signature;
   const call = signature.call as (...values: Value[]) => Value;
-  const [first, ...rest] = args;
   if (!first?.each || !isScalar(returns)) {
-    return {
-      type: returns,
-      evaluate: directCall(
-        signature,
-        args.map((arg) => arg.evaluate),
-      ),
+    const evaluate = directCall(
+      signature,
+      args.map((arg) => arg.evaluate),
+    );
+    const mask: Evaluate = (facts) => {
+      const masks = args.map((arg) => maskOf(arg, facts));
+      if (replace) return replace(first?.evaluate(facts) as string, masks[0]);
+      if (signature.keepsPlaces) return call(...masks);
+      const text = String(evaluate(facts));
+      return masks.join().includes(HIDDEN) ? HIDDEN.repeat(text.length) : text;
     };
+    return { type: returns, evaluate, mask };
   }
   return {
     type: `Array<${returns}>`,
@@ -45,6 +53,14 @@ export function compileCall(node: NodeOf<"call">, compile: (node: Node) => Term)
       return elements && elementsOf(elements).map(apply);
     },
   };
+}
+
+/** A literal's value needs no request. */
+function literalsOf(nodes: readonly Node[], terms: readonly Term[]): Literal[] {
+  return nodes.map((span, index) => ({
+    span,
+    text: String(terms[index]?.evaluate(null as never)),
+  }));
 }
 
 /** Nearly every call has one or two arguments, and these need no array. */

@@ -92,7 +92,7 @@ class Compiler {
     switch (node.kind) {
       case "literal": {
         const value = valueOfLiteral(node.token);
-        return { type: typeOfLiteral(node.token), evaluate: () => value };
+        return { type: typeOfLiteral(node.token), evaluate: () => value, mask: () => value };
       }
       case "name":
         return this.#name(node.token);
@@ -137,7 +137,7 @@ class Compiler {
       );
     }
     this.fields.add(name);
-    return { type: field.type, evaluate: field.read, spell: field.spell };
+    return { type: field.type, evaluate: field.read, spell: field.spell, mask: field.mask };
   }
 
   #list(token: Token, type: Scalar): List {
@@ -206,8 +206,8 @@ class Compiler {
   }
 }
 
-function remembered(source: string, { type, evaluate }: Term): Term {
-  return { type, evaluate: (facts) => facts.recall(source, evaluate) };
+function remembered(source: string, { type, evaluate, mask }: Term): Term {
+  return { type, mask, evaluate: (facts) => facts.recall(source, evaluate) };
 }
 
 /** Checks each element. A missing array stays missing, so that `all()` of it is false. */

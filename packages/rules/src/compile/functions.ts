@@ -8,7 +8,9 @@ import {
   upperAscii,
   urlDecode,
 } from "../match/text.ts";
+import { withoutArguments } from "../request/parts.ts";
 import type { MultiMap, Type, Value } from "../types.ts";
+import { type Literal, type Replacer, regexReplacer, wildcardReplacer } from "./patterns.ts";
 
 export interface Parameter {
   readonly types: readonly Type[];
@@ -26,6 +28,10 @@ export interface Signature {
   readonly returns: Type;
   /** The result when an argument is missing; by default, missing too. */
   readonly ifMissing?: Value;
+  /** Whether each character of the result comes from one place in the arguments, whatever it is. */
+  readonly keepsPlaces?: boolean;
+  /** Makes the function from its later arguments, which are literals. It stands in for `call`. */
+  prepare?(...literals: Literal[]): Replacer;
   /** The type checker has vouched for the arguments. */
   readonly call: (...args: never[]) => Value;
 }
@@ -34,6 +40,7 @@ const of = (...types: Type[]): Parameter => ({ types });
 const text = of("String");
 const sought: Parameter = { ...text, sought: true };
 const key = of("String", "Integer");
+const literal: Parameter = { ...text, literal: () => undefined };
 const truths = of("Array<Boolean>");
 
 const prefixLength = (max: number): Parameter => ({
@@ -62,8 +69,8 @@ export const FUNCTIONS: ReadonlyMap<string, Signature> = new Map(
   Object.entries<Signature>({
     any: signature([truths], "Boolean", (values: boolean[]) => values.includes(true)),
     all: signature([truths], "Boolean", (values: boolean[]) => !values.includes(false)),
-    lower: signature([text], "String", lowerAscii),
-    upper: signature([text], "String", upperAscii),
+    lower: { ...signature([text], "String", lowerAscii), keepsPlaces: true },
+    upper: { ...signature([text], "String", upperAscii), keepsPlaces: true },
     starts_with: signature([text, sought], "Boolean", (a: string, b: string) => a.startsWith(b)),
     ends_with: signature([text, sought], "Boolean", (a: string, b: string) => a.endsWith(b)),
     len: signature([of("String", "Array<String>")], "Integer", (value: string | string[]) =>
@@ -73,7 +80,26 @@ export const FUNCTIONS: ReadonlyMap<string, Signature> = new Map(
       ...signature([key], "String", (...parts: (string | number)[]) => parts.join("")),
       optional: key,
       repeats: true,
+      keepsPlaces: true,
     },
+    regex_replace: {
+      ...signature([text, literal, literal], "String", String),
+      prepare: regexReplacer,
+    },
+    wildcard_replace: {
+      ...signature([text, { ...literal, sought: true }, literal], "String", String),
+      optional: {
+        ...text,
+        literal: (flags) => (flags === "s" || flags === "" ? undefined : '"s"'),
+      },
+      prepare: wildcardReplacer,
+    },
+    remove_query_args: {
+      ...signature([text, literal], "String", withoutArguments),
+      optional: literal,
+      repeats: true,
+    },
+    uuidv4: signature([text], "String", () => crypto.randomUUID()),
     substring: {
       ...signature([text, of("Integer")], "String", (value: string, start: number, end?: number) =>
         fromBytes(toBytes(value).subarray(start, end)),

@@ -1,16 +1,11 @@
-import { RE2JS, RE2JSException } from "re2js";
 import { parseIp, parseIpRange, type Range } from "../match/ip.ts";
 import { rangeSet } from "../match/range-set.ts";
-import { lowerAscii } from "../match/text.ts";
-import { parseWildcard, wildcardMatcher } from "../match/wildcard.ts";
 import type { Member, NodeOf, Operator } from "../syntax/ast.ts";
 import { Mistake } from "../syntax/error.ts";
 import type { Token } from "../syntax/lexer.ts";
 import { integerOf, patternOf, stringOf } from "../syntax/literals.ts";
 import type { Scalar, Spell, Type } from "../types.ts";
-
-/** Instructions in a compiled regular expression. Matching costs at most this much per character. */
-export const MAX_REGEX_SIZE = 5000;
+import { compileRegex, compileWildcard } from "./patterns.ts";
 
 /** A test of a value that is present and of the checked type. */
 export type Test = (value: never) => boolean;
@@ -57,7 +52,10 @@ export function comparisonTest(
     throw new Mistake(at, `\`${operator}\` does not apply to ${type}${hint}`);
   }
   expectLiteral(type, right);
-  if (operator === "matches") return regexTest(right);
+  if (operator === "matches") {
+    const regex = compileRegex({ span: right, text: patternOf(right) });
+    return (value: string) => regex.test(value);
+  }
 
   const literal = valueOfLiteral(right, spell);
   switch (operator) {
@@ -78,11 +76,9 @@ export function comparisonTest(
     case "contains":
       return (value: string) => value.includes(literal as string);
     case "strict wildcard":
-      return wildcardTest(right, literal as string);
-    case "wildcard": {
-      const matches = wildcardTest(right, lowerAscii(literal as string));
-      return (value: string) => matches(lowerAscii(value));
-    }
+    case "wildcard":
+      return compileWildcard({ span: right, text: literal as string }, operator !== "wildcard")
+        .matches;
   }
 }
 
@@ -117,23 +113,4 @@ function expectLiteral(type: Scalar, token: Token): void {
 
 function notAnAddress(token: Token): never {
   throw new Mistake(token, `\`${token.text}\` is not an IP address or CIDR range`);
-}
-
-function wildcardTest(token: Token, pattern: string): (text: string) => boolean {
-  const parts = parseWildcard(pattern);
-  if ("error" in parts) throw new Mistake(token, parts.error);
-  return wildcardMatcher(parts);
-}
-
-/** RE2 never backtracks, so no pattern lets a visitor's input stall the gateway. */
-function regexTest(token: Token): Test {
-  try {
-    const regex = RE2JS.compile(patternOf(token));
-    if (regex.programSize() > MAX_REGEX_SIZE) {
-      throw new Mistake(token, `this regular expression needs over ${MAX_REGEX_SIZE} instructions`);
-    }
-    return (value: string) => regex.test(value);
-  } catch (error) {
-    throw error instanceof RE2JSException ? new Mistake(token, error.message) : error;
-  }
 }

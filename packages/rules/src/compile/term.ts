@@ -1,6 +1,6 @@
-import type { Evaluate } from "../request/facts.ts";
+import type { Evaluate, Facts } from "../request/facts.ts";
 import { Mistake, type Span } from "../syntax/error.ts";
-import type { Spell, Type, Value } from "../types.ts";
+import { HIDDEN, type Spell, type Type, type Value } from "../types.ts";
 
 /** A type-checked part of an expression, ready to run. */
 export interface Term {
@@ -10,6 +10,16 @@ export interface Term {
   readonly each?: boolean;
   /** For its text, or the keys of a map. */
   readonly spell?: Spell;
+  /** See `maskOf`. Without it, the visitor chose all of the value. */
+  readonly mask?: Evaluate;
+}
+
+/**
+ * A term's text with `HIDDEN` for each character that the visitor was free to choose. It shows
+ * whose words name the host in a redirect.
+ */
+export function maskOf({ mask, evaluate }: Term, facts: Facts): string {
+  return mask ? String(mask(facts)) : HIDDEN.repeat(String(evaluate(facts)).length);
 }
 
 export function expectType(term: Term, span: Span, types: readonly Type[]): void {

@@ -1,3 +1,5 @@
+import ipaddr from "ipaddr.js";
+
 /**
  * An address as its family's digit followed by fixed-width hex: `4c0000201` is 192.0.2.1. Plain
  * string comparison then orders addresses, and keeps the two families apart.
@@ -6,16 +8,17 @@ export type Ip = string;
 
 export type Range<T> = readonly [first: T, last: T];
 
-const V4 = /^(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(?:\.(?!$)|$)){4}$/;
-const V6_GROUP = /^[\da-f]{1,4}$/;
-const V4_MAPPED = "00000000000000000000ffff";
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
 
 /** An IPv4-mapped IPv6 address, as dual-stack sockets report, is read as the IPv4 address. */
 export function parseIp(text: string): Ip | undefined {
-  if (!text.includes(":")) return V4.test(text) ? `4${v4Hex(text)}` : undefined;
-  const hex = v6Hex(text.toLowerCase());
-  if (hex === undefined) return undefined;
-  return hex.startsWith(V4_MAPPED) ? `4${hex.slice(V4_MAPPED.length)}` : `6${hex}`;
+  // The library also reads zones and octal or hex bytes, on which programs disagree.
+  const last = text.slice(text.lastIndexOf(":") + 1);
+  const isDotted = last === text || last.includes(".");
+  if (isDotted ? !ipaddr.IPv4.isValidFourPartDecimal(last) : last.includes("%")) return undefined;
+  if (last !== text && !ipaddr.IPv6.isValid(text)) return undefined;
+  const bytes = (last === text ? ipaddr.IPv4.parse(text) : ipaddr.process(text)).toByteArray();
+  return bytes.reduce((ip, byte) => ip + HEX[byte], bytes.length === 4 ? "4" : "6");
 }
 
 /** Reads an address or a CIDR range. Bits set past the prefix are ignored. */
@@ -36,9 +39,8 @@ export function networkOf(ip: Ip, v4Bits: number, v6Bits: number): Ip {
 }
 
 export function formatIp(ip: Ip): string {
-  const hex = ip.slice(1);
-  if (ip.startsWith("4")) return hex.replace(/../g, (byte) => `.${Number(`0x${byte}`)}`).slice(1);
-  return new URL(`http://[${hex.replace(/.{4}(?!$)/g, "$&:")}]`).hostname.slice(1, -1);
+  const bytes = Array.from(ip.slice(1).matchAll(/../g), ([byte]) => Number.parseInt(byte, 16));
+  return ipaddr.fromByteArray(bytes).toString();
 }
 
 function widthOf(ip: Ip): number {
@@ -50,22 +52,4 @@ function fill(ip: Ip, hostBits: number, bit: 0 | 1): Ip {
   const mask = (1n << BigInt(hostBits)) - 1n;
   const value = BigInt(`0x${ip}`);
   return (bit ? value | mask : value & ~mask).toString(16);
-}
-
-function v4Hex(text: string): string {
-  let value = 0;
-  for (const byte of text.split(".")) value = value * 256 + Number(byte);
-  return value.toString(16).padStart(8, "0");
-}
-
-function v6Hex(text: string): string | undefined {
-  const tail = text.slice(text.lastIndexOf(":") + 1);
-  const groups = V4.test(tail)
-    ? text.slice(0, -tail.length) + v4Hex(tail).replace(/^.{4}/, "$&:")
-    : text;
-  const halves = groups.split("::").map((half) => (half ? half.split(":") : []));
-  if (halves.length > 2 || !halves.flat().every((group) => V6_GROUP.test(group))) return undefined;
-  const [head = "", rest] = halves.map((half) => half.map((g) => g.padStart(4, "0")).join(""));
-  if (rest === undefined) return head.length === 32 ? head : undefined;
-  return head.length + rest.length < 32 ? head + rest.padStart(32 - head.length, "0") : undefined;
 }

@@ -6,6 +6,11 @@ import type { Type } from "../types.ts";
 
 export type Path = readonly PropertyKey[];
 
+export interface Either {
+  value?: string;
+  expression?: string;
+}
+
 /** Text that may depend on the request. It is missing if a value that it needs is. */
 export type Text = (facts: Facts) => string | undefined;
 
@@ -27,8 +32,14 @@ export class RuleCompiler {
     return this.#noted(path, () => compileValue(source, this.options, types));
   }
 
-  text(source: string, path: Path): Text {
-    return this.value(source, path, ["String"]).evaluate as Text;
+  /** Compiles `{value}` or `{expression}`. */
+  either({ value, expression }: Either, path: Path) {
+    if (expression !== undefined) {
+      const term = this.value(expression, [...path, "expression"], ["String"]);
+      return { ...term, evaluate: term.evaluate as Text };
+    }
+    const evaluate: Text = () => value;
+    return { type: "String", evaluate, mask: evaluate, fields: new Set<string>() } as const;
   }
 
   #noted<T extends Pick<Filter, "fields" | "lists">>(path: Path, compile: () => T): T {

@@ -37,7 +37,32 @@ export function action<const Name extends string, Fields extends z.ZodRawShape>(
   return ruleFields.extend({ action: z.literal(name) }).extend(fields);
 }
 
+/** Text that is either fixed or worked out for each request. `RuleCompiler.either` compiles it. */
+export function either(value: z.ZodString, example: string) {
+  return z
+    .strictObject({
+      value: value.optional(),
+      expression: z.string().optional().describe(`Gives the value, such as ${example}`),
+    })
+    .refine((text) => (text.value === undefined) !== (text.expression === undefined), {
+      message: "Give either value or expression",
+    });
+}
+
+/** A parameter of Cloudflare's that has no counterpart here. */
+export function unsupported(reason: string) {
+  return z.never(`Not supported: ${reason}`).optional();
+}
+
 type ActionSchema = z.ZodObject<{ action: z.ZodLiteral<string> }, z.core.$loose>;
+
+/** What `selvedge.toml` says of the site. */
+export interface Site {
+  /** The names of its origin pools. */
+  readonly origins: readonly string[];
+  /** Its host names, which may start with `*.`. None means any. */
+  readonly hosts: readonly string[];
+}
 
 export interface PhaseDefinition<Name = string, Input = unknown, Compiled = unknown> {
   /** Cloudflare's name for it. */
@@ -59,12 +84,16 @@ export interface PhaseDefinition<Name = string, Input = unknown, Compiled = unkn
   readonly templates: readonly (Input & { description: string })[];
   /** Whether it runs once there is a response, so that its rules can read `http.response.*`. */
   readonly readsResponse?: boolean;
+  /** Whether its rules redirect or rewrite, and so can make a redirect loop. */
+  readonly changesUrl?: boolean;
   readonly actions: readonly string[];
   readonly schema: z.ZodType<Input>;
   /** The same, for a body that carries other fields beside the rule. */
   schemaWith<Shape extends z.ZodRawShape>(fields: Shape): z.ZodType<z.infer<z.ZodObject<Shape>>>;
   /** Prepares what a rule needs besides its filter. Throws a `Refusal` if it cannot be run. */
   compile(rule: Input, compiler: RuleCompiler): Compiled;
+  /** Throws a `Refusal` if a rule that is being saved does not fit the site. */
+  check?(rule: Input, site: Site): void;
 }
 
 /**
@@ -74,10 +103,10 @@ export interface PhaseDefinition<Name = string, Input = unknown, Compiled = unkn
  * export const greetings = definePhase({
  *   name: "http_greetings", number: 99, area: "rules.transforms",
  *   title: "Greetings", noun: "greeting", description: "The first matching rule greets.",
- *   actions: [action("greet", { action_parameters: z.strictObject({ name: z.string() }) })],
+ *   actions: [action("greet", { action_parameters: either(z.string(), "http.host") })],
  *   templates: [],
  *   compile: (rule, compiler) => ({
- *     name: compiler.text(rule.action_parameters.name, ["action_parameters", "name"]),
+ *     name: compiler.either(rule.action_parameters, ["action_parameters"]).evaluate,
  *   }),
  * });
  * plan.rulesOf(greetings).find(({ matches }) => matches(facts))?.name(facts);

@@ -1,11 +1,28 @@
 import { z } from "zod";
 import { cacheRules } from "./cache.ts";
+import { configRules } from "./config.ts";
 import type { Identity } from "./define.ts";
+import { errorPages } from "./errors.ts";
 import { firewallRules } from "./firewall.ts";
+import { requestHeaderRules, responseHeaderRules } from "./headers.ts";
+import { originRules } from "./origin.ts";
 import { rateLimits } from "./rate-limits.ts";
+import { redirects } from "./redirects.ts";
+import { rewrites } from "./rewrites.ts";
 
 /** Every phase, in Cloudflare's order of execution. */
-export const PHASES = [firewallRules, rateLimits, cacheRules] as const;
+export const PHASES = [
+  redirects,
+  rewrites,
+  configRules,
+  originRules,
+  firewallRules,
+  rateLimits,
+  requestHeaderRules,
+  cacheRules,
+  errorPages,
+  responseHeaderRules,
+] as const;
 
 export type AnyPhase = (typeof PHASES)[number];
 export type Phase = AnyPhase["name"];

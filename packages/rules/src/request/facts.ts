@@ -14,6 +14,8 @@ export interface AttackScores {
 export interface RequestFacts {
   readonly method: string;
   readonly url: URL;
+  /** What the visitor asked for, if a rule has rewritten `url`. */
+  readonly rawUrl?: URL;
   readonly headers: Headers;
   readonly ip: string;
   /** Milliseconds since the epoch. */

@@ -1,6 +1,6 @@
 import { parseIp } from "../match/ip.ts";
 import { byteLength, lowerAscii, upperAscii } from "../match/text.ts";
-import type { Spell, Type, Value } from "../types.ts";
+import { HIDDEN, type Spell, type Type, type Value } from "../types.ts";
 import { EUROPEAN_UNION } from "./european-union.ts";
 import { type Evaluate, type Facts, type RequestFacts, readOnce } from "./facts.ts";
 import {
@@ -19,6 +19,8 @@ export interface Field {
   readonly read: Evaluate;
   /** For its text, or the keys of a map. */
   readonly spell?: Spell;
+  /** Its text, less what the visitor was free to choose. Without it, that is everything. */
+  readonly mask?: Evaluate;
   /** For a map of headers: finds one name's values without building the map. */
   readonly readHeader?: (facts: Facts, name: string) => Value;
 }
@@ -31,6 +33,9 @@ const UNSCORED = 100;
 function field(type: Type, read: (request: RequestFacts) => Value, spell?: Spell): Field {
   return { type, read: (facts) => read(facts.request), spell };
 }
+
+/** A field whose value the visitor cannot choose, or only from the site's own hosts. */
+const vouched = (field: Field): Field => ({ ...field, mask: field.read });
 
 const headerOf = (request: RequestFacts, name: string) => request.headers.get(name) ?? "";
 const header = (name: string) => field("String", (request) => headerOf(request, name));
@@ -69,56 +74,67 @@ function headerFields(name: string, headersOf: (facts: Facts) => Headers | undef
   });
 }
 
-type UrlPart = (url: URL) => string;
+interface UrlParts {
+  origin(request: RequestFacts): string;
+  path(request: RequestFacts): string;
+  search(request: RequestFacts): string;
+}
 
-function uriFields(prefix: string, origin: UrlPart, path: UrlPart, search: UrlPart, spell?: Spell) {
-  const text = (read: UrlPart) => field("String", ({ url }) => read(url), spell);
+function uriFields(prefix: string, { origin, path, search }: UrlParts, spell?: Spell): Fields {
+  const uri = (request: RequestFacts) => path(request) + search(request);
   return {
-    [`${prefix}.full_uri`]: text((url) => origin(url) + path(url) + search(url)),
-    [`${prefix}.uri`]: text((url) => path(url) + search(url)),
-    [`${prefix}.uri.path`]: text(path),
-    [`${prefix}.uri.query`]: text((url) => search(url).slice(1)),
-    ...pairFields(`${prefix}.uri.args`, (facts) => queryPairs(search(facts.request.url).slice(1))),
+    [`${prefix}.full_uri`]: {
+      ...field("String", (request) => origin(request) + uri(request), spell),
+      mask: ({ request }) => origin(request) + HIDDEN.repeat(uri(request).length),
+    },
+    [`${prefix}.uri`]: field("String", uri, spell),
+    [`${prefix}.uri.path`]: field("String", path, spell),
+    [`${prefix}.uri.query`]: field("String", (request) => search(request).slice(1), spell),
+    ...pairFields(`${prefix}.uri.args`, ({ request }) => queryPairs(search(request).slice(1))),
   };
 }
 
-const country = field("String", (request) => request.country, upperAscii);
-const continent = field("String", (request) => request.continent, upperAscii);
+const NORMALIZED: UrlParts = {
+  origin: ({ url }) => url.origin.replace(/\.(?=(?::\d+)?$)/, ""),
+  path: ({ url }) => normalizePath(url.pathname),
+  search: ({ url }) => normalizeEscapes(url.search),
+};
+
+const RAW: UrlParts = {
+  origin: ({ url }) => url.origin,
+  path: ({ url, rawUrl = url }) => rawUrl.pathname,
+  search: ({ url, rawUrl = url }) => rawUrl.search,
+};
+
+const country = vouched(field("String", (request) => request.country, upperAscii));
+const continent = vouched(field("String", (request) => request.continent, upperAscii));
 const isInEuropeanUnion = field("Boolean", ({ country = "" }) => EUROPEAN_UNION.has(country));
 const asn = field("Integer", (request) => request.asn);
 
 export const FIELDS: ReadonlyMap<string, Field> = new Map(
   Object.entries<Field>({
-    "http.host": field("String", ({ url }) => url.hostname.replace(/\.$/, ""), lowerAscii),
+    "http.host": vouched(field("String", ({ url }) => url.hostname.replace(/\.$/, ""), lowerAscii)),
     "http.request.method": field("String", (request) => request.method),
     "http.request.version": field("String", (request) => request.httpVersion),
     "http.request.timestamp.sec": field("Integer", ({ time }) => Math.floor(time / 1000)),
     "http.request.timestamp.msec": field("Integer", ({ time }) => time % 1000),
-    "cf.edge.server_port": field("Integer", ({ url }) =>
-      Number(url.port || (url.protocol === "https:" ? 443 : 80)),
+    "cf.edge.server_port": vouched(
+      field("Integer", ({ url }) => Number(url.port || (url.protocol === "https:" ? 443 : 80))),
     ),
     ssl: field("Boolean", ({ url }) => url.protocol === "https:"),
     "cf.ray_id": field("String", (request) => request.rayId),
+    "cf.random_seed": field("String", () => crypto.randomUUID()),
 
-    ...uriFields(
-      "http.request",
-      (url) => url.origin.replace(/\.(?=(?::\d+)?$)/, ""),
-      (url) => normalizePath(url.pathname),
-      (url) => normalizeEscapes(url.search),
-      spellAsUrl,
-    ),
-    ...uriFields(
-      "raw.http.request",
-      (url) => url.origin,
-      (url) => url.pathname,
-      (url) => url.search,
-    ),
+    ...uriFields("http.request", NORMALIZED, spellAsUrl),
+    ...uriFields("raw.http.request", RAW),
     "http.request.uri.path.extension": field(
       "String",
       ({ url }) => extensionOf(normalizePath(url.pathname)).toLowerCase(),
       lowerAscii,
     ),
-    "raw.http.request.uri.path.extension": field("String", ({ url }) => extensionOf(url.pathname)),
+    "raw.http.request.uri.path.extension": field("String", (request) =>
+      extensionOf(RAW.path(request)),
+    ),
 
     "http.cookie": header("cookie"),
     "http.referer": header("referer"),

@@ -1,4 +1,4 @@
-import { toBytes, urlDecode } from "../match/text.ts";
+import { urlDecode } from "../match/text.ts";
 import type { MultiMap } from "../types.ts";
 
 type Pair = readonly [name: string, value: string];
@@ -25,10 +25,12 @@ export function normalizePath(path: string): string {
  * `%2e` must not become one against every dot.
  */
 export function spellAsUrl(text: string): string {
-  const escapeByte = (byte: number) => `%${byte.toString(16).padStart(2, "0")}`;
-  return text
-    .replace(/[^!-~]+/g, (run) => Array.from(toBytes(run), escapeByte).join(""))
-    .replace(/%[\da-f]{2}/gi, (match) => match.toUpperCase());
+  return escapeUnprintable(text).replace(/%[\da-f]{2}/gi, (match) => match.toUpperCase());
+}
+
+/** Percent-encodes spaces, control characters and all that is not ASCII. */
+export function escapeUnprintable(text: string): string {
+  return text.replace(/[^!-~]+/g, (run) => encodeURIComponent(run.toWellFormed()));
 }
 
 /** What follows the last dot of the last segment. A leading dot starts no extension. */
@@ -40,6 +42,13 @@ export function extensionOf(path: string): string {
 /** The pairs of a query string or form, not decoded. */
 export function queryPairs(query: string): Pair[] {
   return query.split("&").filter(Boolean).map(splitPair);
+}
+
+export function withoutArguments(query: string, ...names: string[]): string {
+  return query
+    .split("&")
+    .filter((pair) => !names.includes(splitPair(pair)[0]))
+    .join("&");
 }
 
 /** Cookie names are decoded, since frameworks read `%61` and `a` as the same cookie. */

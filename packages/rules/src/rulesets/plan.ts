@@ -1,60 +1,141 @@
 import type { Filter, FindList } from "../compile/compile.ts";
+import type { PageRule } from "../page-rules/schema.ts";
+import { byPriority } from "../page-rules/schema.ts";
+import { translate } from "../page-rules/translate.ts";
+import { cacheRules } from "../phases/cache.ts";
 import { RuleCompiler } from "../phases/compiler.ts";
 import type { PhaseDefinition } from "../phases/define.ts";
-import { type AnyPhase, isPhase, phaseNamed, type Rule } from "../phases/index.ts";
+import { type AnyPhase, isPhase, type Phase, phaseNamed, type Rule } from "../phases/index.ts";
+import {
+  type DerivedRule,
+  httpsRedirects,
+  type SecurityHeader,
+  securityHeaders,
+} from "./derived.ts";
+import { parseRule } from "./edit.ts";
 import type { Ruleset } from "./schema.ts";
 
-/** A rule that is ready to run, with what its phase's `compile` made of it. */
-export type CompiledRule<P extends AnyPhase = AnyPhase> = ReturnType<P["compile"]> & {
-  readonly rule: Rule<P>;
+/** A rule that is ready to run. */
+export interface ReadyRule {
+  readonly rule: Rule;
+  readonly phase: AnyPhase;
   readonly matches: Filter["matches"];
   /** The fields and lists that any of its expressions reads. */
   readonly fields: ReadonlySet<string>;
   readonly lists: ReadonlySet<string>;
-};
+}
+
+/** The same, with what its phase's `compile` made of it. */
+export type CompiledRule<P extends AnyPhase = AnyPhase> = { readonly rule: Rule<P> } & ReadyRule &
+  ReturnType<P["compile"]>;
+
+export interface CompiledPageRule {
+  readonly pageRule: PageRule;
+  /** Its target, in the rules language. */
+  readonly expression: string;
+  readonly matches: Filter["matches"];
+  readonly rulesOf: Plan["rulesOf"];
+}
+
+/** All of a zone's state that comes down to rules. */
+export interface ZoneRules {
+  readonly rulesets: readonly Pick<Ruleset, "phase" | "rules">[];
+  readonly pageRules: readonly PageRule[];
+  readonly alwaysUseHttps?: boolean;
+  readonly securityHeader?: SecurityHeader;
+}
+
+const HEADER_FIELD =
+  /^http\.(?:request\.(?:headers|cookies|accepted)|cookie|referer|user_agent|x_)/;
 
 /** @throws {Refusal} with a path inside the rule. */
 export function compileRule(rule: Rule, phase: AnyPhase, list: FindList): CompiledRule {
   const compiler = new RuleCompiler({ list, response: phase.readsResponse });
   const { matches } = compiler.filter(rule.expression, ["expression"]);
   const compiled = (phase as PhaseDefinition<string, unknown, object>).compile(rule, compiler);
-  return { ...compiled, rule, matches, fields: compiler.fields, lists: compiler.lists };
+  return { rule, phase, matches, fields: compiler.fields, lists: compiler.lists, ...compiled };
+}
+
+/** Derived rules go by the ID of the setting or Page Rule that they stand for. */
+function compileDerived(rules: readonly DerivedRule[], id: string, description: string) {
+  const identity = { id, ref: id, description, enabled: true, version: "1", last_updated: "" };
+  return rules.map(({ phase, rule }) =>
+    compileRule({ ...parseRule(phase, rule), ...identity }, phaseNamed(phase), () => undefined),
+  );
+}
+
+/** @throws {Refusal} */
+export function compilePageRule(pageRule: PageRule) {
+  const { expression, rules } = translate(pageRule);
+  const { matches } = new RuleCompiler({}).filter(expression, ["targets"]);
+  const name = `Page Rule ${pageRule.targets[0].constraint.value}`;
+  const compiled = compileDerived(rules, pageRule.id, name);
+  return { pageRule, expression, matches, rules: compiled, rulesOf: byPhase(compiled) };
+}
+
+function byPhase(rules: readonly ReadyRule[]) {
+  const groups = Map.groupBy(rules, ({ phase }) => phase);
+  const none: never[] = [];
+  return <P extends AnyPhase>(phase: P) =>
+    (groups.get(phase) ?? none) as unknown as readonly CompiledRule<P>[];
 }
 
 /**
  * The enabled rules of every phase, compiled.
  *
  * @example
- * const plan = new Plan(book.rulesets, findList, (rule, error) => console.error(rule.id, error));
+ * const plan = new Plan(book, findList, (id, error) => console.error(id, error));
  * const matched = plan.rulesOf(cacheRules).filter(({ matches }) => matches(facts));
  */
 export class Plan {
+  readonly rulesOf: <P extends AnyPhase>(phase: P) => readonly CompiledRule<P>[];
+  /** The highest priority first. */
+  readonly pageRules: readonly CompiledPageRule[];
   /** The fields that any rule reads. */
-  readonly fields = new Set<string>();
-  readonly #rules = new Map<AnyPhase, CompiledRule[]>();
+  readonly fields: ReadonlySet<string>;
+  /** Whether cache rules have to be shown the request's headers as other rules edit them. */
+  readonly cacheReadsHeaders: boolean;
 
   /** A rule that another release stored may not compile. It is left out, and told to `ignore`. */
-  constructor(
-    rulesets: readonly Pick<Ruleset, "phase" | "rules">[],
-    findList: FindList,
-    ignore: (rule: Rule, error: unknown) => void,
-  ) {
-    for (const ruleset of rulesets.filter(({ phase }) => isPhase(phase))) {
-      const phase = phaseNamed(ruleset.phase);
-      const compiled = ruleset.rules.flatMap((rule) => {
-        try {
-          return rule.enabled ? compileRule(rule, phase, findList) : [];
-        } catch (error) {
-          ignore(rule, error);
-          return [];
-        }
-      });
-      this.#rules.set(phase, compiled);
-      for (const { fields } of compiled) for (const name of fields) this.fields.add(name);
-    }
-  }
+  constructor(zone: ZoneRules, findList: FindList, ignore?: (id: string, error: unknown) => void) {
+    const attempt = <T>(id: string, compile: () => T): T[] => {
+      try {
+        return [compile()];
+      } catch (error) {
+        ignore?.(id, error);
+        return [];
+      }
+    };
+    const compileAll = (phase: Phase, rules: readonly Rule[]) =>
+      rules
+        .filter(({ enabled }) => enabled)
+        .flatMap((rule) => attempt(rule.id, () => compileRule(rule, phaseNamed(phase), findList)));
 
-  rulesOf<P extends AnyPhase>(phase: P): readonly CompiledRule<P>[] {
-    return (this.#rules.get(phase) ?? []) as CompiledRule<P>[];
+    const { alwaysUseHttps, securityHeader } = zone;
+    const rules = [
+      ...compileDerived(
+        alwaysUseHttps ? httpsRedirects() : [],
+        "always_use_https",
+        "Always use HTTPS",
+      ),
+      ...compileDerived(
+        securityHeader ? securityHeaders(securityHeader) : [],
+        "security_header",
+        "Security header",
+      ),
+      ...zone.rulesets.flatMap(({ phase, rules }) =>
+        isPhase(phase) ? compileAll(phase, rules) : [],
+      ),
+    ];
+    const pageRules = byPriority(zone.pageRules)
+      .filter(({ status }) => status === "active")
+      .flatMap((pageRule) => attempt(pageRule.id, () => compilePageRule(pageRule)));
+
+    this.rulesOf = byPhase(rules);
+    this.pageRules = pageRules;
+    this.fields = new Set(rules.flatMap(({ fields }) => [...fields]));
+    this.cacheReadsHeaders = [this, ...pageRules]
+      .flatMap(({ rulesOf }) => rulesOf(cacheRules))
+      .some(({ fields }) => [...fields].some((name) => HEADER_FIELD.test(name)));
   }
 }

@@ -1,9 +1,11 @@
 import { newId } from "@selvedge/platform/id";
+import type { PageRule } from "../page-rules/schema.ts";
+import type { PhaseDefinition, Site } from "../phases/define.ts";
 import { isPhase, PHASES, type Phase, phaseNamed, type Rule } from "../phases/index.ts";
 import { Refusal } from "../refusal.ts";
 import { emptyRuleset } from "./edit.ts";
 import { listFinder, type NamedList } from "./lists.ts";
-import { compileRule } from "./plan.ts";
+import { type CompiledRule, compilePageRule, compileRule } from "./plan.ts";
 import type { Ruleset } from "./schema.ts";
 
 /** Earlier versions that are kept of one ruleset. */
@@ -21,6 +23,8 @@ export interface Rulebook {
   lists: NamedList[];
   /** Signs challenges, and is never shown. It comes with the first rule, so no gateway has one without the other. */
   secret?: string;
+  /** In the order of their creation. */
+  pageRules: PageRule[];
 }
 
 /** Every phase starts with an empty entry point, so that a first rule has somewhere to go. */
@@ -30,12 +34,17 @@ export const NEW_RULEBOOK: Rulebook = {
   ),
   history: [],
   lists: [],
+  pageRules: [],
 };
 
-/** Version 1 had the first three phases. */
+/** Version 1 had the first three phases, and no Page Rules. */
 export function upgradeRulebook(stored: unknown): Rulebook {
   const book = stored as Rulebook;
-  return { ...book, rulesets: [...book.rulesets, ...NEW_RULEBOOK.rulesets.slice(3)] };
+  return {
+    ...book,
+    pageRules: [],
+    rulesets: [...book.rulesets, ...NEW_RULEBOOK.rulesets.slice(3)],
+  };
 }
 
 export function entryPoint(book: Rulebook, phase: Phase): Ruleset | undefined {
@@ -80,16 +89,35 @@ export function withoutRuleset(book: Rulebook, id: string): Rulebook {
 /** Refuses a rule that the gateway could not run. `path` is where it stands in the request. */
 export function checkRule(
   book: Rulebook,
+  site: Site,
   phase: Phase,
   rule: Rule,
   path: PropertyKey[] = [],
 ): void {
   try {
-    compileRule(rule, phaseNamed(phase), listFinder(book.lists));
+    checkFit(compileRule(rule, phaseNamed(phase), listFinder(book.lists)), site);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     throw new Refusal(error.kind, error.message, [...path, ...error.path]);
   }
+}
+
+export function checkPageRule(site: Site, pageRule: PageRule): void {
+  try {
+    for (const compiled of compilePageRule(pageRule).rules) {
+      if (pageRule.status === "active") checkFit(compiled, site);
+    }
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.path[0] === "targets") throw error;
+    // The path is that of the derived rule, whose last names still tell which action is meant.
+    const names = error.path.slice(1).map(String).join(".");
+    throw new Refusal(error.kind, `${names}: ${error.message}`, ["actions"]);
+  }
+}
+
+/** A rule that no longer fits can still be turned off. */
+function checkFit({ phase, rule }: CompiledRule, site: Site): void {
+  if (rule.enabled) (phase as PhaseDefinition).check?.(rule, site);
 }
 
 /** The rules that use a list, disabled ones included. */

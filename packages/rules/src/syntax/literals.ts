@@ -49,3 +49,8 @@ function contentOf({ text }: Token): string {
 function byteOf(digits: string): number {
   return digits.startsWith("x") ? Number.parseInt(digits.slice(1), 16) : Number.parseInt(digits, 8);
 }
+
+/** The literal that `stringOf` reads as `text`. */
+export function quote(text: string): string {
+  return `"${text.replace(/["\\]/g, "\\$&")}"`;
+}

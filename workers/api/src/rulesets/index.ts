@@ -1,10 +1,20 @@
-import { phaseDescriptionSchema } from "@selvedge/contract/rules";
+import { configOf } from "@selvedge/config";
+import { alwaysUseHttps, phaseDescriptionSchema, securityHeader } from "@selvedge/contract/rules";
 import { PHASES } from "@selvedge/rules";
 import { z } from "zod";
-import { ACCOUNT, type Feature, type Operation, operation, ZONE } from "../http/index.ts";
+import {
+  ACCOUNT,
+  type CheckedSetting,
+  type Feature,
+  type Operation,
+  operation,
+  ZONE,
+} from "../http/index.ts";
+import { pageRuleOperations } from "./page-rules.ts";
 import { addToPhase, ruleOperations } from "./rules.ts";
 import { rulesetOperations } from "./rulesets.ts";
 import { versionOperations } from "./versions.ts";
+import { checkForLoops } from "./zone-rules.ts";
 
 const phases = z.array(phaseDescriptionSchema);
 
@@ -29,9 +39,21 @@ function underAccount(operation: Operation): Operation {
   };
 }
 
+const httpsSetting: CheckedSetting<"on" | "off"> = {
+  ...alwaysUseHttps,
+  check: (value, env) => checkForLoops(env, configOf(env), { alwaysUseHttps: value === "on" }),
+};
+
 const common = [...rulesetOperations, ...ruleOperations, ...versionOperations];
 
 export const rulesets: Feature = {
   name: "Rules",
-  operations: [listPhases, ...PHASES.map(addToPhase), ...common, ...common.map(underAccount)],
+  operations: [
+    listPhases,
+    ...PHASES.map(addToPhase),
+    ...common,
+    ...common.map(underAccount),
+    ...pageRuleOperations,
+  ],
+  settings: [httpsSetting, securityHeader],
 };

@@ -29,8 +29,8 @@ const position = positionSchema.optional();
 const newRule = anyRuleSchema.extend({ position });
 const byRuleId = byId.extend({ rule_id: z.string() });
 
-function place({ book, ruleset, now }: Edit, rule: Rule, at: Position | undefined) {
-  checkRule(book, ruleset.phase, rule);
+function place({ book, site, ruleset, now }: Edit, rule: Rule, at: Position | undefined) {
+  checkRule(book, site, ruleset.phase, rule);
   return revise(ruleset, { rules: placeRule(ruleset.rules, rule, at) }, now);
 }
 
@@ -62,9 +62,11 @@ export const ruleOperations = [
     path: `${ENTRY_POINT}/rules`,
     summary: "Add a firewall (WAF) rule, rate limit or any other rule to a phase's ruleset",
     description: [
-      "Protects the origin from attacks and floods, or sets how requests are routed and cached.",
-      ...PHASES.map(({ name, templates: [example] }) => `${name}: ${JSON.stringify(example)}`),
-      "It acts within 2 seconds. Firewall matches are in GET /zones/{zone_id}/analytics/firewall/events.",
+      "Protects the origin from attacks and floods. Matches are in GET /zones/{zone_id}/analytics/firewall/events.",
+      ...PHASES.filter(({ area }) => area === "firewall").map(
+        ({ name, templates: [example] }) => `${name}: ${JSON.stringify(example)}`,
+      ),
+      "For another phase, describe this path with the phase's name in it.",
     ].join("\n"),
     params: byPhase,
     body: newRule,

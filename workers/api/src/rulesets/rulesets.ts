@@ -67,7 +67,7 @@ function kindAt(request: Request): Ruleset["kind"] {
   return new URL(request.url).pathname.includes("/accounts/") ? "root" : "zone";
 }
 
-function replace({ book, ruleset, now }: Edit, input: z.infer<typeof rulesetInput>) {
+function replace({ book, site, ruleset, now }: Edit, input: z.infer<typeof rulesetInput>) {
   const { phase } = ruleset;
   if (input.phase && input.phase !== phase) {
     throw new Refusal("invalid", `This ruleset's phase is ${phase}`, ["phase"]);
@@ -75,7 +75,7 @@ function replace({ book, ruleset, now }: Edit, input: z.infer<typeof rulesetInpu
   const inputs = input.rules?.map((rule, index) => parseRule(phase, rule, ["rules", index]));
   const rules = inputs && replaceRules(ruleset.rules, inputs, now);
   for (const [index, rule] of rules?.entries() ?? []) {
-    checkRule(book, phase, rule, ["rules", index]);
+    checkRule(book, site, phase, rule, ["rules", index]);
   }
   return revise(ruleset, { ...input, rules }, now);
 }

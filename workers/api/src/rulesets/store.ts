@@ -14,12 +14,14 @@ import {
   type Rulebook,
   type Ruleset,
   rulesetSchema,
+  type Site,
   withRuleset,
 } from "@selvedge/rules";
 import { z } from "zod";
 import type { Env } from "../env.ts";
 import { ApiError, type Call, codeOf, requireMatch, Tagged, ZONE } from "../http/index.ts";
 import { readDocument, updateDocument } from "../zone/client.ts";
+import { checkForLoops, siteOf } from "./zone-rules.ts";
 
 const STATUSES = { invalid: 400, not_found: 404, conflict: 409 } as const;
 
@@ -46,7 +48,10 @@ export const writesRuleset = {
 /** A ruleset is addressed by its ID, or as the entry point of a phase. */
 export type Address = { ruleset_id: string } | { ruleset_phase: Phase };
 
-export type Caller = Pick<Call<unknown, unknown, unknown>, "env" | "request" | "principal">;
+export type Caller = Pick<
+  Call<unknown, unknown, unknown>,
+  "env" | "config" | "request" | "principal"
+>;
 
 export interface Write {
   env: Env;
@@ -126,6 +131,7 @@ export async function write<T>(
 /** A change to a ruleset: what there is, and when it is being changed. */
 export interface Edit {
   book: Rulebook;
+  site: Site;
   ruleset: Ruleset;
   now: string;
 }
@@ -137,10 +143,12 @@ export async function writeRuleset(
   next: (edit: Edit) => Ruleset,
 ): Promise<Tagged<Ruleset> | null> {
   let written: Ruleset | undefined;
-  await write(call, rulebook, (book) => {
+  await write(call, rulebook, async (book) => {
     const ruleset = writableRuleset(book, address, call);
-    written = next({ book, ruleset, now: new Date().toISOString() });
-    return withRuleset(book, written);
+    written = next({ book, site: siteOf(call.config), ruleset, now: new Date().toISOString() });
+    const changed = withRuleset(book, written);
+    if (phaseNamed(written.phase).changesUrl) await checkForLoops(call.env, call.config, changed);
+    return changed;
   });
   return written && !call.query?.dry_run ? tagged(written) : null;
 }

@@ -36,8 +36,8 @@ export function planOf(zone: ZoneSnapshot): Plan {
 }
 
 function compilePlan(book: Rulebook, { items }: ListContents): Plan {
-  const rules = new Rules(book.rulesets, listFinder(book.lists, items), (rule, error) =>
-    log("error", "firewall.rule_ignored", { rule_id: rule.id, error: errorMessage(error) }),
+  const rules = new Rules(book, listFinder(book.lists, items), (id, error) =>
+    log("error", "firewall.rule_ignored", { rule_id: id, error: errorMessage(error) }),
   );
   const fields = [...rules.fields];
   return {

@@ -13,8 +13,8 @@ import {
 } from "../../kit/index.ts";
 import { Facts } from "./facts.tsx";
 
-const TYPING_PAUSE_MS = 250;
-const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
+export const TYPING_PAUSE_MS = 250;
+export const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 const MAX_SUGGESTIONS = 6;
 
 const FIRST_SAMPLE = {
@@ -30,7 +30,7 @@ type Sample = typeof FIRST_SAMPLE;
 
 const takesBody = ({ method }: Sample) => method !== "GET" && method !== "HEAD";
 
-function parseHeaders(text: string): Record<string, string> {
+export function parseHeaders(text: string): Record<string, string> {
   const headers = new Headers();
   for (const line of splitLines(text)) {
     const [, name, value = ""] = /^([\w-]+)\s*:(.*)$/.exec(line) ?? [];

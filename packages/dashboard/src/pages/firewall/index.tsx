@@ -1,7 +1,7 @@
 import { Page, Segmented, TimeRangePicker, useChoice } from "../../kit/index.ts";
+import { PhaseCards } from "../rules/phase-card.tsx";
 import { Activity } from "./activity.tsx";
 import { Lists } from "./lists.tsx";
-import { Rules } from "./rules.tsx";
 import "./firewall.css";
 
 const VIEWS = [
@@ -26,7 +26,7 @@ export function FirewallPage() {
       }
     >
       {view === "activity" && <Activity />}
-      {view === "rules" && <Rules />}
+      {view === "rules" && <PhaseCards where={({ area }) => area === "firewall"} />}
       {view === "lists" && <Lists />}
     </Page>
   );

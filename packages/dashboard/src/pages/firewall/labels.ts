@@ -9,6 +9,12 @@ export const ACTIONS: Record<Rule["action"], { label: string; tone: Tone; color:
   log: { label: "Log", tone: "warn", color: COLORS.amber },
   skip: { label: "Skip", tone: "good", color: COLORS.green },
   set_cache_settings: { label: "Cache settings", tone: "info", color: COLORS.indigo },
+  redirect: { label: "Redirect", tone: "info", color: COLORS.indigo },
+  rewrite: { label: "Rewrite", tone: "info", color: COLORS.indigo },
+  route: { label: "Route", tone: "info", color: COLORS.indigo },
+  set_config: { label: "Settings", tone: "info", color: COLORS.indigo },
+  serve_error: { label: "Error page", tone: "info", color: COLORS.indigo },
+  serve_maintenance: { label: "Maintenance", tone: "warn", color: COLORS.amber },
 };
 
 const SOURCES: Record<string, string> = {

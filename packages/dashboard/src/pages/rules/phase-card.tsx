@@ -1,4 +1,5 @@
-import type { Phase, Rule, Ruleset } from "@selvedge/rules";
+import type { PhaseDescription } from "@selvedge/contract/rules";
+import type { Rule, RuleInput, Ruleset } from "@selvedge/rules";
 import { ArrowDown, ArrowUp, Pencil, Plus, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import {
@@ -7,24 +8,25 @@ import {
   Button,
   Card,
   ConfirmButton,
-  Empty,
   ErrorNotice,
+  Row,
   Table,
   useAction,
   useResource,
   zoneApi,
 } from "../../kit/index.ts";
-import { ActionBadge } from "./events.tsx";
-import { PHASES } from "./phases.ts";
+import { ActionBadge } from "../firewall/events.tsx";
 import { RuleEditor } from "./rule-editor.tsx";
 
-export function Rules() {
+/** A card for each phase that `where` picks. */
+export function PhaseCards({ where }: { where: (phase: PhaseDescription) => boolean }) {
+  const phases = useResource((signal) =>
+    zoneApi<PhaseDescription[]>("/rulesets/phases", { signal }),
+  );
   return (
-    <>
-      <PhaseCard phase="http_request_firewall_custom" />
-      <PhaseCard phase="http_ratelimit" />
-      <PhaseCard phase="http_request_cache_settings" />
-    </>
+    <Async of={phases}>
+      {(all) => all.filter(where).map((phase) => <PhaseCard key={phase.name} phase={phase} />)}
+    </Async>
   );
 }
 
@@ -36,14 +38,16 @@ async function loadRuleset(path: string, signal: AbortSignal): Promise<Ruleset |
   });
 }
 
-function PhaseCard({ phase }: { phase: Phase }) {
-  const { title, noun, description, empty } = PHASES[phase];
-  const entryPoint = `/rulesets/phases/${phase}/entrypoint`;
+function PhaseCard({ phase }: { phase: PhaseDescription }) {
+  const { title, noun, description, templates } = phase;
+  const entryPoint = `/rulesets/phases/${phase.name}/entrypoint`;
   const ruleset = useResource((signal) => loadRuleset(entryPoint, signal));
-  const [editing, edit] = useState<{ rule?: Rule }>();
+  const [editing, edit] = useState<RuleInput>();
 
-  async function send(method: "POST" | "PATCH" | "DELETE", rule?: Rule, body?: unknown) {
-    const path = rule ? `/rulesets/${ruleset.data?.id}/rules/${rule.id}` : `${entryPoint}/rules`;
+  async function send(method: "POST" | "PATCH" | "DELETE", rule?: RuleInput, body?: unknown) {
+    const path = rule?.id
+      ? `/rulesets/${ruleset.data?.id}/rules/${rule.id}`
+      : `${entryPoint}/rules`;
     await zoneApi(path, { method, body });
     ruleset.reload();
   }
@@ -66,7 +70,7 @@ function PhaseCard({ phase }: { phase: Phase }) {
         disabled={index === rules.length - 1}
         onClick={() => patch.run(rule, { position: { index: index + 2 } })}
       />
-      <Button variant="quiet" icon={Pencil} label="Edit" onClick={() => edit({ rule })} />
+      <Button variant="quiet" icon={Pencil} label="Edit" onClick={() => edit(rule)} />
       <ConfirmButton
         variant="quiet"
         icon={Trash2}
@@ -93,35 +97,50 @@ function PhaseCard({ phase }: { phase: Phase }) {
       title={title}
       description={description}
       actions={
-        <Button icon={Plus} onClick={() => edit({})}>
+        <Button icon={Plus} onClick={() => edit({ ...templates[0], description: "" } as RuleInput)}>
           Add {noun}
         </Button>
       }
     >
       <ErrorNotice error={patch.error} />
       <Async of={ruleset}>
-        {() => (
-          <div class="firewall-rules">
-            <Table
-              label={title}
-              rows={rules}
-              rowKey={(rule) => rule.id}
-              empty={<Empty title={`No ${title.toLowerCase()} yet`}>{empty}</Empty>}
-              columns={[
-                { header: "On", cell: toggle },
-                { header: "Rule", cell: (rule) => <Summary rule={rule} /> },
-                { header: "Action", cell: (rule) => <ActionBadge action={rule.action} /> },
-                { header: "Change", end: true, cell: controls },
-              ]}
-            />
-          </div>
-        )}
+        {() =>
+          rules.length > 0 && (
+            <div class="firewall-rules">
+              <Table
+                label={title}
+                rows={rules}
+                rowKey={(rule) => rule.id}
+                columns={[
+                  { header: "On", cell: toggle },
+                  { header: "Rule", cell: (rule) => <Summary rule={rule} /> },
+                  { header: "Action", cell: (rule) => <ActionBadge action={rule.action} /> },
+                  { header: "Change", end: true, cell: controls },
+                ]}
+              />
+            </div>
+          )
+        }
       </Async>
+      <Row>
+        <span class="muted">Templates:</span>
+        {templates.map((template) => (
+          <button
+            key={template.description}
+            type="button"
+            class="chip"
+            onClick={() => edit(template)}
+          >
+            {template.description}
+          </button>
+        ))}
+      </Row>
       {editing && (
         <RuleEditor
           phase={phase}
-          rule={editing.rule}
-          onSave={(body) => send(editing.rule ? "PATCH" : "POST", editing.rule, body)}
+          rules={rules}
+          rule={editing}
+          onSave={(body) => send(editing.id ? "PATCH" : "POST", editing, body)}
           onClose={() => edit(undefined)}
         />
       )}

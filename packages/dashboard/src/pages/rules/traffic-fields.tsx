@@ -1,0 +1,251 @@
+import type { RuleInput } from "@selvedge/rules";
+import { Plus, Trash2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { Button, Checkbox, Row, Select, TextArea, TextField } from "../../kit/index.ts";
+
+interface Editing<T> {
+  value: T;
+  onChange: (value: T) => void;
+}
+
+type AllParameters = NonNullable<RuleInput["action_parameters"]>;
+type ParametersWith<Key extends string> = Extract<AllParameters, { [K in Key]: unknown }>;
+type ParametersOf<Action> = Extract<RuleInput, { action: Action }>["action_parameters"];
+type Either = { value?: string; expression?: string };
+
+/** The fields for the parameters of a rule that is neither the firewall's nor the cache's. */
+export function TrafficFields({ value: rule, onChange }: Editing<RuleInput>) {
+  const edit = <T,>(value: T): Editing<T> => ({
+    value,
+    onChange: (action_parameters) => onChange({ ...rule, action_parameters } as RuleInput),
+  });
+  switch (rule.action) {
+    case "redirect":
+      return <RedirectFields {...edit(rule.action_parameters)} />;
+    case "rewrite":
+      return "uri" in rule.action_parameters ? (
+        <RewriteFields {...edit(rule.action_parameters)} />
+      ) : (
+        <HeaderFields {...edit(rule.action_parameters)} />
+      );
+    case "route":
+      return <OriginFields {...edit(rule.action_parameters)} />;
+    case "set_config":
+      return <ConfigFields {...edit(rule.action_parameters)} />;
+    case "serve_error":
+    case "serve_maintenance":
+      return <PageFields {...edit(rule.action_parameters)} />;
+    default:
+      return null;
+  }
+}
+
+/** Fixed text or an expression. If it is `optional`, the part can also be left as it is. */
+function EitherField(props: Editing<Either | undefined> & { label: string; optional?: boolean }) {
+  const { label, value, onChange } = props;
+  const kind = value && (value.expression === undefined ? "value" : "expression");
+  const text = value?.expression ?? value?.value ?? "";
+  const kinds = [
+    { value: "value", label: "Fixed text" },
+    { value: "expression", label: "An expression" },
+    ...(props.optional ? [{ value: "", label: "Unchanged" }] : []),
+  ];
+  return (
+    <>
+      <Select
+        label={`${label} is`}
+        value={kind ?? ""}
+        options={kinds}
+        onChange={(chosen) => onChange(chosen ? { [chosen]: text } : undefined)}
+      />
+      {kind && (
+        <TextField
+          label={label}
+          mono
+          value={text}
+          onChange={(typed) => onChange({ [kind]: typed })}
+        />
+      )}
+    </>
+  );
+}
+
+function RedirectFields({
+  value: { from_value },
+  onChange,
+}: Editing<ParametersWith<"from_value">>) {
+  const change = (part: object) => onChange({ from_value: { ...from_value, ...part } });
+  return (
+    <>
+      <EitherField
+        label="Target"
+        value={from_value.target_url}
+        onChange={(target_url) => change({ target_url })}
+      />
+      <Select
+        label="Status"
+        value={String(from_value.status_code ?? 301)}
+        options={[
+          { value: "301", label: "301: for good" },
+          { value: "302", label: "302: for now" },
+          { value: "303", label: "303: see other" },
+          { value: "307", label: "307: for now, keeping the method" },
+          { value: "308", label: "308: for good, keeping the method" },
+        ]}
+        onChange={(status) => change({ status_code: Number(status) })}
+      />
+      <Checkbox
+        label="Keep the query string"
+        checked={from_value.preserve_query_string ?? false}
+        onChange={(preserve_query_string) => change({ preserve_query_string })}
+      />
+    </>
+  );
+}
+
+function RewriteFields({ value: { uri }, onChange }: Editing<ParametersWith<"uri">>) {
+  return (
+    <>
+      <EitherField
+        label="Path"
+        optional
+        value={uri.path}
+        onChange={(path) => onChange({ uri: { ...uri, path } })}
+      />
+      <EitherField
+        label="Query"
+        optional
+        value={uri.query}
+        onChange={(query) => onChange({ uri: { ...uri, query } })}
+      />
+    </>
+  );
+}
+
+const HEADER_OPERATIONS = [
+  { value: "set value", label: "Set to" },
+  { value: "set expression", label: "Set to expression" },
+  { value: "add value", label: "Add" },
+  { value: "add expression", label: "Add expression" },
+  { value: "remove", label: "Remove" },
+];
+
+function HeaderFields({ value, onChange }: Editing<ParametersWith<"headers">>) {
+  // Rows are kept apart from the record, in which two half-typed names could collide.
+  const [rows, setRows] = useState(
+    Object.entries(value.headers).map(([name, { operation, value, expression }]) => ({
+      name,
+      how:
+        operation === "remove" ? operation : `${operation} ${expression ? "expression" : "value"}`,
+      text: expression ?? value ?? "",
+    })),
+  );
+  function update(next: typeof rows) {
+    setRows(next);
+    const headers = next.map(({ name, how, text }) => {
+      const [operation, kind] = how.split(" ");
+      return [name.trim(), { operation, ...(kind && { [kind]: text }) }];
+    });
+    onChange({ headers: Object.fromEntries(headers) });
+  }
+  return (
+    <>
+      {rows.map((row, index) => {
+        const field = (name: keyof typeof row) => ({
+          value: row[name],
+          onChange: (typed: string) => update(rows.with(index, { ...row, [name]: typed })),
+        });
+        return (
+          <div class="rules-line" key={index}>
+            <TextField label="Header" mono required {...field("name")} />
+            <Select label="Change" options={HEADER_OPERATIONS} {...field("how")} />
+            {row.how !== "remove" && <TextField label="Value" mono {...field("text")} />}
+            <Button
+              variant="quiet"
+              icon={Trash2}
+              label="Delete this header"
+              onClick={() => update(rows.toSpliced(index, 1))}
+            />
+          </div>
+        );
+      })}
+      <Row>
+        <Button
+          icon={Plus}
+          onClick={() => update([...rows, { name: "", how: "set value", text: "" }])}
+        >
+          Add header
+        </Button>
+      </Row>
+    </>
+  );
+}
+
+function OriginFields({ value, onChange }: Editing<ParametersOf<"route">>) {
+  return (
+    <>
+      <TextField
+        label="Origin"
+        hint="A name under [origins] in selvedge.toml. Empty keeps the usual one."
+        mono
+        value={value.origin?.host ?? ""}
+        onChange={(host) => onChange({ ...value, origin: host ? { host } : undefined })}
+      />
+      <TextField
+        label="Host header"
+        mono
+        value={value.host_header ?? ""}
+        onChange={(host) => onChange({ ...value, host_header: host || undefined })}
+      />
+    </>
+  );
+}
+
+function ConfigFields({ value, onChange }: Editing<ParametersOf<"set_config">>) {
+  return (
+    <>
+      <Select
+        label="Polish"
+        value={value.polish ?? ""}
+        options={[{ value: "", label: "As the zone has it" }, "off", "lossless", "lossy", "webp"]}
+        onChange={(polish) => onChange({ ...value, polish: polish || undefined })}
+      />
+      <Checkbox
+        label="Leave the Web Vitals beacon out"
+        checked={value.disable_rum ?? false}
+        onChange={(on) => onChange({ ...value, disable_rum: on || undefined })}
+      />
+    </>
+  );
+}
+
+function PageFields({
+  value,
+  onChange,
+}: Editing<ParametersOf<"serve_error" | "serve_maintenance">>) {
+  return (
+    <>
+      <div class="firewall-fields">
+        <Select
+          label="Type"
+          value={value.content_type ?? "text/html"}
+          options={["text/html", "text/plain", "text/xml", "application/json"]}
+          onChange={(content_type) => onChange({ ...value, content_type })}
+        />
+        <TextField
+          label="Status"
+          type="number"
+          value={String(value.status_code ?? "")}
+          onChange={(text) => onChange({ ...value, status_code: text ? Number(text) : undefined })}
+        />
+      </div>
+      <TextArea
+        label="Page"
+        mono
+        rows={8}
+        value={value.content}
+        onChange={(content) => onChange({ ...value, content })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,186 @@
+import type { CacheOverrides } from "@selvedge/http-cache";
+import { cacheRules } from "../phases/cache.ts";
+import { configRules, type SettingOverrides } from "../phases/config.ts";
+import { type ErrorPage, errorPages } from "../phases/errors.ts";
+import {
+  editHeaders,
+  type HeaderEdit,
+  requestHeaderRules,
+  responseHeaderRules,
+} from "../phases/headers.ts";
+import type { AnyPhase } from "../phases/index.ts";
+import { originRules } from "../phases/origin.ts";
+import { redirects } from "../phases/redirects.ts";
+import { rewrites } from "../phases/rewrites.ts";
+import { Facts } from "../request/facts.ts";
+import { rewrittenUrl } from "../request/targets.ts";
+import type { CompiledRule, Plan, ReadyRule } from "../rulesets/plan.ts";
+
+/** A response that the rules give by themselves. */
+export interface Answer {
+  readonly status: number;
+  readonly location?: string;
+  readonly retryAfter?: number;
+  readonly page?: ErrorPage;
+}
+
+/** What the rules, other than the firewall's, make of a request. */
+export interface Decision {
+  /** The request with its URL rewritten, as the firewall and all that follows it see it. */
+  readonly facts: Facts;
+  /** To be given before the firewall runs, or once it has let the request through. */
+  readonly earlyAnswer?: Answer;
+  readonly lateAnswer?: Answer;
+  /** The name of an origin pool, if not the default one, and the `Host` to send it. */
+  readonly pool?: string;
+  readonly host?: string;
+  readonly settings?: SettingOverrides;
+  readonly requestHeaders?: readonly HeaderEdit[];
+  readonly cache?: CacheOverrides;
+  /** The rules that applied, in order. */
+  readonly matched: readonly ReadyRule[];
+}
+
+const BREAKS_OUT: Answer = {
+  status: 400,
+  page: {
+    type: "text/plain; charset=utf-8",
+    body: "400 Bad Request: this URL cannot be redirected or rewritten safely.\n",
+  },
+};
+
+/**
+ * Runs the request phases in Cloudflare's order. It has no effects, so the gateway, the trace and
+ * the search for loops all call it.
+ *
+ * @example
+ * const { earlyAnswer, facts, pool } = decide(plan, new Facts(request));
+ */
+export function decide(plan: Plan, asked: Facts): Decision {
+  const matched: ReadyRule[] = [];
+  const redirect = redirectBy(plan.rulesOf(redirects), asked, matched);
+  const facts = redirect ? undefined : rewrite(plan, asked, matched);
+  if (!facts) return { facts: asked, earlyAnswer: redirect ?? BREAKS_OUT, matched };
+
+  // A Page Rule yields to any other rule: it goes first where the last wins, and else last.
+  const pageRule = plan.pageRules.find(({ matches }) => matches(facts));
+  const all = <P extends AnyPhase>(phase: P, seen = facts) => [
+    ...matching(pageRule?.rulesOf(phase) ?? [], seen, matched),
+    ...matching(plan.rulesOf(phase), seen, matched),
+  ];
+
+  let settings: SettingOverrides | undefined;
+  for (const rule of all(configRules)) settings = { ...settings, ...rule.settings };
+  const routes = all(originRules);
+  const pool = routes.findLast((route) => route.pool)?.pool;
+  const host = routes.findLast((route) => route.host)?.host;
+
+  const lateAnswer =
+    redirectBy(pageRule?.rulesOf(redirects) ?? [], facts, matched) ??
+    maintenance(plan, facts, matched);
+  if (lateAnswer) return { facts, lateAnswer, matched };
+
+  const requestHeaders = editsOf(all(requestHeaderRules), facts);
+  const edited = plan.cacheReadsHeaders ? withHeaders(facts, requestHeaders) : facts;
+  let cache: CacheOverrides | undefined;
+  for (const { rule } of all(cacheRules, edited)) cache = { ...cache, ...rule.action_parameters };
+  return { facts, pool, host, settings, requestHeaders, cache, matched };
+}
+
+/** What the response phases change. */
+export interface Finish {
+  /** Replaces the status and the body. */
+  readonly error?: Answer;
+  readonly edits: readonly HeaderEdit[];
+  readonly matched: readonly ReadyRule[];
+}
+
+/** Runs the response phases. `mayReplace` is false for an answer that rules gave. */
+export function finish(
+  plan: Plan,
+  facts: Facts,
+  response: NonNullable<Facts["response"]>,
+  mayReplace: boolean,
+): Finish {
+  const matched: ReadyRule[] = [];
+  facts.response = response;
+  const found =
+    mayReplace && response.status >= 400
+      ? firstPage(plan, "serve_error", facts, matched)
+      : undefined;
+  const error = found && {
+    status: found.rule.action_parameters.status_code ?? response.status,
+    page: found.page(facts),
+  };
+  const seen = error ? new Facts(facts.request) : facts;
+  if (error) seen.response = { status: error.status, headers: response.headers };
+  const edits = editsOf(matching(plan.rulesOf(responseHeaderRules), seen, matched), seen);
+  return { error, edits, matched };
+}
+
+function matching<Rule extends ReadyRule>(
+  rules: readonly Rule[],
+  facts: Facts,
+  matched: ReadyRule[],
+): Rule[] {
+  const found = rules.filter(({ matches }) => matches(facts));
+  matched.push(...found);
+  return found;
+}
+
+function redirectBy(
+  rules: readonly CompiledRule<typeof redirects>[],
+  facts: Facts,
+  matched: ReadyRule[],
+): Answer | undefined {
+  for (const rule of rules) {
+    const redirect = rule.matches(facts) && rule.redirect(facts);
+    if (!redirect) continue;
+    matched.push(rule);
+    return redirect.location ? redirect : BREAKS_OUT;
+  }
+  return undefined;
+}
+
+/** Every rule reads the URL as it was asked for, so one rewrite never feeds another. */
+function rewrite(plan: Plan, asked: Facts, matched: ReadyRule[]): Facts | undefined {
+  let path: string | undefined;
+  let query: string | undefined;
+  for (const rule of matching(plan.rulesOf(rewrites), asked, matched)) {
+    path = rule.path?.(asked) ?? path;
+    query = rule.query?.(asked) ?? query;
+  }
+  if (path === undefined && query === undefined) return asked;
+  const rawUrl = asked.request.url;
+  const url = rewrittenUrl(rawUrl, path, query);
+  return url && (url.href === rawUrl.href ? asked : new Facts({ ...asked.request, url, rawUrl }));
+}
+
+function firstPage(plan: Plan, action: string, facts: Facts, matched: ReadyRule[]) {
+  const found = plan
+    .rulesOf(errorPages)
+    .find(({ rule, matches }) => rule.action === action && matches(facts));
+  if (found) matched.push(found);
+  return found;
+}
+
+function maintenance(plan: Plan, facts: Facts, matched: ReadyRule[]): Answer | undefined {
+  const found = firstPage(plan, "serve_maintenance", facts, matched);
+  if (found?.rule.action !== "serve_maintenance") return undefined;
+  const { status_code = 503, retry_after } = found.rule.action_parameters;
+  return { status: status_code, retryAfter: retry_after, page: found.page(facts) };
+}
+
+function editsOf(
+  rules: readonly Pick<CompiledRule<typeof requestHeaderRules>, "edits">[],
+  facts: Facts,
+) {
+  return rules.flatMap(({ edits }) => edits.map((edit) => edit(facts)));
+}
+
+function withHeaders(facts: Facts, edits: readonly HeaderEdit[]): Facts {
+  if (edits.length === 0) return facts;
+  const headers = new Headers(facts.request.headers);
+  editHeaders(headers, edits);
+  return new Facts({ ...facts.request, headers });
+}

@@ -1,0 +1,36 @@
+import type { Config } from "@selvedge/config";
+import { rulebook } from "@selvedge/contract/firewall";
+import { alwaysUseHttps, securityHeader } from "@selvedge/contract/rules";
+import {
+  listFinder,
+  newLoop,
+  Plan,
+  type Rulebook,
+  type Site,
+  type ZoneRules,
+} from "@selvedge/rules";
+import type { Env } from "../env.ts";
+import { ApiError } from "../http/index.ts";
+import { readDocument } from "../zone/client.ts";
+
+export function siteOf(config: Config): Site {
+  return { origins: [], hosts: config.deploy.domains };
+}
+
+export async function readZoneRules(env: Env): Promise<Rulebook & ZoneRules> {
+  const [book, https, header] = await Promise.all([
+    readDocument(env, rulebook),
+    readDocument(env, alwaysUseHttps),
+    readDocument(env, securityHeader),
+  ]);
+  return { ...book, alwaysUseHttps: https === "on", securityHeader: header };
+}
+
+/** Refuses `changes` to the zone's rules if they make a redirect loop. */
+export async function checkForLoops(env: Env, config: Config, changes: Partial<ZoneRules>) {
+  const before = await readZoneRules(env);
+  const lists = listFinder(before.lists);
+  const after = new Plan({ ...before, ...changes }, lists);
+  const loop = newLoop(() => new Plan(before, lists), after, siteOf(config));
+  if (loop) throw new ApiError(400, loop);
+}

@@ -9,6 +9,9 @@ catalogs:
     hono:
       specifier: ^5.0.3
       version: 5.0.3
+    quick-lru:
+      specifier: ^8.0.0
+      version: 8.0.0
     zod:
       specifier: ^4.6.7
       version: 4.6.7
@@ -111,6 +114,9 @@ importers:
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
+      quick-lru:
+        specifier: 'catalog:'
+        version: 8.0.0
 
   packages/challenge:
     dependencies:
@@ -292,6 +298,15 @@ importers:
 
   packages/http-cache:
     dependencies:
+      '@selvedge/platform':
+        specifier: workspace:*
+        version: link:../platform
+      quick-lru:
+        specifier: 'catalog:'
+        version: 8.0.0
+      structured-headers:
+        specifier: ^2.1.0
+        version: 2.1.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -334,9 +349,9 @@ importers:
 
   packages/rate-limit:
     dependencies:
-      '@selvedge/platform':
-        specifier: workspace:*
-        version: link:../platform
+      quick-lru:
+        specifier: 'catalog:'
+        version: 8.0.0
 
   packages/rules:
     dependencies:
@@ -480,6 +495,9 @@ importers:
       '@selvedge/wasm':
         specifier: workspace:*
         version: link:../../wasm
+      quick-lru:
+        specifier: 'catalog:'
+        version: 8.0.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -2325,6 +2343,10 @@ packages:
     resolution: {integrity: sha512-bvpC1/FAyCs9N4zOou5SfKHfyzEnDadNuspMmBKFU7enxU6Mx2DMtDhXavBs2G3SC1SpyDhJkOk5InIIMMEksw==}
     engines: {node: '>=0.6'}
 
+  quick-lru@8.0.0:
+    resolution: {integrity: sha512-wuV1TowawrTfnwGvYbjYE1vwKAO0yO0rcEgHz0y9/Lz+v79WqQtRLLpLYYCZJY/tacCb9zVDMDJCJ04DKVZgfg==}
+    engines: {node: '>=22'}
+
   range-parser@1.3.0:
     resolution: {integrity: sha512-hek2mFQpPuI4E1BBKrSto+BU3e3x4xuarsbiwr3+lf7p44juvFMV0XFWQAP3xUyqXA4RrXLIoaSUGbSt056ZMw==}
     engines: {node: '>= 0.6'}
@@ -2437,6 +2459,10 @@ packages:
 
   string_decoder@1.1.1:
     resolution: {integrity: sha512-n/ShnvDi6FHbbVfviro+WojiFzv+s8MPMHBczVePfUpDJLwoLT0ht1l4YwBCbi8pJAveEEdnkHyPyTP/mzRfwg==}
+
+  structured-headers@2.1.0:
+    resolution: {integrity: sha512-ClzykN+XQVaSW5UfpOdEWfDplZ1Th7mISdaFvaC2+GjLTeBhGMJw83D/Rw9jPkHOml4oYd3EXaZhbz3gnE5nBQ==}
+    engines: {node: '>=18', npm: '>=6'}
 
   supports-color@10.2.2:
     resolution: {integrity: sha512-SS+jx45GF1QjgEXQx4NJZV9ImqmO2NPz5FNsIHrsDjh2YsHnawpan7SNQ1o8NuhrbHZy9AZhIoCUiCeaW/C80g==}
@@ -4022,6 +4048,8 @@ snapshots:
       es-define-property: 1.0.1
       side-channel: 1.1.1
 
+  quick-lru@8.0.0: {}
+
   range-parser@1.3.0: {}
 
   raw-body@3.0.2:
@@ -4223,6 +4251,8 @@ snapshots:
   string_decoder@1.1.1:
     dependencies:
       safe-buffer: 5.1.2
+
+  structured-headers@2.1.0: {}
 
   supports-color@10.2.2: {}
 

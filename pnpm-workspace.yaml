@@ -15,6 +15,7 @@ minimumReleaseAge: 0
 
 catalog:
   hono: ^5.0.3
+  quick-lru: ^8.0.0
   zod: ^4.6.7
 
 # Tests and benchmarks may import any package of this workspace.

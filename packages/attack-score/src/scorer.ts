@@ -1,4 +1,4 @@
-import { RecentMap } from "@selvedge/platform/recent-map";
+import QuickLRU from "quick-lru";
 import { bodyValues } from "./body-values.ts";
 import { excerptOf } from "./excerpt.ts";
 import { Kernel, type Span } from "./kernel.ts";
@@ -34,7 +34,7 @@ export interface RequestScores extends Scores {
  */
 export class AttackScorer {
   readonly #kernel: Kernel;
-  readonly #recent = new RecentMap<Scores>(REMEMBERED_VALUES);
+  readonly #recent = new QuickLRU<string, Scores>({ maxSize: REMEMBERED_VALUES / 2 });
 
   constructor(module: WebAssembly.Module) {
     this.#kernel = new Kernel(module);

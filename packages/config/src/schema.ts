@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { headerName, httpUrl } from "./fields.ts";
+import { headerName } from "./fields.ts";
 import { analyticsKeys } from "./sections/analytics.ts";
 import { codemodeKeys } from "./sections/codemode.ts";
 import { hashListsKeys } from "./sections/hash-lists.ts";
 import { imagesKeys } from "./sections/images.ts";
+import { originsKeys } from "./sections/origins.ts";
 import { speedtestKeys } from "./sections/speedtest.ts";
 
 const hostname = z
@@ -14,11 +15,18 @@ const hostname = z
     "expected a host name, with no scheme, port or path",
   );
 
+const hostPattern = z
+  .string()
+  .toLowerCase()
+  .refine(
+    (text) => hostname.safeParse(text.replace(/^\*\./, "")).success && !text.includes("*", 1),
+    "expected a host name such as example.com or *.example.com, with no scheme, port or path",
+  );
+
 /** `selvedge.toml`. Workers parse the result a second time, so no field may change its type. */
 export const configSchema = z.strictObject({
-  origin: httpUrl
-    .refine((text) => !/[?#]/.test(text), "an origin has no query or fragment")
-    .optional(),
+  ...originsKeys,
+  hosts: z.array(hostPattern).min(1).optional(),
   zone_name: hostname.optional(),
   host: z.string().min(1).default("127.0.0.1"),
   port: z.int().min(0).max(65_535).default(8787),

@@ -1,5 +1,6 @@
 import type { AgentRegistry } from "./agents.ts";
 import type { ZoneChanges } from "./documents.ts";
+import type { ServerReport } from "./origins.ts";
 import type { Principal } from "./scopes.ts";
 import type { HttpService } from "./service.ts";
 
@@ -21,6 +22,8 @@ export interface ApiService extends HttpService, AgentRegistry {
   /** The OpenAPI document, as JSON. An operation's `x-scope` is absent if any caller may use it. */
   openapi(): Promise<string>;
   identity(): Promise<ZoneIdentity>;
+  /** Tells the API how a gateway finds the origins. */
+  reportOrigins(servers: ServerReport[]): Promise<void>;
   /** The latest changes, from the zone's Durable Object. */
   changesSince(revision: number): Promise<ZoneChanges>;
   /** The same from a copy in KV, which is near every visitor but can lag. */

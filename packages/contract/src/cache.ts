@@ -41,9 +41,38 @@ export const serveStaleTtl = defineSetting({
   area: "cache",
   title: "stale copy lifetime",
   description:
-    "Seconds past its TTL for which a response is served while the origin is down. 0 turns this off.",
+    "Seconds past its TTL for which a response is served while the origin is down or answers 5xx. 0 turns this off.",
   schema: seconds,
   initial: DEFAULT_CACHE_SETTINGS.serveStaleTtl,
+});
+
+export const heuristicFreshness = defineSetting({
+  id: "heuristic_freshness",
+  area: "cache",
+  title: "Last-Modified guess",
+  description:
+    "Caches a response that has only Last-Modified for a tenth of its age. Feeds and sitemaps then lag behind the site.",
+  schema: onOff,
+  initial: "off",
+});
+
+export const impersonalHeaders = defineSetting({
+  id: "impersonal_headers",
+  area: "cache",
+  title: "impersonal request headers",
+  description:
+    "Request headers, beyond those that browsers send, that never say who is asking, such as a load balancer's trace ID. Any other header counts as a credential.",
+  schema: z
+    .array(
+      z
+        .string()
+        .trim()
+        .toLowerCase()
+        .regex(/^[!#$%&'+.^`|~\w-]{1,256}$/, "expected one header name")
+        .refine((name) => name !== "cookie" && name !== "authorization", "that is a credential"),
+    )
+    .max(MAX_KEY_NAMES),
+  initial: [],
 });
 
 export const cacheLevel = defineSetting({
@@ -98,9 +127,11 @@ export const developmentMode = defineSetting({
   id: "development_mode",
   area: "cache",
   title: "development mode",
-  description: "Bypasses the cache, without emptying it, until this is turned off again.",
+  description:
+    "Bypasses the cache, without emptying it, for three hours or until this is turned off.",
   schema: onOff,
   initial: "off",
+  lastsMs: 3 * 3_600_000,
 });
 
 export const proxyReadTimeout = defineSetting({
@@ -116,6 +147,8 @@ export const CACHE_SETTINGS = [
   edgeCacheTtl,
   browserCacheTtl,
   serveStaleTtl,
+  heuristicFreshness,
+  impersonalHeaders,
   cacheLevel,
   ignoredQueryParameters,
   sortQueryString,

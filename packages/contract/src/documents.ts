@@ -8,6 +8,8 @@ export interface ZoneDocument<T> {
   version: number;
   /** The value until the first write. */
   initial: T;
+  /** How long after a write it goes back to `initial`. */
+  lastsMs?: number;
   upgrade?(value: unknown, fromVersion: number): T;
 }
 
@@ -50,8 +52,13 @@ export function defineSetting<T>(
   return { name: `settings/${setting.id}`, version: 1, ...setting };
 }
 
+/** Milliseconds until a document goes back to its initial value. */
+export function timeLeft({ lastsMs }: { lastsMs?: number }, stored: StoredDocument): number {
+  return lastsMs === undefined ? Infinity : Math.max(0, stored.modifiedAt + lastsMs - Date.now());
+}
+
 export function decodeDocument<T>(document: ZoneDocument<T>, stored?: StoredDocument): T {
-  if (!stored) return document.initial;
+  if (!stored || timeLeft(document, stored) === 0) return document.initial;
   if (stored.version === document.version) return JSON.parse(stored.json);
   if (stored.version < document.version && document.upgrade) {
     return document.upgrade(JSON.parse(stored.json), stored.version);

@@ -5,6 +5,7 @@ import { admissionOf, type Case, httpDate, policyOf, START, storedOf } from "./f
 const control = (value: string, more = {}) => ({ "cache-control": value, ...more });
 const MINUTE = control("max-age=60");
 const HTML = { "content-type": "text/html; charset=utf-8" };
+const GUESSING = { settings: { heuristicFreshness: true } };
 const SIGNED_IN = { cookie: "session=1" };
 const FORCED = { edge_ttl: { mode: "override_origin", default: 500 } } as const;
 const YEAR_OLD = { "last-modified": httpDate(-31_536_000) };
@@ -34,10 +35,9 @@ describe("TTL", () => {
     ["no-cache with an ETag", { response: control("max-age=60, no-cache", { etag: '"a"' }) }, 0],
     ["must-understand", { response: control("no-store, must-understand, max-age=60") }, 60],
     ["a static file", { path: "/app.CSS" }, 7200],
-    ["a static file, with a cookie", { path: "/logo.png", request: SIGNED_IN }, 7200],
     ["a missing static file", { path: "/gone.png", status: 404, response: HTML }, 180],
-    ["Last-Modified", { response: { "last-modified": httpDate(-1000) } }, 100],
-    ["an old Last-Modified", { response: YEAR_OLD }, 7200],
+    ["Last-Modified", { ...GUESSING, response: { "last-modified": httpDate(-1000) } }, 100],
+    ["an old Last-Modified", { ...GUESSING, response: YEAR_OLD }, 7200],
     [
       "credentials, if public",
       { request: { authorization: "a" }, response: control("public, max-age=9") },
@@ -102,7 +102,13 @@ describe("refusals", () => {
     ["Authorization", { request: { authorization: "a" }, response: MINUTE }],
     ["Authorization", { request: { authorization: "a" }, overrides: FORCED }],
     ["Cookie", { path: "/invoice.pdf", request: SIGNED_IN }],
-    ["Cookie", { request: SIGNED_IN, response: YEAR_OLD }],
+    ["Cookie", { path: "/avatar.png", request: SIGNED_IN }],
+    ["Cookie", { ...GUESSING, request: SIGNED_IN, response: YEAR_OLD }],
+    ["Cookie", { request: SIGNED_IN, response: HTML, overrides: { cache: true } }],
+    ["credentials", { ...GUESSING, request: { "x-api-key": "a" }, response: YEAR_OLD }],
+    ["credentials", { path: "/report.csv", request: { "x-any-name": "a" } }],
+    ["credentials", { request: { "x-api-key": "a" }, response: control("no-cache", YEAR_OLD) }],
+    ["no freshness information", { response: YEAR_OLD }],
     ["Cookie", { request: SIGNED_IN, response: control("no-cache", { ...HTML, etag: '"a"' }) }],
     ["content type", { path: "/account/x.css", response: HTML }],
     ["content type", { path: "/me/x.png", response: { "content-type": "application/ld+json" } }],

@@ -1,3 +1,4 @@
+import { hasCredentials } from "./anonymity.ts";
 import type { CacheReason } from "./decision.ts";
 import {
   type Directives,
@@ -35,7 +36,12 @@ export type Admission =
       shareable: boolean;
       refusal?: undefined;
     }
-  | { refusal: CacheReason; stored?: undefined };
+  | {
+      refusal: CacheReason;
+      /** It would be stored if an anonymous request had got it. */
+      isUnconfirmed?: boolean;
+      stored?: undefined;
+    };
 
 /** Decides whether a shared cache may store the response to a GET (RFC 9111, section 3). */
 export function admit(policy: Policy, exchange: Exchange): Admission {
@@ -60,8 +66,11 @@ export function admit(policy: Policy, exchange: Exchange): Admission {
   if (ttl < 0) return { refusal: "cache rule" };
   if (NEVER_STORED.has(status)) return { refusal: "response status" };
   if (headers.has("set-cookie") && !withheld.has("set-cookie")) return { refusal: "Set-Cookie" };
+  const isGuess = forced === undefined && stated === undefined && !isPublic;
+  const isPersonal = hasCredentials(policy, request.headers, vary);
+  const hasCookie = request.headers.has("cookie");
   if (request.headers.has("authorization") && !allowsAuthorized(directives)) {
-    return { refusal: "Authorization" };
+    return { refusal: "Authorization", isUnconfirmed: isGuess && isPersonal };
   }
   if (vary.includes("*")) return { refusal: "Vary: *" };
 
@@ -72,11 +81,12 @@ export function admit(policy: Policy, exchange: Exchange): Admission {
   const grace = graceOf(policy, directives, ttl, forced !== undefined);
   if (!shareable) {
     // `no-cache` on a personal page would leave its privacy to the origin's validators.
-    if (request.headers.has("cookie") && !isPublic && !isTaggedAsset(headers)) {
-      return { refusal: "Cookie" };
-    }
+    if (hasCookie && !isPublic && !isTaggedAsset(headers)) return { refusal: "Cookie" };
+    // A date is the same for every user's version.
+    if (isPersonal && !isPublic && !headers.has("etag")) return { refusal: "credentials" };
     const canRevalidate = headers.has("etag") || headers.has("last-modified");
-    if (!canRevalidate && grace.updating + grace.error === 0) return { refusal: "zero TTL" };
+    const mayBeStale = grace.updating > 0 || (grace.error > 0 && directives.has("stale-if-error"));
+    if (!canRevalidate && !mayBeStale) return { refusal: "zero TTL" };
   }
 
   const bornAt = requestedAt - age * 1000;
@@ -96,7 +106,19 @@ export function admit(policy: Policy, exchange: Exchange): Admission {
   const isTooLarge =
     Number(headers.get("content-length")) > MAX_BODY_BYTES ||
     JSON.stringify(stored).length > MAX_HEAD_LENGTH;
-  return isTooLarge ? { refusal: "too large" } : { stored, shareable };
+  if (isTooLarge) return { refusal: "too large" };
+  if (!isGuess) return { stored, shareable };
+  if (isPersonal) {
+    return { refusal: hasCookie ? "Cookie" : "credentials", isUnconfirmed: shareable };
+  }
+  // A rule's expression says whom the response is for. Style sheets and fonts are not personal.
+  const isForAll = policy.overrides.cache || (status === 200 && isStyling(headers));
+  stored.audience = isForAll ? "everyone" : "anonymous";
+  return { stored, shareable };
+}
+
+function isStyling(headers: Headers): boolean {
+  return /^font\/|^text\/css$/.test(mediaTypeOf(headers));
 }
 
 function prohibitionOf(
@@ -140,10 +162,10 @@ function graceOf(
     directives.has("must-revalidate") ||
     directives.has("proxy-revalidate") ||
     isUnqualified(directives, "no-cache");
-  if (mustRevalidate && !isForced) return { updating: 0, error: 0, unreachable: 0 };
+  if (mustRevalidate && !isForced) return { updating: 0, error: 0 };
   const error = secondsOf(directives, "stale-if-error");
   // s-maxage implies proxy-revalidate, which yields only to what the origin spells out.
   const byDefault = directives.has("s-maxage") || ttl === 0 ? 0 : settings.serveStaleTtl;
   const updating = secondsOf(directives, "stale-while-revalidate") ?? 0;
-  return { updating, error: error ?? 0, unreachable: error ?? byDefault };
+  return { updating, error: error ?? byDefault };
 }

@@ -20,6 +20,11 @@ export const CACHE_REASONS = {
   "not in cache": { status: "miss", meaning: "Nothing was stored under this key." },
   "new variant": { status: "miss", meaning: "The URL was stored, but for other Vary values." },
   purged: { status: "miss", meaning: "The stored response had been purged." },
+  invalidated: { status: "miss", meaning: "A request such as PUT or MOVE had changed the file." },
+  unconfirmed: {
+    status: "miss",
+    meaning: "The request had credentials, so an anonymous one checks that the file is public.",
+  },
   "only-if-cached": { status: "miss", meaning: "The client forbade asking the origin." },
 
   changed: { status: "expired", meaning: "The TTL ran out and the origin sent a new body." },
@@ -44,7 +49,7 @@ export const CACHE_REASONS = {
     meaning: "A stale copy was served while a new one was fetched.",
   },
 
-  "origin error": { status: "stale", meaning: "The origin sent a 5xx, within stale-if-error." },
+  "origin error": { status: "stale", meaning: "The origin sent 500, 502, 503 or 504." },
   "origin unreachable": { status: "stale", meaning: "The origin was down or too slow." },
   "max-stale": { status: "stale", meaning: "The client accepted a stale copy." },
 
@@ -58,6 +63,10 @@ export const CACHE_REASONS = {
   Cookie: {
     status: "bypass",
     meaning: "The request had a cookie and the origin gave the response no TTL.",
+  },
+  credentials: {
+    status: "bypass",
+    meaning: "The request had a header that may be a credential, and the origin gave no TTL.",
   },
   "Vary: *": { status: "bypass", meaning: "The response varies on more than the request." },
   "zero TTL": {

@@ -62,7 +62,6 @@ export function assumedTtl(
   isPublic: boolean,
 ): number | CacheReason {
   if (overrides.edge_ttl?.mode === "bypass_by_default") return "no freshness information";
-  const hasCookie = request.headers.has("cookie");
   const isPage = /^text\/html$|^application\/xhtml|[/+]json$/.test(mediaTypeOf(headers));
   const skipsQuery = settings.cacheLevel === "basic" && request.url.search !== "";
   const staticType = skipsQuery ? undefined : staticTypeOf(request.url.pathname);
@@ -71,17 +70,15 @@ export function assumedTtl(
     if (!CONFIGURED_TTL_STATUSES.has(status)) return "response status";
     // /account/x.css answered with the account page is how cache deception works.
     if (staticType && isPage && status < 300) return "content type";
-    const mayBePersonal = staticType === "document" || isPage || status >= 300;
-    if (hasCookie && mayBePersonal && !isPublic && !overrides.cache) return "Cookie";
     return cappedForErrors(settings.staticTtl, status);
   }
 
+  if (!settings.heuristicFreshness) return "no freshness information";
   const isAllowedStatus = isPublic || HEURISTIC_STATUSES.has(status);
   const modified = parseHttpDate(headers.get("last-modified"), now());
   if (modified === undefined || !isAllowedStatus || skipsQuery || (isPage && !isPublic)) {
     return "no freshness information";
   }
-  if (hasCookie && !isPublic) return "Cookie";
   const unchangedFor = ((parseHttpDate(headers.get("date"), now()) ?? now()) - modified) / 1000;
   const heuristic = Math.max(0, Math.floor(unchangedFor * HEURISTIC_FRACTION));
   return cappedForErrors(Math.min(heuristic, settings.staticTtl), status);

@@ -1,5 +1,5 @@
-import { splitWeighted } from "./fields/list.ts";
-import type { Policy, RequestHead } from "./policy.ts";
+import { cookiesOf, splitWeighted } from "./fields/list.ts";
+import type { Configuration, Fields } from "./policy.ts";
 import { staticTypeOf } from "./static-types.ts";
 
 /** What a cache rule can key on that the request itself does not say. */
@@ -8,8 +8,11 @@ export interface Client {
   country: string | undefined;
 }
 
+/** A URL, or the parts of one as the client spelt them. */
+export type Target = Pick<URL, "origin" | "pathname" | "search">;
+
 /** The query string as the key has it: "" or "?…". Values are compared as they were written. */
-export function keyedQuery({ settings, overrides }: Policy, url: URL): string {
+export function keyedQuery({ settings, overrides }: Configuration, url: Target): string {
   if (url.search === "") return "";
   const { include, exclude } = overrides.cache_key?.custom_key?.query_string ?? {};
   if (exclude?.all) return "";
@@ -46,17 +49,17 @@ function isListed(patterns: readonly string[], pair: string): boolean {
 }
 
 /** The URL that responses are stored under. */
-export function keyedUrl(policy: Policy, url: URL): string {
-  return url.origin + url.pathname + keyedQuery(policy, url);
+export function keyedUrl(configuration: Configuration, url: Target): string {
+  return url.origin + url.pathname + keyedQuery(configuration, url);
 }
 
-/** The request's share of the key beyond its URL, as a cache rule defines it; usually "". */
-export function customKey({ overrides }: Policy, { headers }: RequestHead, client: Client): string {
+/** What selects a variant beyond Vary, as a cache rule defines it; usually "". */
+export function customKey({ overrides }: Configuration, headers: Fields, client: Client): string {
   const { header, cookie, user } = overrides.cache_key?.custom_key ?? {};
   const byDevice = overrides.cache_key?.cache_by_device_type || user?.device_type;
   if (!header && !cookie && !user && !byDevice) return "";
 
-  const cookies = (headers.get("cookie") ?? "").split(";").map((pair) => pair.trim());
+  const cookies = cookiesOf(headers);
   const cookiesNamed = (name: string) => cookies.filter((pair) => pair.startsWith(`${name}=`));
   return JSON.stringify([
     header?.include?.map((name) => [name, headers.get(name)]),

@@ -1,5 +1,5 @@
 import { keyedQuery } from "./key.ts";
-import type { Policy } from "./policy.ts";
+import type { Configuration } from "./policy.ts";
 import { locationOf, type PurgeLog } from "./purges.ts";
 
 /** What a stored response can be purged by. */
@@ -38,14 +38,14 @@ export class PurgeIndex {
     }
   }
 
-  isPurged(policy: Policy, { generation, urls, tags }: Purgeable): boolean {
+  isPurged(configuration: Configuration, { generation, urls, tags }: Purgeable): boolean {
     if (generation >= this.generation) return false;
     if (generation < this.#everything) return true;
     if (tags.some((tag) => (this.#generations.tag.get(tag) ?? 0) > generation)) return true;
-    return urls.some((url) => this.#isUrlPurged(policy, new URL(url), generation));
+    return urls.some((url) => this.#isUrlPurged(configuration, new URL(url), generation));
   }
 
-  #isUrlPurged(policy: Policy, url: URL, since: number): boolean {
+  #isUrlPurged(configuration: Configuration, url: URL, since: number): boolean {
     const { host, prefix } = this.#generations;
     if ((host.get(url.hostname) ?? 0) > since) return true;
     const location = locationOf(url);
@@ -53,11 +53,11 @@ export class PurgeIndex {
       if ((prefix.get(location.slice(0, length)) ?? 0) > since) return true;
     }
     // Queries are compared as the key has them, so that any spelling of a URL purges its entry.
-    const query = keyedQuery(policy, url);
+    const query = keyedQuery(configuration, url);
     return (this.#urls.get(location) ?? []).some(
       ({ search, generation }) =>
         generation > since &&
-        keyedQuery(policy, new URL(url.origin + url.pathname + search)) === query,
+        keyedQuery(configuration, new URL(url.origin + url.pathname + search)) === query,
     );
   }
 }

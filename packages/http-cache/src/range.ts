@@ -1,17 +1,12 @@
-import type { ResponseHead } from "./policy.ts";
-
-/** The bytes from `start` up to, but without, `end`. */
-export interface ByteRange {
-  start: number;
-  end: number;
-}
+import type { ByteRange } from "@selvedge/platform/streams";
+import type { Fields, ResponseHead } from "./policy.ts";
 
 /**
  * The part of a complete response that the request asks for (RFC 9110, section 14), or undefined
  * for all of it. Several ranges at once are answered with the whole, as any server may.
  */
 export function selectRange(
-  request: Headers,
+  request: Fields,
   response: ResponseHead,
   size: number,
 ): ByteRange | "unsatisfiable" | undefined {

@@ -55,7 +55,8 @@ describe("reuse", () => {
 it.each([
   ["max-age=60", 86_459, "unreachable", "origin unreachable"],
   ["max-age=60", 86_460, "unreachable", undefined],
-  ["max-age=60", 61, 503, undefined],
+  ["max-age=60", 61, 503, "origin error"],
+  ["max-age=60, must-revalidate", 61, 502, undefined],
   ["max-age=60, stale-if-error=10", 69, 503, "origin error"],
   ["max-age=60, stale-if-error=10", 69, 404, undefined],
   ["max-age=60, stale-if-error=10", 70, "unreachable", undefined],

@@ -1,6 +1,6 @@
 import type { CacheReason } from "./decision.ts";
 import { parseCacheControl, parseDeltaSeconds, secondsOf } from "./fields/cache-control.ts";
-import type { Policy, StoredResponse } from "./policy.ts";
+import type { Fields, Policy, StoredResponse } from "./policy.ts";
 
 export interface Reuse {
   /** `update` serves the stored response and revalidates it in the background. */
@@ -13,7 +13,7 @@ export interface Reuse {
 const ERRORS = new Set([500, 502, 503, 504]);
 
 /** Decides what to do with a stored response that matches the request (RFC 9111, section 4). */
-export function reuse(policy: Policy, stored: StoredResponse, request: Headers): Reuse {
+export function reuse(policy: Policy, stored: StoredResponse, request: Fields): Reuse {
   const now = policy.now();
   const staleFor = (now - stored.expiresAt) / 1000;
   const isFresh = staleFor < 0;
@@ -28,7 +28,7 @@ export function reuse(policy: Policy, stored: StoredResponse, request: Headers):
     if (wantsCheck) return { action: "revalidate", reason: "client request" };
     if (!isFresh && wishes.has("max-stale")) {
       const accepted = parseDeltaSeconds(wishes.get("max-stale")) ?? Infinity;
-      const allowed = Math.min(accepted, stored.grace.unreachable);
+      const allowed = Math.min(accepted, stored.grace.error);
       if (staleFor < allowed) return { action: "serve", reason: "max-stale" };
     }
   }
@@ -48,13 +48,12 @@ export function staleFallback(
   answer: number | "unreachable",
 ): CacheReason | undefined {
   const staleFor = (policy.now() - stored.expiresAt) / 1000;
-  if (answer === "unreachable") {
-    return staleFor < stored.grace.unreachable ? "origin unreachable" : undefined;
-  }
-  return ERRORS.has(answer) && staleFor < stored.grace.error ? "origin error" : undefined;
+  if (staleFor >= stored.grace.error) return undefined;
+  if (answer === "unreachable") return "origin unreachable";
+  return ERRORS.has(answer) ? "origin error" : undefined;
 }
 
-export function wantsOnlyCached(request: Headers): boolean {
+export function wantsOnlyCached(request: Fields): boolean {
   return parseCacheControl(request.get("cache-control")).has("only-if-cached");
 }
 

@@ -1,6 +1,5 @@
 import { expect, it } from "vitest";
 import { httpDate, START, storedOf } from "./fixtures.ts";
-import { invalidatedUrls } from "./invalidation.ts";
 import { selectRange } from "./range.ts";
 import { fillHeaders, freshen, isNotModified } from "./validation.ts";
 
@@ -63,18 +62,4 @@ it.each([
   [{ range: "bytes=0-0", "if-range": '"old"' }, undefined],
 ])("%j selects %j of ten bytes", (request, expected) => {
   expect(selectRange(new Headers(request), HEAD, 10)).toEqual(expected);
-});
-
-it.each([
-  ["POST", 303, ["/posts", "/posts/1"]],
-  ["POST", 500, []],
-  ["OPTIONS", 200, []],
-])("%s answered with %d invalidates %j", (method, status, paths) => {
-  const headers = new Headers({
-    location: "/posts/1",
-    "content-location": "https://other.example/",
-  });
-  const url = new URL("https://example.com/posts");
-  const urls = invalidatedUrls(method, url, { status, statusText: "", headers });
-  expect(urls.map(({ pathname }) => pathname)).toEqual(paths);
 });

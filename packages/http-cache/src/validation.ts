@@ -1,5 +1,5 @@
 import { parseHttpDate } from "./fields/http-date.ts";
-import type { ResponseHead, StoredResponse } from "./policy.ts";
+import type { Fields, ResponseHead, StoredResponse } from "./policy.ts";
 
 /** Request fields that make the answer less than the whole representation. */
 const NARROWING_FIELDS = ["if-none-match", "if-modified-since", "range", "if-range"];
@@ -7,7 +7,7 @@ const NARROWING_FIELDS = ["if-none-match", "if-modified-since", "range", "if-ran
 /** Fields that describe the stored bytes, which a 304 cannot change (RFC 9111, 3.2). */
 const BODY_FIELDS = new Set(["content-length", "content-encoding", "content-range", "content-md5"]);
 
-export function isNarrowed(request: Headers): boolean {
+export function isNarrowed(request: Fields): boolean {
   return NARROWING_FIELDS.some((name) => request.has(name));
 }
 
@@ -41,7 +41,7 @@ export function freshen(stored: StoredResponse, notModified: Headers): ResponseH
 }
 
 /** Whether the client already holds this response, so that 304 answers it (RFC 9111, 4.3.2). */
-export function isNotModified(request: Headers, response: ResponseHead, now: number): boolean {
+export function isNotModified(request: Fields, response: ResponseHead, now: number): boolean {
   if (response.status !== 200) return false;
   const held = request.get("if-none-match");
   if (held !== null) {
@@ -58,4 +58,21 @@ export function isNotModified(request: Headers, response: ResponseHead, now: num
 /** Entity tags for weak comparison. Unquoted ones are invalid but common, so they count too. */
 function opaqueTags(value: string | null): string[] {
   return [...(value ?? "").matchAll(/(?:W\/)?("[^"]*"|[^\s,]+)/g)].map(([, tag = ""]) => tag);
+}
+
+/** Fields that hold only for the origin's exact bytes. */
+const BYTE_EXACT_FIELDS = [
+  "content-length",
+  "accept-ranges",
+  "content-digest",
+  "repr-digest",
+  "content-md5",
+  "digest",
+];
+
+/** For a body that has been transformed. A weak ETag still validates it, but no range of it. */
+export function forgetOriginalBytes(headers: Headers): void {
+  for (const name of BYTE_EXACT_FIELDS) headers.delete(name);
+  const etag = headers.get("etag");
+  if (etag && !etag.startsWith("W/")) headers.set("etag", `W/${etag}`);
 }

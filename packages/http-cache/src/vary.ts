@@ -1,5 +1,5 @@
 import { splitList, splitNames, splitWeighted } from "./fields/list.ts";
-import type { StoredResponse } from "./policy.ts";
+import type { Fields, StoredResponse } from "./policy.ts";
 
 /** The request fields that select this response, sorted. */
 export function varyOf(headers: Headers): string[] {
@@ -11,7 +11,7 @@ export function varyOf(headers: Headers): string[] {
 }
 
 /** The request's values for those fields, normalised as RFC 9111, 4.1 allows. */
-export function variantOf(vary: readonly string[], headers: Headers): string {
+export function variantOf(vary: readonly string[], headers: Fields): string {
   if (vary.length === 0) return "";
   return JSON.stringify(vary.map((name) => normalise(name, headers.get(name))));
 }
@@ -26,7 +26,7 @@ function normalise(name: string, value: string | null): string | null {
 }
 
 /** Whether the origin would have chosen this stored response for a request with these headers. */
-export function matchesVariant(stored: StoredResponse, headers: Headers): boolean {
+export function matchesVariant(stored: StoredResponse, headers: Fields): boolean {
   if (stored.variant === variantOf(stored.vary, headers)) return true;
   if (!stored.vary.includes("accept-language")) return false;
 

@@ -1,4 +1,4 @@
-import { RecentMap } from "@selvedge/platform/recent-map";
+import QuickLRU from "quick-lru";
 import { SlidingWindow } from "./sliding-window.ts";
 
 /** Keys remembered at once. Each takes about 300 bytes. */
@@ -28,11 +28,11 @@ export function refuseUntil(time: number, now: number): Decision {
  */
 export class KeyedLimiter {
   readonly #budget: Budget;
-  readonly #windows: RecentMap<SlidingWindow>;
+  readonly #windows: QuickLRU<string, SlidingWindow>;
 
   constructor(budget: Budget) {
     this.#budget = budget;
-    this.#windows = new RecentMap(budget.maxKeys ?? DEFAULT_MAX_KEYS);
+    this.#windows = new QuickLRU({ maxSize: Math.ceil((budget.maxKeys ?? DEFAULT_MAX_KEYS) / 2) });
   }
 
   /** What the key could spend now. */

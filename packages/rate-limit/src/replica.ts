@@ -1,4 +1,4 @@
-import { RecentMap } from "@selvedge/platform/recent-map";
+import QuickLRU from "quick-lru";
 import { ALLOWED, type Decision, refuseUntil } from "./keyed-limiter.ts";
 import type { Counter, Policy, Report } from "./ledger.ts";
 import { SlidingWindow } from "./sliding-window.ts";
@@ -18,11 +18,11 @@ interface Entry {
  * makes a request wait; `drain` and `absorb` exchange counts with the ledger in the background.
  */
 export class Replica {
-  readonly #entries: RecentMap<Entry>;
+  readonly #entries: QuickLRU<string, Entry>;
   #unsent = new Map<string, { entry: Entry; hits: SlidingWindow }>();
 
   constructor(maxKeys = DEFAULT_MAX_KEYS) {
-    this.#entries = new RecentMap(maxKeys);
+    this.#entries = new QuickLRU({ maxSize: Math.ceil(maxKeys / 2) });
   }
 
   get hasNews(): boolean {

@@ -2,6 +2,7 @@ import { WorkerEntrypoint } from "cloudflare:workers";
 import type { AuditEntry, NewGrant } from "@selvedge/contract/agents";
 import { API_BASE_PATH, type ApiService, type ZoneIdentity } from "@selvedge/contract/api";
 import type { ZoneChanges } from "@selvedge/contract/documents";
+import type { ServerReport } from "@selvedge/contract/origins";
 import type { Principal } from "@selvedge/contract/scopes";
 import { recordExecution } from "./audit/index.ts";
 import { serveDashboard } from "./dashboard.ts";
@@ -58,6 +59,10 @@ export default class Api extends WorkerEntrypoint<Env> implements ApiService {
 
   identity(): Promise<ZoneIdentity> {
     return identityOf(this.env);
+  }
+
+  reportOrigins(servers: ServerReport[]): Promise<void> {
+    return zoneOf(this.env).reportOrigins(servers);
   }
 
   async changesSince(revision: number): Promise<ZoneChanges> {

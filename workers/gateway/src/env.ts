@@ -14,4 +14,6 @@ export interface Env extends ConfigEnv {
   ANALYTICS: AnalyticsService;
   MATCHER: MatcherService;
   SPEEDTEST: SpeedtestService;
+  /** Only under `selvedge start`: reaches an origin on a connection of its own. */
+  ORIGIN_RELAY?: Fetcher;
 }

@@ -1,11 +1,15 @@
+import { configOf } from "@selvedge/config";
 import { discardBody, errorMessage, log } from "@selvedge/platform";
+import { identifyClient } from "./client.ts";
 import type { Env } from "./env.ts";
 import { counted } from "./lifecycle.ts";
 import { pipeline } from "./pipeline.ts";
-import { openVisit, type Visit } from "./visit.ts";
+import { Trace } from "./trace.ts";
+import type { Visit } from "./visit.ts";
+import { currentZone } from "./zone/sync.ts";
 
-export * from "./firewall/objects.ts";
 export { Lifecycle } from "./lifecycle.ts";
+export { RateCounters } from "./stages/rules/rate-counters.ts";
 
 export default {
   fetch(request, env, ctx) {
@@ -14,6 +18,15 @@ export default {
     return counted(async () => serve(await openVisit(request, env, ctx)));
   },
 } satisfies ExportedHandler<Env>;
+
+async function openVisit(request: Request, env: Env, ctx: ExecutionContext): Promise<Visit> {
+  const arrived = Date.now();
+  const zone = await currentZone(env, ctx);
+  const config = configOf(env);
+  const client = identifyClient(request, env, config);
+  const url = new URL(request.url);
+  return { request, url, arrived, client, zone, config, env, ctx, trace: new Trace() };
+}
 
 async function serve(visit: Visit): Promise<Response> {
   const response = await pipeline(visit).catch((error) => failure(visit, error));

@@ -1,7 +1,7 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
 import type { Env } from "./env.ts";
-import { syncCounters } from "./firewall/counter-sync.ts";
-import { flushRecords } from "./record/index.ts";
+import { flushRecords } from "./stages/record/index.ts";
+import { syncCounters } from "./stages/rules/counter-sync.ts";
 
 const POLL_MS = 50;
 /** How long a stop waits for responses that have not begun. */

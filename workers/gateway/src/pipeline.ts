@@ -1,25 +1,63 @@
-import { cache } from "./cache/index.ts";
-import { firewall } from "./firewall/index.ts";
-import { html } from "./html/index.ts";
-import { images } from "./images/index.ts";
-import { origin } from "./origin/index.ts";
-import { record } from "./record/index.ts";
-import { reserved } from "./reserved/index.ts";
-import { screen } from "./screen/index.ts";
-import type { Handler, Stage } from "./visit.ts";
+import { plainRoute, type Route } from "./route.ts";
+import { deliver } from "./stages/cache/deliver.ts";
+import { cache } from "./stages/cache/index.ts";
+import { placeOf } from "./stages/cache/lookup.ts";
+import { compress } from "./stages/compress/index.ts";
+import { html } from "./stages/html/index.ts";
+import { images } from "./stages/images/index.ts";
+import { record } from "./stages/record/index.ts";
+import { reserved } from "./stages/reserved/index.ts";
+import { routeOfSubrequest, rules } from "./stages/rules/index.ts";
+import { screen } from "./stages/screen/index.ts";
+import { Trace } from "./trace.ts";
+import { FOREIGN_ORIGIN, foreign } from "./upstream/foreign.ts";
+import { origin } from "./upstream/origin.ts";
+import type { CacheHandler, Handler, RoutedVisit, Stage, Subrequest, Visit } from "./visit.ts";
 
-/** A request goes down this list to the origin, and its response comes back up. */
-const STAGES: Stage[] = [
-  reserved, // Selvedge's own routes: first, so that no rule can lock the admin out
-  record, // analytics, once the response is known
-  firewall, // attack score, rules and rate limits
-  screen, // images against hash lists
-  html, // the Web Vitals beacon and image URLs
-  images, // resizing and Polish
-  cache,
-];
+// A request goes through the stages in this order, and its response comes back through them:
+//
+//   reserved   Selvedge's own routes: first, so that no rule can lock the admin out
+//   record     analytics, once the response is known
+//   compress   the last stage to touch a body
+//   rules      attack score, firewall, rate limits, and the route
+//   screen     images against hash lists
+//   html       rewrites of pages
+//   images     resizing and Polish
+//   cache      with the origin behind it
 
-export const pipeline = STAGES.reduceRight<Handler>(
-  (next, stage) => (visit) => stage(visit, next),
-  origin,
+const fromCache: CacheHandler = (visit, derivation) => cache(visit, origin, derivation);
+
+const serveRouted = chain<RoutedVisit>([screen, html], async (visit) =>
+  deliver(visit, await images(visit, fromCache)),
 );
+
+export const pipeline = chain([reserved, record, compress], (visit) =>
+  rules(visit, (route) => serveRouted(routed(visit, route))),
+);
+
+function chain<V>(stages: Stage<V>[], last: Handler<V>): Handler<V> {
+  return stages.reduceRight<Handler<V>>((next, stage) => (visit) => stage(visit, next), last);
+}
+
+function routed(visit: Visit, route: Route): RoutedVisit {
+  return { ...visit, route, subrequest: (url) => subrequest(visit, url) };
+}
+
+async function subrequest(parent: Visit, url: URL): Promise<Subrequest | Response> {
+  const isOwn = url.origin === parent.url.origin;
+  const { headers, cf } = parent.request;
+  const request = new Request(url, { headers, cf });
+  const visit = { ...parent, request, url: isOwn ? url : parent.url };
+  const route = isOwn
+    ? await routeOfSubrequest(visit)
+    : { ...plainRoute(url), origin: FOREIGN_ORIGIN };
+  if (route instanceof Response) return route;
+  return {
+    ...placeOf(routed(visit, route)),
+    isForeign: !isOwn,
+    fetch(headers) {
+      const own = { ...visit, request: new Request(url, { headers }), trace: new Trace() };
+      return cache(routed(own, route), isOwn ? origin : foreign);
+    },
+  };
+}

@@ -1,16 +1,10 @@
-import { type Config, configOf } from "@selvedge/config";
+import type { Config } from "@selvedge/config";
 import type { Client } from "@selvedge/contract/client";
-import { identifyClient } from "./client.ts";
+import type { Answer, Reply } from "@selvedge/http-cache/engine";
 import type { Env } from "./env.ts";
+import type { Route } from "./route.ts";
+import type { Trace } from "./trace.ts";
 import type { ZoneSnapshot } from "./zone/snapshot.ts";
-import { currentZone } from "./zone/sync.ts";
-
-/**
- * What a stage tells the stages after it, and the recorder. Each stage declares its own fields
- * by module augmentation, beside the code that sets them.
- */
-// biome-ignore lint/suspicious/noEmptyInterface: only an interface can be augmented
-export interface Notes {}
 
 /** One request on its way through the gateway. */
 export interface Visit {
@@ -23,21 +17,60 @@ export interface Visit {
   readonly config: Config;
   readonly env: Env;
   readonly ctx: ExecutionContext;
-  readonly notes: Notes;
+  readonly trace: Trace;
 }
 
-export type Handler = (visit: Visit) => Promise<Response>;
+/** A visit that the rules have let through. */
+export interface RoutedVisit extends Visit {
+  readonly route: Route;
+  /**
+   * Prepares a GET that the gateway makes on the visitor's behalf. That URL's own rules apply, as
+   * if the visitor had asked for it; if they refuse, the result is the response to give.
+   */
+  subrequest(url: URL): Promise<Subrequest | Response>;
+}
+
+export interface Subrequest {
+  /** The URL by which a purge names it. */
+  readonly url: string;
+  /** The origin and the rules' variant. Two visitors may share a result only if this is equal. */
+  readonly partition: string;
+  /** It is on another site, where no rule applies. */
+  readonly isForeign: boolean;
+  /** False if the rules keep it out of the cache. */
+  readonly isCacheable: boolean;
+  /** Fetches it through the cache, with these fields in place of the visitor's. */
+  fetch(headers: HeadersInit): Promise<Answer>;
+}
+
+/** A response that the gateway makes from others, and that is cached in place of the origin's. */
+export interface Derivation {
+  key: string;
+  /** Purging or changing any of these makes it obsolete. */
+  urls: string[];
+  /** More such URLs, which `make` adds as it finds them. */
+  madeFrom: string[];
+  isCacheable: boolean;
+  /** Answers as an origin would: with 304 if the ETag that the cache holds is still current. */
+  make(heldTag: string | null): Promise<Response>;
+}
+
+export type Handler<V = Visit> = (visit: V) => Promise<Response>;
 
 /**
  * A step that answers, or calls `next` and may then change its answer. Between stages a body is a
  * byte stream, already in its `Content-Encoding`: pass it on with `encodeBody: "manual"`.
  */
-export type Stage = (visit: Visit, next: Handler) => Promise<Response>;
+export type Stage<V = Visit> = (visit: V, next: Handler<V>) => Promise<Response>;
 
-export async function openVisit(request: Request, env: Env, ctx: ExecutionContext): Promise<Visit> {
-  const arrived = Date.now();
-  const zone = await currentZone(env, ctx);
-  const config = configOf(env);
-  const client = identifyClient(request, env, config);
-  return { request, url: new URL(request.url), arrived, client, zone, config, env, ctx, notes: {} };
+/** The cache stage, as the stage before it sees it: the answer is not yet cut to any range. */
+export type CacheHandler = (visit: RoutedVisit, derivation?: Derivation) => Promise<Answer>;
+
+export interface Outgoing {
+  method: string;
+  headers: Headers;
+  body?: ReadableStream | null;
 }
+
+/** What lies behind the cache. */
+export type Upstream = (visit: RoutedVisit, outgoing: Outgoing) => Promise<Reply>;

@@ -2,7 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { buffer, text } from "node:stream/consumers";
-import { SPOOL_BYTES } from "@selvedge/http-cache";
+import { SPOOL_BYTES } from "@selvedge/http-cache/engine";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { always, inTurn, type Site, startSite } from "./site.ts";
 

@@ -168,7 +168,8 @@ describe("stale responses", () => {
     ["", hangUp, 200, "origin unreachable"],
     [", must-revalidate", hangUp, 502, "stale not allowed"],
     [", stale-if-error=600", always({}, "oops", 503), 200, "origin error"],
-    [", public", always({}, "oops", 503), 503, "no freshness information"],
+    [", public", always({}, "oops", 502), 200, "origin error"],
+    [", proxy-revalidate", always({}, "oops", 503), 503, "no freshness information"],
   ])(
     "with max-age=60%s and a failing origin give the right answer",
     async (control, fail, status, reason) => {

@@ -26,7 +26,7 @@ const rulesets = [
 /** The firewall stage alone, in workerd, with a scorer that cannot start and counters that are down. */
 const WORKER = `
   import { rulebook } from "@selvedge/contract/firewall";
-  import { firewall } from "./index.ts";
+  import { rules } from "./index.ts";
   import { RateCounters } from "./rate-counters.ts";
 
   const events = [];
@@ -56,8 +56,8 @@ const WORKER = `
         return Response.json(await env.COUNTERS.getByName("shard").sweep(await request.json()));
       }
       const client = { ip: "192.0.2.1", requestId: "id", geo: {} };
-      const visit = { request, url, client, zone, ctx, env: { RATE_COUNTERS: down }, notes: {} };
-      return firewall(visit, async () => new Response("origin"));
+      const visit = { request, url, client, zone, ctx, env: { RATE_COUNTERS: down }, trace: { add() {}, seen: {} } };
+      return rules(visit, async () => new Response("origin"));
     },
   };`;
 
@@ -65,7 +65,7 @@ let miniflare: Miniflare;
 
 beforeAll(async () => {
   const { outputFiles } = await build({
-    stdin: { contents: WORKER, resolveDir: join(import.meta.dirname, "../src/firewall") },
+    stdin: { contents: WORKER, resolveDir: join(import.meta.dirname, "../src/stages/rules") },
     bundle: true,
     format: "esm",
     conditions: ["workerd", "worker", "browser"],

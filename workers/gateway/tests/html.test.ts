@@ -66,7 +66,7 @@ test.each([
     vary: "accept-encoding",
   });
   const visit = async () => {
-    const response = await fetch(url, { headers: { "accept-encoding": "gzip, br" } });
+    const response = await fetch(url, { headers: { "accept-encoding": coding } });
     expect(response.headers.get("content-encoding")).toBe(coding);
     expect(await response.text()).toBe(WITH_BEACON);
     return response.headers.get("server-timing");

@@ -32,7 +32,7 @@ it("says who is asking, whatever the visitor claims, and strips hop-by-hop field
   const { headers } = await site.get("/who?a=%2F&b", { headers: claims });
   expect(seen[0]?.url).toBe("/who?a=%2F&b");
   expect(seen[0]?.headers).toMatchObject({
-    host: new URL(site.origin.url).host,
+    host: "www.example.com",
     "x-forwarded-for": "127.0.0.1",
     "x-forwarded-host": "www.example.com",
     "x-forwarded-proto": "http",

@@ -42,9 +42,12 @@ test("no header chooses the Worker, the URL or the client's address", async () =
   expect(reply.text).toBe("/page for 127.0.0.1");
 });
 
-test("on loopback, the admin routes refuse a foreign Host and the site does not", async () => {
+test("on loopback, a foreign Host gets the site and no admin route", async () => {
   const headers = { host: "rebound.example", authorization: `Bearer ${edge.token}` };
-  for (const path of ["/client/v4/zones", "/mcp", "/_edge/"]) {
+  for (const path of ["/client/v4/zones", "/mcp", "/.well-known/oauth-protected-resource/mcp"]) {
+    expect((await get(path, headers)).text).toBe(`${path} for 127.0.0.1`);
+  }
+  for (const path of ["/_edge/", "/_edge/oauth/authorize"]) {
     expect((await get(path, headers)).status).toBe(403);
   }
   expect((await get("/", headers)).status).toBe(200);

@@ -5,15 +5,18 @@ import type { ImagePayload, ImageResult, ImagesService } from "@selvedge/contrac
 import { ImagePipeline } from "@selvedge/image-pipeline";
 import { ImageError, type PolishOptions, type Transform } from "@selvedge/image-url";
 import { errorMessage, log } from "@selvedge/platform";
+import { MemoryBudget } from "@selvedge/platform/lease";
 import core from "@selvedge/wasm/image.wasm";
 import { checkedLength, discardPayloads, freeFiles, readPayloads } from "./payload.ts";
-import { JobQueue } from "./queue.ts";
 
 const pipeline = new ImagePipeline({ core, webpEncoder, avifEncoder });
 
 // The pipeline never yields, so one job at a time holds pixels. Files arrive side by side, in the
 // memory that its budget leaves, so that a slow origin does not hold up the others.
-const queue = new JobQueue({ capacity: 8 * 2 ** 20, length: 256, waitMs: 30_000, leaseMs: 45_000 });
+const fileMemory = new MemoryBudget({ bytes: 8 * 2 ** 20, leaseMs: 45_000 });
+/** A job that waits holds no image data here, only a place. */
+const MAX_JOBS = 256;
+const MAX_WAIT_MS = 30_000;
 
 async function runJob<T>(
   payloads: ImagePayload[],
@@ -21,15 +24,20 @@ async function runJob<T>(
   requestId?: string,
 ): Promise<ImageResult<T>> {
   try {
-    const job = async () => {
-      const files = await readPayloads(payloads);
-      try {
-        return work(...files);
-      } finally {
-        freeFiles(files);
-      }
-    };
-    return { ok: true, ...(await queue.run(checkedLength(payloads), job)) };
+    const length = checkedLength(payloads);
+    if (fileMemory.jobs >= MAX_JOBS) {
+      throw new ImageError("busy", "Too many images are waiting to be processed");
+    }
+    using lease = fileMemory.lease();
+    if (!(await lease.reserve(length, MAX_WAIT_MS))) {
+      throw new ImageError("busy", "The image waited too long to be processed");
+    }
+    const files = await readPayloads(payloads);
+    try {
+      return { ok: true, ...work(...files) };
+    } finally {
+      freeFiles(files);
+    }
   } catch (error) {
     discardPayloads(payloads);
     if (!(error instanceof ImageError)) throw error;

@@ -82,7 +82,7 @@ export const FINDINGS: readonly Finding[] = [
     kind: "uncacheable_static_file",
     title: "Static files are marked uncacheable",
     filters: [
-      ...reasons("no-store", "private", "zero TTL", "Vary: *", "Cookie"),
+      ...reasons("no-store", "private", "zero TTL", "Vary: *", "Cookie", "credentials"),
       ...SUCCESSFUL_GETS,
       ...STATIC_FILES,
     ],

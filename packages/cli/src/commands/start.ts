@@ -1,3 +1,4 @@
+import { mainOriginOf } from "@selvedge/config";
 import type { DemoSite } from "@selvedge/demo";
 import type { Command } from "commander";
 import { givenAdminToken, keptAdminToken } from "../admin-token.ts";
@@ -11,6 +12,7 @@ interface Flags {
   config?: string;
   origin?: string;
   host?: string;
+  hosts?: string[];
   port?: number;
   data?: string;
 }
@@ -22,6 +24,7 @@ export function registerStart(program: Command): void {
     .option("--config <file>", "the configuration (default: selvedge.toml, if there is one)")
     .option("--origin <url>", "the site to stand in front of (default: a demo site)")
     .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
+    .option("--hosts <names...>", "the site's host names: needed to listen beyond loopback")
     .option("--port <number>", "the port to listen on; 0 picks a free one (default: 8787)", Number)
     .option("--data <folder>", `where to keep the data (default: ${DEFAULT_DATA})`)
     .action(start);
@@ -38,7 +41,7 @@ async function start({ config: file, data: dataFlag, ...flags }: Flags): Promise
 
   let demo: DemoSite | undefined;
   async function withOrigin(project: Project): Promise<Project> {
-    if (project.config.origin) return project;
+    if (mainOriginOf(project.config)) return project;
     demo ??= await (await import("@selvedge/demo")).startDemoSite();
     return { ...project, config: { ...project.config, origin: demo.url } };
   }
@@ -49,7 +52,9 @@ async function start({ config: file, data: dataFlag, ...flags }: Flags): Promise
     const onLog = console.error;
     const stack = await startStack({ project: await withOrigin(project), data, adminToken, onLog });
     const token = givenToken ? undefined : adminToken;
-    console.log(banner({ url: stack.url, origin: project.config.origin, data: data.path, token }));
+    console.log(
+      banner({ url: stack.url, origin: mainOriginOf(project.config), data: data.path, token }),
+    );
     while ((await signals.next()) === "reload") {
       try {
         await stack.reload(await withOrigin(await load(file, flags)));

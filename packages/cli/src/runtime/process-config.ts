@@ -1,5 +1,7 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { getCACertificates } from "node:tls";
+import { isDirect, poolsOf } from "@selvedge/config";
+import { directBinding } from "@selvedge/contract/origins";
 import { spareSandboxes } from "@selvedge/contract/sandbox";
 import type { Config, Service, Socket } from "miniflare";
 import { type Project, secretsFor } from "../project.ts";
@@ -63,6 +65,7 @@ export async function processConfig(
     services: [
       ...services.flat(),
       ...remote,
+      ...(name === "edge" ? directOrigins(project) : []),
       ...(kv?.services ?? []),
       await cacheService(join(data.cache, "http")),
       internet(),
@@ -76,8 +79,19 @@ export async function processConfig(
 /** The bindings that a Worker has in a local run alone. Each is named as its socket is. */
 function localServicesOf(worker: WorkerName, process: ProcessName, { config }: Project): string[] {
   if (worker === "mcp") return spareSandboxes(config.codemode.sandboxes);
-  if (worker === "api" || (worker === "gateway" && process === "edge")) return ["SUPERVISOR"];
+  if (worker === "api") return ["SUPERVISOR"];
+  if (worker === "gateway" && process === "edge") return ["SUPERVISOR", "ORIGIN_RELAY"];
   return [];
+}
+
+/** Unlike `fetch`, these send a request to the server whatever host its URL names. */
+function directOrigins({ config, folder }: Project) {
+  const urls = new Set(Object.values(poolsOf(config)).flatMap(({ urls }) => urls));
+  return [...urls].filter(isDirect).map((url) => {
+    const [, socket] = url.split(/^unix:/);
+    const address = socket ? `unix:${resolve(folder, socket)}` : new URL(url).host;
+    return { name: directBinding(url), external: { address, http: {} } };
+  });
 }
 
 async function usesKv(workers: WorkerName[]): Promise<boolean> {
@@ -98,7 +112,12 @@ async function servicesOf(
       ...secretsFor(worker, project),
       ...(worker === "api" && { SELVEDGE_TOKEN: adminToken }),
     },
-    localServices: localServicesOf(worker, process, project),
+    localServices: [
+      ...localServicesOf(worker, process, project),
+      ...(worker === "gateway" && process === "edge" ? directOrigins(project) : []).map(
+        ({ name }) => name,
+      ),
+    ],
     assetsFolder: worker === "mcp" ? data.specs : join(bundleFolder(worker), "assets"),
     stateFolder: join(data.state, worker),
   });

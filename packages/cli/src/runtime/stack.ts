@@ -1,10 +1,12 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Config } from "@selvedge/config";
+import { type Config, isLoopback } from "@selvedge/config";
 import { prepareSpecs } from "../codemode/specs.ts";
 import { UsageError } from "../errors.ts";
 import type { Project } from "../project.ts";
 import { BACKENDS, type BackendName } from "../workers.ts";
-import { bracketed, LOOPBACK_NAMES } from "./address.ts";
+import { bracketed } from "./address.ts";
 import type { Backend } from "./backend.ts";
 import { Backends } from "./backends.ts";
 import { keepCacheWithin } from "./cache-size.ts";
@@ -12,6 +14,7 @@ import { Databases } from "./databases.ts";
 import { Gateways } from "./gateways.ts";
 import { openListener } from "./listener.ts";
 import { logLine, type OnLog } from "./log.ts";
+import { startOriginRelay } from "./origin-relay.ts";
 import { processConfig, type Site, socketPath } from "./process-config.ts";
 import { type WorkerdOptions, WorkerdProcess } from "./workerd-process.ts";
 
@@ -41,7 +44,7 @@ export interface Stack {
 
 export async function startStack(options: StackOptions): Promise<Stack> {
   const { data, adminToken, idleMs, onLog } = options;
-  const siteOf = (project: Project): Site => ({ project: completed(project), data, adminToken });
+  const siteOf = (project: Project): Site => ({ project: checked(project), data, adminToken });
   let site = siteOf(options.project);
   const { config } = site.project;
 
@@ -71,11 +74,13 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   });
   const replaceGateways = () =>
     gateways.replace(site.project.config.gateways ?? 1, RELOAD_GRACE_MS);
+  const originRelay = await startOriginRelay(socketPath(data, "ORIGIN_RELAY"), site.project.folder);
   const stopTrimming = keepCacheWithin(config.cache_mb * 1e6, data.cache);
 
   async function stop(): Promise<void> {
     listener.close();
     await gateways.stop(STOP_GRACE_MS);
+    originRelay.close();
     stopTrimming();
     await backends.close();
   }
@@ -122,10 +127,17 @@ function checkReloadable(running: Config, next: Config): void {
   if (changed) throw new UsageError(`${changed}: a change to this needs a restart`);
 }
 
-/** On loopback the admin routes answer only to loopback's names, which defeats DNS rebinding. */
-function completed(project: Project): Project {
-  const { host, admin_hosts } = project.config;
-  const onLoopback = LOOPBACK_NAMES.includes(bracketed(host));
-  const hosts = onLoopback ? [...LOOPBACK_NAMES, ...(admin_hosts ?? [])] : admin_hosts;
-  return { ...project, config: { ...project.config, admin_hosts: hosts } };
+function checked(project: Project): Project {
+  const { config, folder } = project;
+  if (!config.hosts && !isLoopback(config.host)) {
+    throw new UsageError(
+      `hosts: a server that listens on ${config.host} must name its site, as in hosts = ["example.com"] or --hosts example.com. The origin gets the visitor's Host, and may build links from it`,
+    );
+  }
+  for (const [name, { ca }] of Object.entries(config.origins)) {
+    if (ca && !existsSync(resolve(folder, ca))) {
+      throw new UsageError(`origins.${name}.ca: there is no file ${resolve(folder, ca)}`);
+    }
+  }
+  return project;
 }

@@ -4,6 +4,8 @@ import { envName } from "../fields.ts";
 export const speedtestKeys = {
   speedtest: z
     .strictObject({
+      /** Off, its routes are the site's like any other path. */
+      enabled: z.boolean().default(true),
       /** A TURN server that takes time-limited credentials, as coturn's `use-auth-secret` does. */
       turn: z
         .strictObject({
@@ -12,5 +14,5 @@ export const speedtestKeys = {
         })
         .optional(),
     })
-    .optional(),
+    .prefault({}),
 };

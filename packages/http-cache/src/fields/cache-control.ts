@@ -19,7 +19,7 @@ export function parseCacheControl(value: string | null): Directives {
   return directives;
 }
 
-export function unquote(text: string): string {
+function unquote(text: string): string {
   return /^".*"$/.test(text) ? text.slice(1, -1).replace(/\\(.)/g, "$1") : text;
 }
 

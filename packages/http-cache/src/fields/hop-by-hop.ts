@@ -13,6 +13,11 @@ const HOP_BY_HOP = new Set([
   "upgrade",
 ]);
 
+/** Whether a message's field concerns one connection. */
+export function isHopByHop(headers: Headers, name: string): boolean {
+  return HOP_BY_HOP.has(name) || splitNames(headers.get("connection")).includes(name);
+}
+
 /** A copy without the fields that concern one connection (RFC 9110, 7.6.1) or that `drop` names. */
 export function endToEndHeaders(headers: Headers, drop: (name: string) => boolean): Headers {
   const listed = splitNames(headers.get("connection"));

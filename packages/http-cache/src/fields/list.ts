@@ -33,3 +33,8 @@ export function mediaTypeOf(headers: Headers): string {
   const [type = ""] = (headers.get("content-type") ?? "").split(";", 1);
   return type.trim().toLowerCase();
 }
+
+/** A request's cookies, each as `name=value`. */
+export function cookiesOf(headers: Pick<Headers, "get">): string[] {
+  return (headers.get("cookie") ?? "").split(";").map((pair) => pair.trim());
+}

@@ -1,7 +1,7 @@
 import { CACHE_SETTINGS, purgeLog } from "@selvedge/contract/cache";
 import { appendPurge } from "@selvedge/http-cache";
 import { z } from "zod";
-import { type Feature, operation, ZONE } from "../http/index.ts";
+import { type Feature, type Operation, operation, ZONE } from "../http/index.ts";
 import { identityOf, updateDocument } from "../zone/client.ts";
 import { purgeRequest, targetsOf } from "./purge-request.ts";
 
@@ -22,4 +22,16 @@ const purge = operation({
   },
 });
 
-export const cache: Feature = { name: "Cache", operations: [purge], settings: CACHE_SETTINGS };
+const purgeByDelete: Operation = {
+  ...purge,
+  id: "zone-purge-delete",
+  method: "DELETE",
+  summary: "Purge, in the older form that Cloudflare's WordPress plugin sends",
+  description: "The same as POST.",
+};
+
+export const cache: Feature = {
+  name: "Cache",
+  operations: [purge, purgeByDelete],
+  settings: CACHE_SETTINGS,
+};

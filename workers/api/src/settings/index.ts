@@ -1,4 +1,4 @@
-import { decodeDocument, type Setting } from "@selvedge/contract/documents";
+import { decodeDocument, type Setting, timeLeft } from "@selvedge/contract/documents";
 import { allows } from "@selvedge/contract/scopes";
 import { z } from "zod";
 import type { Env } from "../env.ts";
@@ -19,16 +19,20 @@ function entrySchema<T>(value: z.ZodType<T>) {
     value,
     editable: z.boolean(),
     modified_on: z.iso.datetime().nullable(),
+    time_remaining: z.number().optional().describe("Seconds until it ends, for one that does"),
   });
 }
 
 async function readEntry<T>(env: Env, setting: Setting<T>) {
   const stored = await zoneOf(env).read(setting.name);
+  const value = decodeDocument(setting, stored);
+  const leftMs = stored && value !== setting.initial ? timeLeft(setting, stored) : 0;
   const entry = {
     id: setting.id,
-    value: decodeDocument(setting, stored),
+    value,
     editable: true,
     modified_on: stored ? new Date(stored.modifiedAt).toISOString() : null,
+    ...(setting.lastsMs && { time_remaining: Math.ceil(leftMs / 1000) }),
   };
   return new Tagged(entry, stored?.revision ?? 0);
 }

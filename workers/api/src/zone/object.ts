@@ -2,6 +2,7 @@ import { DurableObject } from "cloudflare:workers";
 import type { Grant, NewGrant } from "@selvedge/contract/agents";
 import type { ZoneIdentity } from "@selvedge/contract/api";
 import type { StoredDocument, ZoneChanges } from "@selvedge/contract/documents";
+import type { ServerReport } from "@selvedge/contract/origins";
 import { errorMessage, log, migrate } from "@selvedge/platform";
 import { newId } from "@selvedge/platform/id";
 import type { Env } from "../env.ts";
@@ -45,6 +46,8 @@ export class Zone extends DurableObject<Env> {
   readonly #tokens = new TokenTable(this.#sql);
   readonly #grants = new GrantTable(this.#sql);
   readonly #lineage = new Lineage(this.ctx.storage);
+  /** In memory alone: a gateway repeats it within a minute. */
+  #origins: ServerReport[] = [];
   #publishing: Promise<void> = Promise.resolve();
 
   constructor(ctx: DurableObjectState, env: Env) {
@@ -67,6 +70,14 @@ export class Zone extends DurableObject<Env> {
     return this.#sql
       .exec<{ zoneId: string; accountId: string; createdAt: number }>("SELECT * FROM identity")
       .one();
+  }
+
+  reportOrigins(servers: ServerReport[]): void {
+    this.#origins = servers;
+  }
+
+  originReports(): ServerReport[] {
+    return this.#origins;
   }
 
   read(name: string): StoredDocument | undefined {

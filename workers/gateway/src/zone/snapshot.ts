@@ -1,6 +1,7 @@
 import {
   decodeDocument,
   type StoredDocument,
+  timeLeft,
   type ZoneChanges,
   type ZoneDocument,
 } from "@selvedge/contract/documents";
@@ -21,7 +22,7 @@ export class ZoneSnapshot {
   /** Gives the same object until the document changes, so it can key a WeakMap. */
   read<T>(document: ZoneDocument<T>): T {
     const stored = this.#documents.get(document.name);
-    if (!stored) return document.initial;
+    if (!stored || timeLeft(document, stored) === 0) return document.initial;
     if (!decoded.has(stored)) decoded.set(stored, decodeDocument(document, stored));
     return decoded.get(stored) as T;
   }

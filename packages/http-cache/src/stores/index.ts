@@ -1,0 +1,2 @@
+export { CacheApiStore } from "./cache-api.ts";
+export { MemoryTier } from "./memory-tier.ts";

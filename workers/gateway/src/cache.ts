@@ -1,0 +1,65 @@
+import { DEFAULT_CACHE_SETTINGS, EMPTY_PURGE_LOG, PurgeIndex } from "@selvedge/http-cache";
+import { type Answer, Cache } from "@selvedge/http-cache/engine";
+import { CacheApiStore, MemoryTier } from "@selvedge/http-cache/stores";
+import { bodyMemory } from "./memory.ts";
+import type { Visit } from "./visit.ts";
+
+/**
+ * Names a response's bytes, if they are those of a stored entry. A stage that changes the body
+ * must change this too. It is removed before the response leaves.
+ */
+export const BODY_ID_HEADER = "selvedge-body";
+
+const CACHE_API_MEMORY = { bytes: 8 * 2 ** 20, maxAgeMs: 1000 };
+const KEEP_FOR_GOOD = "public, max-age=31536000";
+const MAKER_TIMEOUT_MS = 120_000;
+const NO_PURGES = new PurgeIndex(EMPTY_PURGE_LOG);
+const NO_FIELDS = new Headers();
+
+let instance: Cache | undefined;
+
+/** This isolate's cache. */
+export function cacheOf(_: Pick<Visit, "env" | "config">): Cache {
+  const clock = () => Date.now();
+  instance ??= new Cache(
+    new MemoryTier(new CacheApiStore(caches), clock, CACHE_API_MEMORY),
+    clock,
+    bodyMemory,
+  );
+  return instance;
+}
+
+/** An ID for an answer's bytes, if they are likely to be served again. */
+export function bodyIdOf({ entry, upstream }: Answer): string | undefined {
+  return entry && (entry.response.ttl > 0 || upstream?.status === 304) ? entry.id : undefined;
+}
+
+/**
+ * Makes something from a stored body once, and keeps it in the cache. The key must hold the body's
+ * ID, so that the result can never be out of date. One with `Cache-Control: no-store` is not kept.
+ */
+export function memoize(visit: Visit, key: string, make: () => Promise<Response>): Promise<Answer> {
+  const { url, ctx } = visit;
+  return cacheOf(visit).fetch({
+    settings: DEFAULT_CACHE_SETTINGS,
+    overrides: {},
+    method: "GET",
+    host: url.hostname,
+    request: { url, headers: NO_FIELDS },
+    fields: NO_FIELDS,
+    key,
+    variant: "",
+    urls: [],
+    madeFrom: [],
+    isLikelyStorable: true,
+    purges: NO_PURGES,
+    readTimeoutMs: MAKER_TIMEOUT_MS,
+    async upstream() {
+      const response = await make();
+      const { headers } = response;
+      if (!headers.has("cache-control")) headers.set("cache-control", KEEP_FOR_GOOD);
+      return { response };
+    },
+    waitUntil: (work) => ctx.waitUntil(work),
+  });
+}

@@ -1,0 +1,16 @@
+/** The only codings that the origin is offered, under the names that the runtime has for them. */
+const COMPRESSION_FORMATS = new Map([
+  ["gzip", "gzip"],
+  ["br", "brotli"],
+]);
+
+export function isDecodable(headers: Headers): boolean {
+  const coding = headers.get("content-encoding");
+  return coding === null || COMPRESSION_FORMATS.has(coding);
+}
+
+export function decoded(body: ReadableStream | null, headers: Headers): ReadableStream | null {
+  const format = COMPRESSION_FORMATS.get(headers.get("content-encoding") ?? "");
+  // The runtime's types do not list "brotli" yet.
+  return body && format ? body.pipeThrough(new DecompressionStream(format as "gzip")) : body;
+}

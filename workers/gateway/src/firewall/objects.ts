@@ -1,1 +1,0 @@
-export { RateCounters } from "./rate-counters.ts";

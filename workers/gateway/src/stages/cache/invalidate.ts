@@ -1,0 +1,29 @@
+import {
+  changesOf,
+  keyedUrl,
+  marksOf,
+  type ResponseHead,
+  staticTypeOf,
+} from "@selvedge/http-cache";
+import { cacheOf } from "../../cache.ts";
+import type { RoutedVisit } from "../../visit.ts";
+import { configurationOf, keyOf } from "./lookup.ts";
+
+/** Makes obsolete whatever a successful unsafe request has changed. */
+export async function invalidate(visit: RoutedVisit, response: ResponseHead): Promise<void> {
+  const { request, route } = visit;
+  const { method, headers } = request;
+  const changes = changesOf({ method, url: route.url, headers }, response);
+  if (changes.length === 0) return;
+
+  const cache = cacheOf(visit);
+  const configuration = configurationOf(visit);
+  const targets = changes.map(({ url }) => (url === route.url ? route.target : url));
+  // Forms are posted far too often to log, and no image is made from their pages.
+  const logged = changes.filter(({ url }) => method !== "POST" || staticTypeOf(url.pathname));
+  await cache.invalidate({
+    host: visit.url.hostname,
+    keys: targets.map((target) => keyOf(visit, keyedUrl(configuration, target))),
+    marks: marksOf(logged, cache.changeTime),
+  });
+}

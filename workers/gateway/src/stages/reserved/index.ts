@@ -1,0 +1,62 @@
+import {
+  OAUTH_PATH,
+  RESOURCE_METADATA_PATH,
+  SERVER_METADATA_PATH,
+} from "@selvedge/contract/agents";
+import { API_BASE_PATH } from "@selvedge/contract/api";
+import { servesAdminPages, servesApi, servesSite } from "../../hosts.ts";
+import type { Handler, Stage, Visit } from "../../visit.ts";
+import { serveApi, serveMcp } from "./admin.ts";
+import { forward, refusal } from "./forward.ts";
+import { serveHealth } from "./health.ts";
+import { speedRoute } from "./speed.ts";
+
+const WRONG_HOST = 10_403;
+
+/** Answers Selvedge's own routes. Every other path belongs to the site. */
+export const reserved: Stage = (visit, next) => {
+  const path = visit.url.pathname;
+  if (path === "/_edge/health") return serveHealth(visit);
+  const admin = adminRoute(visit, path);
+  if (admin) return admin(visit);
+  if (servesSite(visit)) return (publicRoute(visit, path) ?? next)(visit);
+  if (!servesAdminPages(visit)) return misdirected(visit);
+  // The dashboard's image playground and speed test work on its own host too.
+  return (publicRoute(visit, path) ?? (isOwnImage(path) ? next : misdirected))(visit);
+};
+
+const serveFile: Handler = (visit) => forward(visit, "API");
+const serveOAuth: Handler = (visit) => forward(visit, "MCP");
+
+const misdirected: Handler = async () =>
+  new Response("421 Misdirected Request: this server has no site with that name.\n", {
+    status: 421,
+    headers: { "cache-control": "no-store" },
+  });
+
+const wrongHost: Handler = async () =>
+  refusal(403, WRONG_HOST, "This page answers only on loopback and on the hosts in admin_hosts");
+
+/** On any other host, such a path is the site's, or is refused. */
+function adminRoute(visit: Visit, path: string): Handler | undefined {
+  if (path === "/mcp") return servesApi(visit) ? serveMcp : undefined;
+  if (isUnder(API_BASE_PATH, path)) return servesApi(visit) ? serveApi : undefined;
+  const isOAuth =
+    path === RESOURCE_METADATA_PATH || path === SERVER_METADATA_PATH || isUnder(OAUTH_PATH, path);
+  return isOAuth && servesAdminPages(visit) ? serveOAuth : undefined;
+}
+
+function publicRoute(visit: Visit, path: string): Handler | undefined {
+  const speed = speedRoute(visit, path);
+  // Images are the site's traffic: they pass the firewall and are cached and recorded.
+  if (speed || !isUnder("/_edge", path) || isOwnImage(path)) return speed;
+  return isUnder("/_edge/assets", path) || servesAdminPages(visit) ? serveFile : wrongHost;
+}
+
+function isOwnImage(path: string): boolean {
+  return isUnder("/_edge/image", path);
+}
+
+function isUnder(prefix: string, path: string): boolean {
+  return path.startsWith(prefix) && (path.length === prefix.length || path[prefix.length] === "/");
+}

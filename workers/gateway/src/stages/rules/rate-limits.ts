@@ -1,0 +1,72 @@
+import type { CompiledLimit, CompiledRule, Rule, rateLimits } from "@selvedge/rules";
+import { digest, replica, syncSoon } from "./counter-sync.ts";
+import { type Inspection, recordMatch } from "./inspection.ts";
+import { refuse } from "./refusals.ts";
+
+/** Longer values are kept as a digest, so that a client cannot fill memory with its headers. */
+const MAX_PLAIN_KEY_LENGTH = 128;
+/** The highest cost that an origin can give one response, as on Cloudflare. */
+const MAX_RESPONSE_SCORE = 1_000_000;
+
+/** A count that waits for the response. */
+export interface Deferred {
+  readonly key: string;
+  readonly limit: CompiledLimit;
+}
+
+/** Answers with a refusal, or with the counts to make once the response is known. */
+export async function applyRateLimits(
+  inspection: Inspection,
+  rules: readonly CompiledRule<typeof rateLimits>[],
+): Promise<Response | Deferred[]> {
+  const { visit, facts } = inspection;
+  const now = facts.request.time;
+  const deferred: Deferred[] = [];
+  for (const { rule, matches, limit } of rules) {
+    const applies = matches(facts);
+    if (!applies && !limit.counts) continue;
+    const countsNow = !limit.countsResponses && (limit.counts?.(facts) ?? true);
+    if (!applies && !countsNow && !limit.countsResponses) continue;
+
+    const identity = limit.identify(facts);
+    const isLong = identity.length > MAX_PLAIN_KEY_LENGTH;
+    const key = counterKey(rule, isLong ? await digest(identity) : identity);
+    const decision = applies ? replica.check(key, limit.policy, now, Number(countsNow)) : undefined;
+    if (decision?.allowed === false) {
+      recordMatch(inspection, "ratelimit", rule);
+      syncSoon(visit);
+      if (rule.action === "block") return refuse(visit, rule, decision.retryAfterSeconds);
+      continue;
+    }
+    if (limit.countsResponses) deferred.push({ key, limit });
+    if (applies || countsNow) {
+      // A count of 0 is reported too: the answer is how this isolate hears what others counted.
+      replica.count(key, limit.policy, now, Number(countsNow));
+      syncSoon(visit);
+    }
+  }
+  return deferred;
+}
+
+export function countResponse(
+  { visit, facts }: Inspection,
+  deferred: readonly Deferred[],
+  response: Response,
+): void {
+  facts.response = response;
+  const askedOrigin = visit.trace.seen.originMs !== undefined;
+  for (const { key, limit } of deferred) {
+    const { requests_to_origin, score_response_header_name: header } = limit.settings;
+    if ((requests_to_origin && !askedOrigin) || limit.counts?.(facts) === false) continue;
+    const cost = header ? Number(response.headers.get(header)) : 1;
+    if (Number.isInteger(cost) && cost >= 1 && cost <= MAX_RESPONSE_SCORE) {
+      replica.count(key, limit.policy, Date.now(), cost);
+    }
+  }
+  syncSoon(visit);
+}
+
+/** With the version in the key, editing a rule releases every client that it holds. */
+function counterKey({ id, version }: Rule, identity: string): string {
+  return `${id}/${version}/${identity}`;
+}

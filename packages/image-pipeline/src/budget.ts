@@ -4,32 +4,31 @@
  * highest quality, stops at the hard limit of the module concerned.
  */
 
+import { tooLarge } from "./bytes.ts";
 import { decodingScale, FULL_SIZE, stripHeight } from "./decode.ts";
-import { type Encoding, FRUGAL_WEBP_AREA } from "./encode.ts";
 import { ENGINE_NAMES, type Engines, type MemoryNeeds } from "./engine/engines.ts";
+import type { Encoding } from "./formats/format.ts";
+import { outputFor } from "./formats/index.ts";
+import { SYMBOL_COST } from "./formats/jpeg.ts";
 import { areaOf, turnSize } from "./geometry/orientation.ts";
 import { MAX_MODULE_MEMORY, MEMORY_BUDGET } from "./limits.ts";
 import type { Job, Layer } from "./plan.ts";
-import { type Source, tooLarge } from "./source.ts";
+import type { Source } from "./source.ts";
 
 const MIB = 2 ** 20;
 const RGBA = 4;
 /** The core module's stack, tables and colour transforms. */
 const CORE_BASE = 3 * MIB;
-/** jSquash's modules start with this much. */
-const CODEC_MINIMUM = 16 * MIB;
-
-/** A codec's memory, when it needs `baseMib` whatever it is given and `bytes` for this picture. */
-const codec = (baseMib: number, bytes: number) => Math.max(CODEC_MINIMUM, baseMib * MIB + bytes);
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 /** For decoding these files, one after another, with nothing kept of them. */
 function decodingNeeds(sources: Source[]): { core: number; buffers: number } {
-  const pieces = sources.flatMap(({ file, av1 }) => [file, ...(av1?.pieces ?? [])]);
+  // A profile's tables take several times its size once they are parsed.
+  const memory = sources.map(({ decoder, profile }) => decoder.memory + 6 * (profile?.length ?? 0));
   return {
-    core: CORE_BASE + Math.max(...sources.map(({ decoderMemory }) => decoderMemory)),
-    buffers: sum(pieces.map(({ length }) => length)),
+    core: CORE_BASE + Math.max(...memory),
+    buffers: sum(sources.map(({ file }) => file.length)),
   };
 }
 
@@ -57,57 +56,27 @@ function streamingMemory(layer: Layer): number {
   );
 }
 
-/** Bytes for each pixel in the JPEG of a detailed photograph. */
-const jpegDensity = (quality: number) =>
-  quality <= 85 ? 0.3 : quality <= 92 ? 0.45 : quality <= 96 ? 0.6 : 1.4;
-/** Each byte of a JPEG holds about two symbols, which wait in two bytes each until it is written. */
-const SYMBOL_COST = 4;
-
-/** Bytes for each pixel that an encoder takes in the core module, and that its file takes. */
-function encodingCost(
-  { format, quality, held }: Encoding,
-  animated: boolean,
-): [core: number, file: number] {
-  switch (format) {
-    case "jpeg":
-    case "baseline-jpeg":
-      return [SYMBOL_COST * jpegDensity(quality), jpegDensity(quality)];
-    case "png":
-      return [held ? 1 : 0, 1.5];
-    case "gif":
-      return [animated ? 14 : 2, 0.7];
-    case "webp":
-      return [animated ? RGBA : 0, quality === 100 ? 1 : 0.15];
-    case "avif":
-      return [0, 0.15];
-  }
-}
-
-function webpCost({ quality, translucent }: Encoding, area: number): number {
-  if (quality === 100) return 54;
-  if (translucent) return 32;
-  return area >= FRUGAL_WEBP_AREA ? 11 : quality > 92 ? 18 : 13;
-}
-
 export function jobNeeds(job: Job, encoding: Encoding): MemoryNeeds {
   const { main, overlays, frames } = job;
-  const { format, held, translucent } = encoding;
+  const { format, held } = encoding;
   const layers = [main, ...overlays];
   const decoding = decodingNeeds(layers.map(({ source }) => source));
   const heldArea = sum((held ? layers : overlays).map(({ layout }) => areaOf(layout.size)));
-  const area = areaOf(main.layout.size);
-  const [encoder, file] = encodingCost(encoding, frames > 1);
+  const {
+    core = 0,
+    buffers = 0,
+    ...codecs
+  } = outputFor(format).writer.memory(encoding, main.layout.size, frames > 1);
   return {
-    core: decoding.core + sum(layers.map(streamingMemory)) + RGBA * heldArea + encoder * area,
-    webpEncoder: format === "webp" ? codec(2, webpCost(encoding, area) * area) : 0,
-    avifEncoder: format === "avif" ? codec(14, (translucent ? 48 : 30) * area) : 0,
+    ...codecs,
+    core: decoding.core + sum(layers.map(streamingMemory)) + RGBA * heldArea + core,
     // The result is there in pieces, and then joined.
-    buffers: decoding.buffers + 2 * file * area,
+    buffers: decoding.buffers + 2 * buffers,
   };
 }
 
-export const transcodingNeeds = ({ file, decoderMemory }: Source): MemoryNeeds => ({
-  core: CORE_BASE + decoderMemory + SYMBOL_COST * file.length,
+export const transcodingNeeds = ({ file, decoder }: Source): MemoryNeeds => ({
+  core: CORE_BASE + decoder.memory + SYMBOL_COST * file.length,
   buffers: 3 * file.length,
 });
 
@@ -126,8 +95,7 @@ export function reserve(engines: Engines, needs: MemoryNeeds, task: string): voi
   engines.makeRoom(needs);
 }
 
-const nameOf = ({ width, height, format }: Source) =>
-  `the ${width}x${height} ${format.toUpperCase()}`;
+const nameOf = ({ width, height, format }: Source) => `the ${width}x${height} ${format.name}`;
 
 export function reserveForDecoding(engines: Engines, source: Source): void {
   reserve(engines, decodingNeeds([source]), `Decoding ${nameOf(source)}`);
@@ -135,6 +103,10 @@ export function reserveForDecoding(engines: Engines, source: Source): void {
 
 export function reserveForJob(engines: Engines, job: Job, encoding: Encoding): void {
   const { source, layout } = job.main;
+  const { format, writer } = outputFor(encoding.format);
+  if (Math.max(layout.size.width, layout.size.height) > writer.maxSide) {
+    throw tooLarge(`A side of a ${format.name} can have ${writer.maxSide} pixels at most`);
+  }
   const task = `Making ${layout.size.width}x${layout.size.height} pixels from ${nameOf(source)}`;
   reserve(engines, jobNeeds(job, encoding), task);
 }

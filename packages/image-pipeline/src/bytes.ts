@@ -1,7 +1,24 @@
 import { ImageError } from "@selvedge/image-url";
+import { MAX_RESULT_BYTES } from "./limits.ts";
 
 export const corrupt = (reason: string, cause?: unknown) =>
   new ImageError("decodeFailed", `The image could not be decoded: ${reason}`, { cause });
+
+export const unsupported = (kind: string) =>
+  new ImageError("unsupportedFormat", `Not supported: ${kind}`);
+
+export const tooLarge = (message: string) => new ImageError("imageTooLarge", message);
+
+export function checkResultLength(length: number): void {
+  if (length > MAX_RESULT_BYTES)
+    throw tooLarge(`The result is over the limit of ${MAX_RESULT_BYTES / 1e6} MB`);
+}
+
+/** The offset and length of `part`, which is a view of `file`. */
+export const rangeIn = (file: Uint8Array, part: Uint8Array) => [
+  part.byteOffset - file.byteOffset,
+  part.length,
+];
 
 /** One byte for each character, for tags and signatures. */
 export const latin1 = (text: string) => Uint8Array.from(text, (char) => char.charCodeAt(0));

@@ -1,9 +1,13 @@
 import { DEFAULT_QUALITY } from "@selvedge/image-url";
 import { fitsInMemory, jobNeeds, reserveForDecoding } from "./budget.ts";
+import { isWideGamut } from "./colour/profile.ts";
 import { isOpaque } from "./decode.ts";
-import type { Encoding } from "./encode.ts";
 import type { Engines } from "./engine/engines.ts";
+import type { Encoding } from "./formats/format.ts";
+import { gif } from "./formats/gif.ts";
+import { outputFor } from "./formats/index.ts";
 import { suitsProgressive } from "./formats/jpeg.ts";
+import { png } from "./formats/png.ts";
 import { areaOf } from "./geometry/orientation.ts";
 import { addsTransparency, type Job, mayBeTranslucent } from "./plan.ts";
 
@@ -12,6 +16,7 @@ const MAX_HELD_JPEG_AREA = 4_000_000;
 
 export function encodingAs(job: Job, format: Encoding["format"]): Encoding {
   const {
+    source,
     edits: { quality },
     layout: { size },
   } = job.main;
@@ -21,6 +26,7 @@ export function encodingAs(job: Job, format: Encoding["format"]): Encoding {
     palette: quality !== undefined && quality < 100,
     held: true,
     translucent: mayBeTranslucent(job),
+    p3: outputFor(format).writer.carriesP3 && isWideGamut(source.profile),
   };
   if (job.frames > 1 || format === "gif") return encoding;
   const gains = format === "png" || (format.endsWith("jpeg") && areaOf(size) <= MAX_HELD_JPEG_AREA);
@@ -46,7 +52,6 @@ export function fittingEncoding(
 /** The format that every client shows: the source's own, if it is one, and can hold the result. */
 export function classicFormat(job: Job, opaque = !mayBeTranslucent(job)): Encoding["format"] {
   const { format } = job.main.source;
-  if (job.frames > 1) return "gif";
-  if (format === "gif" || format === "png") return format;
-  return opaque ? "jpeg" : "png";
+  if (job.frames > 1 || format === gif) return "gif";
+  return opaque && format !== png ? "jpeg" : "png";
 }

@@ -1,5 +1,4 @@
 import type { ColourTrim, FocalPoint, Size } from "@selvedge/image-url";
-import { concat, corrupt } from "./bytes.ts";
 import { type Core, colourWord, type Picture, WHITE } from "./engine/core.ts";
 import type { Engines } from "./engine/engines.ts";
 import { fit } from "./geometry/fit.ts";
@@ -20,9 +19,9 @@ const MAX_STRIPS = 4;
 
 export const FULL_SIZE = 8;
 
-/** The size at which to decode `source` for `view`, in eighths. Only JPEG can shrink on load. */
+/** The size at which to decode `source` for `view`, in eighths. */
 export function decodingScale(source: Source, { region, size, orientation }: View): number {
-  if (source.format !== "jpeg") return FULL_SIZE;
+  if (!source.decoder.shrinks) return FULL_SIZE;
   const target = turnSize(size, orientation);
   const scale = Math.max(target.width / region.width, target.height / region.height);
   return Math.min(Math.ceil(FULL_SIZE * scale * MIN_FILTERED_SHRINK), FULL_SIZE);
@@ -34,28 +33,29 @@ export function stripHeight({ size, orientation }: View): number {
   return Math.ceil(size.height / Math.min(Math.ceil((4 * areaOf(size)) / STRIP_BYTES), MAX_STRIPS));
 }
 
-/** Starts to read `source` from its first frame. Pictures of the last one must be held or used up. */
-export function openSource(engines: Engines, source: Source, eighths = FULL_SIZE): void {
+/**
+ * Starts to read `source` from its first frame, into sRGB, Display P3, or its own colour space.
+ * Pictures of the last one must be held or used up.
+ */
+export function openSource(
+  engines: Engines,
+  { file, decoder, profile }: Source,
+  eighths = FULL_SIZE,
+  colours: "srgb" | "p3" | "own" = "srgb",
+): void {
   const core = engines.get("core");
-  const { format, av1 } = source;
-  core.file = av1 ? concat(av1.pieces) : source.file;
-  if (av1) core.call("open_avif", ...av1.structure);
-  else if (format === "jpeg") core.call("open_jpeg", eighths);
-  else if (format !== "avif") core.call(`open_${format}`);
+  core.inputs = [file, new Uint8Array(Uint32Array.from(decoder.layout ?? []).buffer), profile];
+  core.call(decoder.open, eighths);
+  if (colours !== "own") core.call("convert_colours", Number(colours === "p3"));
 }
 
-/** The AV1 decoder panics on some damaged data, where it should give an error. */
 function atNextFrame(engines: Engines): Core {
   const core = engines.get("core");
-  try {
-    core.call("next_frame");
-    return core;
-  } catch (cause) {
-    throw cause instanceof WebAssembly.RuntimeError ? corrupt("its data is damaged", cause) : cause;
-  }
+  core.call("next_frame");
+  return core;
 }
 
-/** The next frame of the open source, in sRGB. The one before must be held or used up. */
+/** The next frame of the open source. The one before must be held or used up. */
 export function readFrame(engines: Engines, view: View): Picture {
   const { region, size, orientation } = view;
   const { width, height } = turnSize(size, orientation);

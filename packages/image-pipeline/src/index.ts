@@ -1,4 +1,4 @@
-export { avifQuality } from "./encode.ts";
+export { avifQuality } from "./engine/codecs.ts";
 export type { ImageModules } from "./engine/engines.ts";
 export * from "./limits.ts";
 export { ImagePipeline } from "./pipeline.ts";

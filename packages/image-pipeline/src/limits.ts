@@ -1,9 +1,9 @@
 const MIB = 2 ** 20;
 
-/** Pixels in a source, or in all the frames of an animation together. */
+/** Pixels in a source or a result, or in all the frames of an animation together. */
 export const MAX_SOURCE_AREA = 100_000_000;
-/** Pixels along a side of a JPEG, PNG or GIF source, and of any result. */
-export const MAX_SIDE = 12_000;
+/** Bytes in an ICC profile that is applied, and in XMP that is read. Print profiles reach 3 MB. */
+export const MAX_METADATA_BYTES = 4 * MIB;
 /** Pixels in all frames, read or written. A larger source animation is passed on as it is. */
 export const MAX_ANIMATION_AREA = 50_000_000;
 /** Frames in an animation: each costs an encoder's start-up, however small it is. */

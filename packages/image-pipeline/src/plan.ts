@@ -8,12 +8,13 @@ import {
   type Transform,
 } from "@selvedge/image-url";
 import { reserveForDecoding } from "./budget.ts";
+import { tooLarge } from "./bytes.ts";
 import { findContent, findSubject } from "./decode.ts";
 import type { Engines } from "./engine/engines.ts";
 import { type Layout, layOut } from "./geometry/layout.ts";
 import { areaOf } from "./geometry/orientation.ts";
-import { MAX_ANIMATION_AREA, MAX_FRAMES, MAX_SIDE, MAX_SOURCE_AREA } from "./limits.ts";
-import { type Source, tooLarge } from "./source.ts";
+import { MAX_ANIMATION_AREA, MAX_FRAMES, MAX_SOURCE_AREA } from "./limits.ts";
+import type { Source } from "./source.ts";
 
 /** One picture of a job, the main one or an overlay, with all that will be done to it. */
 export interface Layer<Options extends Edits = Edits> {
@@ -67,8 +68,10 @@ function planLayer<Options extends Edits>(
     },
   });
   const { width, height } = layout.size;
-  if (Math.max(width, height) > MAX_SIDE) {
-    throw tooLarge(`A result of ${width}x${height} is over the limit of ${MAX_SIDE} pixels a side`);
+  if (areaOf(layout.size) > MAX_SOURCE_AREA) {
+    throw tooLarge(
+      `A result of ${width}x${height} is over the limit of ${MAX_SOURCE_AREA / 1e6} megapixels`,
+    );
   }
   if (frames > 1 && frames * areaOf(layout.size) > MAX_ANIMATION_AREA) {
     throw tooLarge(

@@ -2,7 +2,9 @@
 
 import type { PolishOptions, Transform, TransformedImage } from "@selvedge/image-url";
 import type { Engines } from "./engine/engines.ts";
-import { pngTraits } from "./formats/png.ts";
+import { gif } from "./formats/gif.ts";
+import { jpeg } from "./formats/jpeg.ts";
+import { isDeepPng, png } from "./formats/png.ts";
 import { framesToKeep, isTooLongToTransform, planJob } from "./plan.ts";
 import { produceIfItFits } from "./produce.ts";
 import { recodeJpeg, recodePng } from "./recode.ts";
@@ -25,23 +27,23 @@ function attemptsFor(
   source: Source,
   { webp }: PolishOptions,
 ): Record<PolishOptions["mode"], Attempt[]> {
-  const losslessWebp = webp ? [() => convert(engines, source, "webp", 100)] : [];
+  // Converting from a profile rounds, and loses the colours that are out of reach.
+  const losslessWebp = webp && !source.profile ? [() => convert(engines, source, "webp", 100)] : [];
   const lossyWebp = webp ? [() => convert(engines, source, "webp")] : [];
   switch (source.format) {
-    case "jpeg":
+    case jpeg:
       return {
         lossless: [() => recodeJpeg(engines, source)],
         lossy: [() => convert(engines, source, "jpeg"), ...lossyWebp],
       };
-    case "png": {
-      const { deep, plainSrgb } = pngTraits(source.file);
+    case png: {
       const asPng = source.animation ? [] : [() => recodePng(engines, source)];
       return {
-        lossless: deep ? [] : [...asPng, ...(plainSrgb ? losslessWebp : [])],
+        lossless: isDeepPng(source.file) || source.isHdr ? [] : [...asPng, ...losslessWebp],
         lossy: lossyWebp,
       };
     }
-    case "gif":
+    case gif:
       return { lossless: losslessWebp, lossy: lossyWebp };
     default:
       return { lossless: [], lossy: [] };
@@ -69,7 +71,8 @@ export function polishImage(
 ): TransformedImage | undefined {
   const attempts = attemptsFor(engines, source, options);
   const lossless = smallest(engines, attempts.lossless, source.file.length);
-  if (options.mode === "lossless") return lossless;
+  // New pixels would have no HDR.
+  if (options.mode === "lossless" || source.isHdr) return lossless;
   const toBeat = (lossless?.bytes ?? source.file).length * (1 - MIN_LOSSY_SAVING);
   return smallest(engines, attempts.lossy, toBeat) ?? lossless;
 }

@@ -3,8 +3,10 @@
 import type { TransformedImage } from "@selvedge/image-url";
 import { reserveForJob } from "./budget.ts";
 import { classicFormat, encodingAs, fittingEncoding } from "./choose-format.ts";
-import { type Encoding, encodeAnimatedWebp, encodeGif, encodeStill } from "./encode.ts";
+import { displayP3 } from "./colour/profile.ts";
 import type { Engines } from "./engine/engines.ts";
+import type { Encoding } from "./formats/format.ts";
+import { outputFor } from "./formats/index.ts";
 import { selectMetadata } from "./metadata/policy.ts";
 import type { Job } from "./plan.ts";
 import { startRendering } from "./render.ts";
@@ -13,24 +15,24 @@ import { toResult } from "./result.ts";
 /** With no `requested` encoding, a classic one is used, which may depend on the finished pixels. */
 export function produce(engines: Engines, job: Job, requested?: Encoding): TransformedImage {
   const { source, edits, layout } = job.main;
-  const finish = (file: Uint8Array, { format }: Encoding) =>
-    toResult(file, format, layout.size, selectMetadata(source, edits.metadata));
+  const finish = (file: Uint8Array, { format, p3 }: Encoding) =>
+    toResult(file, format, layout.size, {
+      ...selectMetadata(source, edits.metadata),
+      profile: p3 ? displayP3() : undefined,
+    });
   const expected = requested ?? encodingAs(job, classicFormat(job));
   reserveForJob(engines, job, expected);
-  const nextFrame = startRendering(engines, job);
-  if (source.animation && job.frames > 1) {
-    const file =
-      expected.format === "webp"
-        ? encodeAnimatedWebp(engines, nextFrame, source.animation, expected.quality)
-        : encodeGif(engines, nextFrame, source.animation);
-    return finish(file, expected);
+  const nextFrame = startRendering(engines, job, expected.p3);
+  const { writer } = outputFor(expected.format);
+  if (writer.animation && source.animation && job.frames > 1) {
+    return finish(writer.animation(engines, nextFrame, source.animation, expected), expected);
   }
   const core = engines.get("core");
   const picture = nextFrame();
   if (expected.held) core.call("hold", picture.handle);
   const encoding =
     requested ?? encodingAs(job, classicFormat(job, core.call("is_opaque", picture.handle) === 1));
-  return finish(encodeStill(engines, picture, encoding), encoding);
+  return finish(outputFor(encoding.format).writer.still(engines, picture, encoding), encoding);
 }
 
 /** Nothing if the job is too large for `format`, whether that is foreseen or found on the way. */

@@ -1,29 +1,29 @@
 /** Results whose pixels are exactly those of the source. */
 
-import { MEDIA_TYPES, type MetadataPolicy, type TransformedImage } from "@selvedge/image-url";
+import type { MetadataPolicy, TransformedImage } from "@selvedge/image-url";
 import { reserve, reserveForJob, transcodingNeeds } from "./budget.ts";
+import { checkResultLength } from "./bytes.ts";
 import { encodingAs } from "./choose-format.ts";
-import { openSource, readFrame } from "./decode.ts";
-import { encodeStill } from "./encode.ts";
+import { FULL_SIZE, openSource, readFrame } from "./decode.ts";
 import type { Engines } from "./engine/engines.ts";
-import { CONTAINERS } from "./formats/index.ts";
-import { copyJpegProfile, suitsProgressive } from "./formats/jpeg.ts";
+import { outputFor } from "./formats/index.ts";
+import { copyJpegProfile, jpeg, suitsProgressive } from "./formats/jpeg.ts";
+import { copyGainMap } from "./formats/jpeg-gain-map.ts";
 import { copyPngColourSpace } from "./formats/png.ts";
 import { turnSize } from "./geometry/orientation.ts";
 import { selectMetadata, selectUnturnedMetadata } from "./metadata/policy.ts";
 import { planJob } from "./plan.ts";
 import { toResult } from "./result.ts";
-import { checkResultLength, type Source } from "./source.ts";
+import type { Source } from "./source.ts";
 
 /** A PNG, GIF or WebP as it is, but for its metadata. */
 export function passOn(source: Source, policy?: MetadataPolicy): TransformedImage {
   checkResultLength(source.file.length);
   return {
-    bytes: CONTAINERS[source.format].withMetadata(
+    bytes:
+      source.format.withMetadata?.(source.file, selectUnturnedMetadata(source, policy)) ??
       source.file,
-      selectUnturnedMetadata(source, policy),
-    ),
-    contentType: MEDIA_TYPES[source.format],
+    contentType: source.format.mediaType,
     ...turnSize(source, source.orientation),
     warnings: [],
   };
@@ -39,14 +39,14 @@ export function recodeJpeg(
   reserve(engines, transcodingNeeds(source), task);
   const core = engines.get("core");
   const progressive = suitsProgressive(source);
-  core.file = source.file;
+  core.inputs = [source.file];
   const recoded = core.outputOf(() => core.call("transcode_jpeg", Number(progressive)));
-  return toResult(
+  const file = jpeg.withMetadata(
     copyJpegProfile(source.file, recoded),
-    progressive ? "jpeg" : "baseline-jpeg",
-    turnSize(source, source.orientation),
     selectUnturnedMetadata(source, policy),
   );
+  const format = progressive ? "jpeg" : "baseline-jpeg";
+  return toResult(copyGainMap(source.file, file), format, turnSize(source, source.orientation), {});
 }
 
 /** A still PNG of at most 8 bits, in its smallest colour type and its own colour space. */
@@ -54,10 +54,12 @@ export function recodePng(engines: Engines, source: Source): TransformedImage | 
   const job = planJob(engines, source, {}, []);
   const encoding = encodingAs(job, "png");
   reserveForJob(engines, job, encoding);
-  openSource(engines, source);
-  engines.get("core").call("ignore_profile");
+  openSource(engines, source, FULL_SIZE, "own");
   const picture = readFrame(engines, job.main.layout.view);
   if (encoding.held) engines.get("core").call("hold", picture.handle);
-  const file = copyPngColourSpace(source.file, encodeStill(engines, picture, encoding));
+  const file = copyPngColourSpace(
+    source.file,
+    outputFor("png").writer.still(engines, picture, encoding),
+  );
   return file && toResult(file, "png", picture, selectMetadata(source));
 }

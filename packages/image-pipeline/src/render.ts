@@ -1,6 +1,7 @@
 /** The order of the steps between decoding and encoding. */
 
 import { COMPOSITES, type Colour, type Overlay, type Size } from "@selvedge/image-url";
+import { toDisplayP3 } from "./colour/profile.ts";
 import { decodingScale, openSource, readFrame } from "./decode.ts";
 import { type Core, colourWord, type Picture, WHITE } from "./engine/core.ts";
 import type { Engines } from "./engine/engines.ts";
@@ -45,18 +46,12 @@ function finish(
   core: Core,
   frame: Picture,
   { edits, layout }: Layer,
+  p3: boolean,
   drawOverlays?: (base: Picture) => void,
 ): Picture {
-  const {
-    blur,
-    sharpen,
-    brightness = 1,
-    contrast = 1,
-    gamma = 1,
-    saturation = 1,
-    background,
-    border,
-  } = edits;
+  const { blur, sharpen, brightness = 1, contrast = 1, gamma = 1, saturation = 1, border } = edits;
+  const inGamut = (colour: Colour) => (p3 ? toDisplayP3(colour) : colour);
+  const background = edits.background && inGamut(edits.background);
   if (blur) core.call("blur", frame.handle, blur * SIGMA_PER_RADIUS);
   if (sharpen)
     core.call("sharpen", frame.handle, sharpen.sigma ?? 0, sharpen.amount, sharpen.threshold);
@@ -68,7 +63,7 @@ function finish(
   const padded = extend(core, frame, canvas, left, top, background ?? WHITE);
   drawOverlays?.(padded);
   return border
-    ? extend(core, padded, layout.size, border.left, border.top, border.colour)
+    ? extend(core, padded, layout.size, border.left, border.top, inGamut(border.colour))
     : padded;
 }
 
@@ -76,13 +71,17 @@ function finish(
  * Gives a function that makes the next finished frame, to be called `frames` times at most.
  * Each must be held or used up before the next.
  */
-export function startRendering(engines: Engines, { main, overlays, frames }: Job): () => Picture {
+export function startRendering(
+  engines: Engines,
+  { main, overlays, frames }: Job,
+  p3: boolean,
+): () => Picture {
   const core = engines.get("core");
   const open = ({ source, layout }: Layer) =>
-    openSource(engines, source, decodingScale(source, layout.view));
+    openSource(engines, source, decodingScale(source, layout.view), p3 ? "p3" : "srgb");
   const drawn = overlays.map((layer) => {
     open(layer);
-    const picture = finish(core, readFrame(engines, layer.layout.view), layer);
+    const picture = finish(core, readFrame(engines, layer.layout.view), layer, p3);
     core.call("hold", picture.handle);
     return { picture, overlay: layer.edits };
   });
@@ -92,7 +91,7 @@ export function startRendering(engines: Engines, { main, overlays, frames }: Job
     const frame = readFrame(engines, main.layout.view);
     // The encoder can then have the memory of the decoder.
     if (--left === 0) core.call("close_source");
-    return finish(core, frame, main, (base) => {
+    return finish(core, frame, main, p3, (base) => {
       for (const { picture, overlay } of drawn) draw(core, base, picture, overlay);
     });
   };

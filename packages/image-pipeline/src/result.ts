@@ -1,9 +1,8 @@
-import { MEDIA_TYPES, type Size, type TransformedImage } from "@selvedge/image-url";
-import type { Encoding } from "./encode.ts";
-import type { Metadata } from "./formats/container.ts";
-import { CONTAINERS } from "./formats/index.ts";
+import type { Size, TransformedImage } from "@selvedge/image-url";
+import { checkResultLength } from "./bytes.ts";
+import type { Encoding, Metadata } from "./formats/format.ts";
+import { outputFor } from "./formats/index.ts";
 import { scanOffsets } from "./formats/jpeg.ts";
-import { checkResultLength } from "./source.ts";
 
 /** Adds metadata to a file fresh from an encoder, and describes it. */
 export function toResult(
@@ -12,13 +11,13 @@ export function toResult(
   { width, height }: Size,
   metadata: Metadata,
 ): TransformedImage {
-  const container = format === "baseline-jpeg" ? "jpeg" : format;
+  const { withMetadata, mediaType } = outputFor(format).format;
   const bytes =
-    metadata.exif || metadata.xmp ? CONTAINERS[container].withMetadata(file, metadata) : file;
+    withMetadata && Object.values(metadata).some(Boolean) ? withMetadata(file, metadata) : file;
   checkResultLength(bytes.length);
   return {
     bytes,
-    contentType: MEDIA_TYPES[container],
+    contentType: mediaType,
     width,
     height,
     warnings: [],

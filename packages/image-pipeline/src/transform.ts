@@ -1,17 +1,18 @@
-import {
-  MEDIA_TYPES,
-  type OutputFormat,
-  type Transform,
-  type TransformedImage,
-} from "@selvedge/image-url";
+import type { OutputFormat, Transform, TransformedImage } from "@selvedge/image-url";
+import { tooLarge } from "./bytes.ts";
 import { encodingAs } from "./choose-format.ts";
 import type { Engines } from "./engine/engines.ts";
+import { avif } from "./formats/avif.ts";
+import { outputFor } from "./formats/index.ts";
+import { jpeg } from "./formats/jpeg.ts";
+import { png } from "./formats/png.ts";
+import { webp } from "./formats/webp.ts";
 import { areaOf, turnSize } from "./geometry/orientation.ts";
 import { MAX_SOURCE_AREA } from "./limits.ts";
 import { framesToKeep, isTooLongToTransform, type Job, planJob } from "./plan.ts";
 import { produce, produceIfItFits } from "./produce.ts";
 import { passOn, recodeJpeg } from "./recode.ts";
-import { type Source, tooLarge } from "./source.ts";
+import type { Source } from "./source.ts";
 
 const warn = (warning: string, result: TransformedImage): TransformedImage => ({
   ...result,
@@ -36,11 +37,10 @@ function passOnAnimation(
 /** Whether the source, as it is, would be a fair answer: only its encoding was to change. */
 function needsNoNewPixels({ main: { source, edits, layout } }: Job): boolean {
   const { formats = [], quality, metadata, width, height, fit, ...changes } = edits;
-  const classic = source.format === "jpeg" || source.format === "png";
-  const allowed: string[] = ["avif", "webp", source.format];
+  const classic = source.format === jpeg || source.format === png;
   const acceptable = classic
-    ? formats.every((format) => allowed.includes(format))
-    : source.format === "webp" && formats.includes("webp");
+    ? formats.every((format) => ["avif", "webp", source.format.name.toLowerCase()].includes(format))
+    : source.format === webp && formats.includes("webp");
   return (
     acceptable &&
     Object.values(changes).every((change) => change === undefined) &&
@@ -55,7 +55,7 @@ function describe({ main: { source, layout }, frames }: Job): TransformedImage {
   const original = {
     file_size: source.file.length,
     ...turnSize(source, source.orientation),
-    format: MEDIA_TYPES[source.format],
+    format: source.format.mediaType,
   };
   const json = JSON.stringify({ width, height, ...(frames > 1 && { frames }), original });
   return {
@@ -77,7 +77,7 @@ function produceFirst(
     return warn("Animations are not written as AVIF", produceFirst(engines, job, others));
   }
   if (format === "avif" || format === "webp") {
-    const warning = `The image is too large for ${format === "avif" ? "AVIF" : "WebP"}`;
+    const warning = `The image is too large for ${outputFor(format).format.name}`;
     return (
       produceIfItFits(engines, job, format) ?? warn(warning, produceFirst(engines, job, others))
     );
@@ -85,13 +85,13 @@ function produceFirst(
   const requested = format && format !== "json" ? encodingAs(job, format) : undefined;
   if (!needsNoNewPixels(job)) return produce(engines, job, requested);
   // A classic format would only make a WebP larger.
-  if (job.main.source.format === "webp") return unchanged(engines, job);
+  if (job.main.source.format === webp) return unchanged(engines, job);
   return engines.attempt(() => produce(engines, job, requested)) ?? unchanged(engines, job);
 }
 
 function unchanged(engines: Engines, { main: { source, edits } }: Job): TransformedImage {
   const result =
-    source.format === "jpeg"
+    source.format === jpeg
       ? recodeJpeg(engines, source, edits.metadata)
       : passOn(source, edits.metadata);
   return warn("The image is too large to encode again: its pixels are unchanged", result);
@@ -111,7 +111,7 @@ export function transformImage(
     });
   }
   if (isTooLongToTransform(source, frames)) {
-    if (source.format !== "avif") return passOnAnimation(source, frames, transform);
+    if (source.format !== avif) return passOnAnimation(source, frames, transform);
     // An AVIF is never passed on: its metadata cannot be taken out, and the client may not show it.
     const still = transformImage(engines, source, { ...transform, still: true }, overlays);
     return warn("The animation is too large to transform: the first frame was used", still);
@@ -121,12 +121,7 @@ export function transformImage(
     planJob(engines, source, transform, overlays),
     transform.formats ?? [],
   );
-  const warnings = [
-    source.animation &&
-      !transform.still &&
-      frames === 1 &&
-      "That format cannot be animated: the first frame was used",
-    source.isHdr && "HDR is not tone-mapped: the picture may look flat",
-  ].filter((warning) => typeof warning === "string");
-  return { ...result, warnings: [...warnings, ...result.warnings] };
+  return source.animation && !transform.still && frames === 1
+    ? warn("That format cannot be animated: the first frame was used", result)
+    : result;
 }

@@ -1,16 +1,21 @@
-/** Kinds of AVIF that sharp cannot write, put together from stills that it can. */
+/** Kinds of AVIF and HEIC that sharp cannot write, put together from stills that it can. */
 
 import type { Sharp } from "sharp";
 import { bigEndian, concat, latin1, type Piece } from "../src/bytes.ts";
-import { type Channel, stillPictures } from "../src/formats/avif-pictures.ts";
-import { type Box, Items, writeBox } from "../src/formats/heif.ts";
+import { type Box, Items, writeBox } from "../src/formats/heif/items.ts";
+import { type Channel, stillPictures } from "../src/formats/heif/pictures.ts";
 
 export const words = (...values: number[]) => values.flatMap((value) => bigEndian(value, 4));
 const shorts = (...values: number[]) => values.flatMap((value) => bigEndian(value, 2));
 const write = ({ type, body }: Box) => writeBox(type, body);
 
 const fileType = (brand: string) =>
-  writeBox("ftyp", latin1(brand), words(0), latin1("avifmif1miaf"));
+  writeBox(
+    "ftyp",
+    latin1(brand),
+    words(0),
+    latin1(`${brand === "heic" ? "heic" : "avif"}mif1miaf`),
+  );
 const HIDDEN = 1;
 /** The data comes first, so that its offsets are known. */
 const DATA_START = fileType("avif").length + 8;
@@ -19,25 +24,22 @@ export async function encodedParts(image: Sharp) {
   return stillPictures(new Items(await image.avif({ effort: 0, quality: 80 }).toBuffer()));
 }
 
-const dataOf = ({ samples }: Channel) => concat(samples.flat());
+const dataOf = ({ samples }: Channel) => concat(samples.flatMap(({ data }) => data));
 
 /** Equal tiles, row by row, of which the picture shows `width` by `height`. */
-export function gridAvif(
+export function gridOf(
   tiles: Channel[],
   columns: number,
   [width, height]: [number, number],
   ...extra: Uint8Array[]
 ) {
   const grid = [0, 0, tiles.length / columns - 1, columns - 1, ...shorts(width, height)];
+  const isHevc = tiles[0]?.properties.some(({ type }) => type === "hvcC");
   const data: Piece[] = [grid, ...tiles.map(dataOf)];
   const ids = data.map((_, index) => index + 1);
   const [own, shared] = [
     [writeBox("ispe", words(0, width, height)), ...extra],
     tiles[0]?.properties.map(write) ?? [],
-  ];
-  const indices = (list: unknown[], first: number) => [
-    list.length,
-    ...list.map((_, index) => 0x80 | (first + index)),
   ];
   const extentOf = (index: number) =>
     words(DATA_START + concat(data.slice(0, index)).length, data[index]?.length ?? 0);
@@ -62,7 +64,7 @@ export function gridAvif(
           "infe",
           [2, 0, 0, id === 1 ? 0 : HIDDEN],
           shorts(id, 0),
-          latin1(id === 1 ? "grid\0" : "av01\0"),
+          latin1(id === 1 ? "grid\0" : isHevc ? "hvc1\0" : "av01\0"),
         ),
       ),
     ),
@@ -70,17 +72,22 @@ export function gridAvif(
     writeBox(
       "iprp",
       writeBox("ipco", ...own, ...shared),
+      // In two boxes, as some writers make them. sharp reads both.
+      writeBox("ipma", words(0, 1), shorts(1), [own.length, ...own.map((_, at) => 0x81 + at)]),
       writeBox(
         "ipma",
-        words(0, ids.length),
-        ...ids.map((id) => [
-          ...shorts(id),
-          ...(id === 1 ? indices(own, 1) : indices(shared, own.length + 1)),
-        ]),
+        words(1, tiles.length),
+        ...ids
+          .slice(1)
+          .map((id) => [
+            ...shorts(id),
+            shared.length,
+            ...shorts(...shared.map((_, at) => own.length + 1 + at)),
+          ]),
       ),
     ),
   );
-  return concat([fileType("avif"), writeBox("mdat", ...data), meta]);
+  return concat([fileType(isHevc ? "heic" : "avif"), writeBox("mdat", ...data), meta]);
 }
 
 function track(

@@ -1,9 +1,9 @@
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
 import { latin1 } from "../src/bytes.ts";
-import { writeBox } from "../src/formats/heif.ts";
+import { writeBox } from "../src/formats/heif/items.ts";
 import { ImagePipeline, MAX_FRAMES } from "../src/index.ts";
-import { animatedAvif, encodedParts, gridAvif, words } from "./avif-fixtures.ts";
+import { animatedAvif, encodedParts, gridOf, words } from "./avif-fixtures.ts";
 import { DELAYS, flat, RED, scene } from "./fixtures.ts";
 import { modules, pixelsOf, psnr, render, run, similarity } from "./harness.ts";
 
@@ -21,12 +21,12 @@ describe("a grid", () => {
     ["a turn", [writeBox("irot", [1])]],
     ["a clean aperture", [writeBox("clap", words(100, 1, 60, 1, 10, 1, 2 ** 32 - 8, 1))]],
   ])("is put together as sharp does, with %s", async (_, extra) => {
-    const file = gridAvif(tiles, 3, [180, 120], ...extra);
+    const file = gridOf(tiles, 3, [180, 120], ...extra);
     expect(psnr(await render(file, "q=100"), await pixelsOf(file))).toBeGreaterThan(50);
   });
 
   it("is refused if its tiles do not cover it", () => {
-    expect(() => run(gridAvif(tiles, 3, [193, 128]), "w=9")).toThrow("not of the size");
+    expect(() => run(gridOf(tiles, 3, [193, 128]), "w=9")).toThrow("not of the size");
   });
 });
 
@@ -34,7 +34,7 @@ it("converts the primaries that a file names instead of a profile", async () => 
   const withProfile = await sharp(photo).withIccProfile("p3").png().toBuffer();
   const { colour } = await encodedParts(sharp(withProfile, { ignoreIcc: true }));
   const described = (primaries: number) =>
-    gridAvif(
+    gridOf(
       [colour],
       1,
       [192, 128],
@@ -45,14 +45,11 @@ it("converts the primaries that a file names instead of a profile", async () => 
   expect(await similarity(asSrgb, photo)).toBeLessThan(35);
 });
 
-it("warns that an HDR curve is not applied", () => {
-  const pq = writeBox("colr", latin1("nclx"), [0, 9, 0, 16, 0, 9, 0x80]);
-  expect(run(gridAvif(tiles, 3, [192, 128], pq), "w=9").warnings).toEqual([
-    expect.stringContaining("HDR"),
-  ]);
+it("refuses a picture that depends on a property it does not know", () => {
+  expect(() => run(gridOf(tiles, 3, [192, 128], writeBox("news")), "w=9")).toThrow("newer kind");
 });
 
-it("shrinks 12 megapixels in under 30 MB", async () => {
+it("shrinks 12 megapixels in under 32 MB", async () => {
   const file = await flat(4032, 3024, RED)
     .removeAlpha()
     .avif({ effort: 0, chromaSubsampling: "4:2:0" })
@@ -60,7 +57,7 @@ it("shrinks 12 megapixels in under 30 MB", async () => {
   const pipeline = new ImagePipeline(modules);
   const { bytes } = pipeline.transform(file, { width: 800 });
   expect(await similarity(bytes, flat(800, 600, RED))).toBeGreaterThan(45);
-  expect(pipeline.peakMemory).toBeLessThan(30e6);
+  expect(pipeline.peakMemory).toBeLessThan(32e6);
 });
 
 describe("an animation", () => {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { crc32, deflateSync } from "node:zlib";
 import { seededRandom } from "@selvedge/testing";
 import sharp, { type Sharp } from "sharp";
@@ -63,7 +64,7 @@ export function movingSquare(format: "gif" | "webp", background = BLUE): Promise
   );
 }
 
-function pngChunk(type: string, ...pieces: Piece[]): Uint8Array {
+export function pngChunk(type: string, ...pieces: Piece[]): Uint8Array {
   const checked = concat([latin1(type), ...pieces]);
   return concat([bigEndian(checked.length - 4, 4), checked, bigEndian(crc32(checked), 4)]);
 }
@@ -134,4 +135,43 @@ export async function jpegWithRestarts(
     pieces.push(strip.subarray(scanOf(strip) + 14, -2), [0xff, marker]);
   }
   return concat(pieces);
+}
+
+/** `scene(64, 64)` as libheif and x265 write it: nothing on npm does. */
+export const heicSample = (name: "scene" | "scene-alpha-10-bit") =>
+  readFileSync(new URL(`samples/${name}.heic`, import.meta.url));
+
+/** A PNG with these chunks after its header. */
+export const withChunks = (png: Uint8Array, ...chunks: Uint8Array[]) =>
+  concat([png.subarray(0, 33), ...chunks, png.subarray(33)]);
+
+/** `extra` is the rest of the header, or the masks or palette that follow it. */
+export function bmpOf(
+  [width, height, bits, compression, headerLength = 40]: number[],
+  extra: number[],
+  data: number[],
+): Uint8Array {
+  const word = (value = 0) => littleEndian(value >>> 0, 4);
+  const info = [
+    headerLength,
+    width,
+    height,
+    1 | ((bits ?? 0) << 16),
+    compression,
+    0,
+    0,
+    0,
+    0,
+    0,
+    ...extra,
+  ];
+  const start = 14 + 4 * info.length;
+  return concat([
+    latin1("BM"),
+    word(start + data.length),
+    word(),
+    word(start),
+    ...info.map((value) => word(value)),
+    data,
+  ]);
 }

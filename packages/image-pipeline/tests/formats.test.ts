@@ -32,6 +32,29 @@ describe("reading", () => {
     ["lossless AVIF", odd().avif({ effort: 0, lossless: true }), Infinity],
     ["lossless WebP", odd().webp({ lossless: true }), Infinity],
     ["10-bit AVIF with alpha", sharp(translucent).avif({ effort: 0, bitdepth: 10 }), 45],
+    ["TIFF", odd().tiff({ compression: "none" }), Infinity],
+    ["LZW TIFF with alpha", sharp(translucent).tiff({ compression: "lzw" }), Infinity],
+    [
+      "tiled BigTIFF",
+      odd().tiff({
+        compression: "deflate",
+        tile: true,
+        tileWidth: 64,
+        tileHeight: 48,
+        bigtiff: true,
+      }),
+      Infinity,
+    ],
+    ["16-bit TIFF", odd().toColourspace("rgb16").tiff({ compression: "deflate" }), 50],
+    ["grey PackBits TIFF", odd().toColourspace("b-w").tiff({ compression: "packbits" }), Infinity],
+    ["JPEG in a TIFF", odd().tiff({ compression: "jpeg" }), 44],
+    [
+      "fax",
+      odd().toColourspace("b-w").tiff({ compression: "ccittfax4", bitdepth: 1, miniswhite: true }),
+      Infinity,
+    ],
+    ["CMYK TIFF", odd().withIccProfile("cmyk").tiff({ compression: "lzw" }), 33],
+    ["panorama", scene(16_500, 8).png(), Infinity],
   ];
 
   it.each(SOURCES)("decodes %s as sharp does", async (_, image, decibels) => {

@@ -2,16 +2,21 @@ import { ImageError, parseOptions } from "@selvedge/image-url";
 import { seededRandom } from "@selvedge/testing";
 import sharp from "sharp";
 import { expect, it } from "vitest";
-import { animatedAvif, encodedParts, gridAvif } from "./avif-fixtures.ts";
+import { animatedAvif, encodedParts, gridOf } from "./avif-fixtures.ts";
 import {
   animatedPng,
   BLUE,
+  bmpOf,
   CLEAR,
+  heicSample,
   jpegWithRestarts,
   movingSquare,
+  pngChunk,
   RED,
   scene,
+  withChunks,
 } from "./fixtures.ts";
+import { gainMapJpeg } from "./gain-map-fixtures.ts";
 import { pipeline, run } from "./harness.ts";
 
 const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 150);
@@ -36,22 +41,48 @@ const SEEDS = Object.entries({
   WebP: await tagged(true).webp().toBuffer(),
   "animated WebP": await movingSquare("webp", CLEAR),
   "opaque WebP": await scene(40, 32).webp().toBuffer(),
-  "AVIF grid": gridAvif(Array(4).fill((await encodedParts(scene(32, 16))).colour), 2, [60, 30]),
+  "AVIF grid": gridOf(Array(4).fill((await encodedParts(scene(32, 16))).colour), 2, [60, 30]),
   "animated AVIF": await animatedAvif(
     [scene(40, 32, true), scene(40, 32, true).flip()],
     [40, 80],
     2,
   ),
   AVIF: await tagged(true).avif({ effort: 0 }).toBuffer(),
+  HEIC: heicSample("scene"),
+  "HEIC with alpha": heicSample("scene-alpha-10-bit"),
+  "LZW TIFF": await scene(12, 12, true).tiff({ compression: "lzw" }).toBuffer(),
+  "tiled BigTIFF": await scene(20, 12)
+    .tiff({ compression: "deflate", tile: true, tileWidth: 16, tileHeight: 16, bigtiff: true })
+    .toBuffer(),
+  "PackBits TIFF": await scene(12, 12)
+    .toColourspace("grey16")
+    .tiff({ compression: "packbits" })
+    .toBuffer(),
+  "JPEG in a TIFF": await scene(16, 16).tiff().toBuffer(),
+  fax: await scene(40, 32)
+    .toColourspace("b-w")
+    .tiff({ compression: "ccittfax4", bitdepth: 1 })
+    .toBuffer(),
+  "BMP with masks": bmpOf([8, 8, 16, 6], [0xf00, 0xf0, 0xf, 0xf000], Array(128).fill(0x9c)),
+  "BMP with runs": bmpOf(
+    [8, 8, 4, 2],
+    [0xff, 0xff00],
+    [3, 1, 0, 3, 16, 16, 0, 2, 1, 1, 0, 0, 8, 1, 0, 1],
+  ),
+  "HDR PNG": withChunks(
+    await scene(12, 12).toColourspace("rgb16").png().toBuffer(),
+    pngChunk("cICP", [9, 16, 0, 1]),
+  ),
+  "JPEG with a gain map": await gainMapJpeg("Apple"),
 });
 
-/** Fails on anything but a result or a refusal that blames the input. Only AV1's decoder may trap. */
+/** Fails on anything but a result or a refusal that blames the input. Only video decoders may trap. */
 function expectNoFault(label: string, job: () => unknown): void {
   try {
     job();
   } catch (error) {
     if (error instanceof ImageError && error.status < 500) {
-      if (!error.cause || label.includes("AVIF")) return;
+      if (!error.cause || /AVIF|HEIC/.test(label)) return;
     }
     throw new Error(label, { cause: error });
   }
@@ -63,7 +94,9 @@ it.each(SEEDS)("survives a damaged %s", (name, seed) => {
     const below = (limit: number) => Math.floor(random() * limit);
     const file = Uint8Array.from(seed);
     for (let edits = 1 + below(4); edits > 0; edits--) {
-      const at = below(random() < 0.5 ? Math.min(file.length, 400) : file.length);
+      // Headers are at the start, or in a TIFF at the end.
+      const near = below(Math.min(file.length, 400));
+      const at = [near, file.length - 1 - near, below(file.length)][below(3)] ?? 0;
       file[at] = [0, 0xff, below(256), (file[at] ?? 0) ^ (1 << below(8))][below(4)] ?? 0;
     }
     const options =

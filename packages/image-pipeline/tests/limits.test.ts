@@ -4,8 +4,8 @@ import { describe, expect, it } from "vitest";
 import { bigEndian, concat, latin1 } from "../src/bytes.ts";
 import { openSource, readFrame } from "../src/decode.ts";
 import { Engines } from "../src/engine/engines.ts";
-import { MAX_PARTS } from "../src/formats/container.ts";
-import { ImagePipeline, MAX_FRAMES, MAX_RESULT_BYTES, MAX_SIDE } from "../src/index.ts";
+import { MAX_PARTS } from "../src/formats/format.ts";
+import { ImagePipeline, MAX_FRAMES, MAX_RESULT_BYTES } from "../src/index.ts";
 import { planJob } from "../src/plan.ts";
 import { readSource } from "../src/source.ts";
 import { transformImage } from "../src/transform.ts";
@@ -20,8 +20,8 @@ describe("refusals", () => {
   it.each([
     ["an empty file", "", refusal(9412, 415)],
     ["HTML", "<!doctype html>", refusal(9412, 415)],
-    ["TIFF", "II*\0\x08\0\0\0", refusal(9520, 415, "TIFF")],
-    ["HEIC", "\0\0\0\x18ftypheic\0\0\0\0mif1heic", refusal(9520, 415, "HEIC")],
+    ["a TIFF with no page", "II*\0\x08\0\0\0", refusal(9516, 422, "no size")],
+    ["a HEIC with no picture", "\0\0\0\x18ftypheic\0\0\0\0mif1heic", refusal(9516, 422, "no meta")],
   ])("names %s", (_, text, error) => {
     expect(() => run(latin1(text), "w=10")).toThrow(error);
   });
@@ -33,9 +33,10 @@ describe("refusals", () => {
     ["gif", { effort: 1 }],
     ["webp", {}],
     ["avif", { effort: 0 }],
+    ["tiff", {}],
   ] as const)("reports %s %o that is cut off", async (format, options) => {
     const file = await scene().toFormat(format, options).toBuffer();
-    for (const length of [30, file.length / 2, file.length - 20]) {
+    for (const length of [30, file.length / 2, file.length - (format === "tiff" ? 400 : 20)]) {
       expect(() => run(file.subarray(0, length), "w=10")).toThrow(refusal(9516, 422));
     }
   });
@@ -52,22 +53,25 @@ describe("limits", () => {
     () =>
       run(file, `${options},f=json`);
 
-  it("bounds a source's area and sides", () => {
+  it("bounds a source's area", () => {
     expect(describeOnly(emptyPng(10_000, 10_000))).not.toThrow();
     expect(describeOnly(emptyPng(10_000, 10_001))).toThrow(tooLarge("100 megapixels"));
-    expect(describeOnly(emptyPng(MAX_SIDE, 1))).not.toThrow();
-    expect(describeOnly(emptyPng(MAX_SIDE + 1, 1))).toThrow(tooLarge("12000 pixels a side"));
     expect(describeOnly(emptyPng(0, 5))).toThrow(tooLarge("no pixels"));
     expect(() => run(emptyPng(8000, 8000), "w=9,draw=((url=a,w=9))", emptyPng(8000, 8000))).toThrow(
       tooLarge("overlays"),
     );
   });
 
-  it("bounds a result's sides", () => {
-    expect(describeOnly(emptyPng(9, 9), `w=${MAX_SIDE},h=1,fit=pad`)).not.toThrow();
-    expect(describeOnly(emptyPng(9, 9), `w=${MAX_SIDE},h=1,fit=pad,border=1`)).toThrow(
-      tooLarge("12002x3"),
+  it("bounds a result's area, and its sides as each format does", async () => {
+    expect(describeOnly(emptyPng(9, 9), "w=10000,h=10001,fit=pad")).toThrow(
+      tooLarge("100 megapixels"),
     );
+    const dot = await flat(9, 9, RED).removeAlpha().png().toBuffer();
+    const strip = (width: number, format: string) => run(dot, `w=${width},h=1,fit=pad,f=${format}`);
+    expect(strip(16_383, "webp").contentType).toBe("image/webp");
+    expect(strip(16_384, "webp").warnings).toEqual(["The image is too large for WebP"]);
+    expect(strip(65_500, "jpeg").width).toBe(65_500);
+    expect(() => strip(65_501, "jpeg")).toThrow(tooLarge("65500 pixels"));
   });
 
   it("bounds the parts of a file", () => {

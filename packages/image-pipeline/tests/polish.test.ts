@@ -1,6 +1,9 @@
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
+import { findGainMap } from "../src/formats/jpeg-gain-map.ts";
+import { split } from "../src/formats/jpeg-segments.ts";
 import { DELAYS, movingSquare, scene } from "./fixtures.ts";
+import { gainMapJpeg } from "./gain-map-fixtures.ts";
 import { pipeline, similarity } from "./harness.ts";
 
 const LOSSLESS = { mode: "lossless", webp: false } as const;
@@ -72,5 +75,23 @@ describe("lossy Polish", () => {
   it("loses nothing where that would save little", async () => {
     const file = await scene().jpeg({ quality: 70, optimiseCoding: false }).toBuffer();
     expect(await similarity(polished(file, LOSSY).bytes, file)).toBe(Infinity);
+  });
+});
+
+describe.each([LOSSLESS, { ...LOSSY, webp: true }])("a gain map, with %o", (options) => {
+  it("stays in an Ultra HDR file, where libultrahdr finds it", async () => {
+    const file = await gainMapJpeg("Ultra HDR");
+    const { bytes } = polished(file, options);
+    const [before, after] = await Promise.all([file, bytes].map((each) => sharp(each).metadata()));
+    expect(await similarity(after.gainMap.image, before.gainMap.image)).toBe(Infinity);
+    expect(await similarity(bytes, file)).toBe(Infinity);
+  });
+
+  it("stays in an iPhone's file with its headroom, while the rest of EXIF goes", async () => {
+    const file = await gainMapJpeg("Apple");
+    const bytes = Buffer.from(polished(file, options).bytes);
+    const mapOf = (each) => [...findGainMap(each, split(each).segments)];
+    expect(mapOf(bytes)).toEqual(mapOf(file));
+    expect(["Headroom", "Secret"].map((text) => bytes.includes(text))).toEqual([true, false]);
   });
 });

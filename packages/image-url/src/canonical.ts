@@ -1,7 +1,7 @@
 import { DEFAULT_QUALITY, type Transform } from "./types.ts";
 
 /** Raise this when the same transform starts to give other pixels: old results then go unused. */
-const KEY_VERSION = 1;
+const KEY_VERSION = 2;
 
 function serialise(value: unknown): string {
   if (Array.isArray(value)) return `(${value.map(serialise).join(",")})`;

@@ -6,12 +6,16 @@ export const IMAGE_PREFIXES = ["/cdn-cgi/image/", "/_edge/image/"] as const;
 
 const ADAPTER_SEGMENT = /^(fastly|akamai|flow)\//;
 
+/** As `encodeURIComponent` leaves a URL, or a path that has a folder or a query. */
+const isEncodedWhole = (source: string) =>
+  /^https?%3a/i.test(source) || (!source.includes("/") && /%2f|\.[a-z]{3,4}%3f/i.test(source));
+
 export const isImagePath = (pathname: string) =>
   IMAGE_PREFIXES.some((prefix) => pathname.startsWith(prefix));
 
 /** Resolves a source or an overlay's `url`, a path or a full URL, against the site's root. */
 export function resolveSource(source: string, site: URL): URL {
-  const text = /^https?%3a/i.test(source) ? percentDecode(source) : source;
+  const text = isEncodedWhole(source) ? percentDecode(source) : source;
   // Proxies that merge slashes turn `https://host` into `https:/host`.
   const [, scheme, rest] = /^\/*(https?):\/+(.*)$/is.exec(text) ?? [];
   // A path is appended, not resolved, so that no spelling of it can name another host.

@@ -1,6 +1,8 @@
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::rc::Rc;
 
+use crate::error::{Result, try_filled};
+
 type Fill = dyn Fn(usize, &mut [u8]);
 
 /// A place in a source file. The host keeps the bytes, so a file is never in memory twice.
@@ -21,6 +23,12 @@ impl File {
         }
     }
 
+    pub fn of(bytes: Vec<u8>) -> Self {
+        Self::new(bytes.len(), move |at, target| {
+            target.copy_from_slice(&bytes[at..][..target.len()])
+        })
+    }
+
     pub fn remaining(&self) -> usize {
         self.length.saturating_sub(self.position) as usize
     }
@@ -30,6 +38,32 @@ impl File {
             position,
             ..self.clone()
         }
+    }
+
+    /// The bytes at an offset from the start of the whole file, as far as there are any.
+    pub fn part(&self, [offset, length]: [usize; 2]) -> Self {
+        Self {
+            length: self.length.min(offset as u64 + length as u64),
+            ..self.at(offset as u64)
+        }
+    }
+
+    pub fn to_vec(&self) -> Result<Vec<u8>> {
+        let mut bytes = try_filled(0, self.remaining())?;
+        self.peek(&mut bytes);
+        Ok(bytes)
+    }
+
+    /// The next little-endian words of a layout, in which the host describes a file.
+    pub fn words<const N: usize>(&mut self) -> Result<[usize; N]> {
+        let mut words = [[0; 4]; N];
+        self.read_exact(words.as_flattened_mut())?;
+        Ok(words.map(|word| u32::from_le_bytes(word) as usize))
+    }
+
+    /// The next list of a layout: a count, then the offset and length of each part.
+    pub fn parts(&mut self) -> Result<Vec<[usize; 2]>> {
+        (0..self.words::<1>()?[0]).map(|_| self.words()).collect()
     }
 
     pub fn buffered(&self) -> BufReader<Self> {

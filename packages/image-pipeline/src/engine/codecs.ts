@@ -3,7 +3,9 @@
 /** libwebp and libavif, as jSquash builds them, each in an instance that we control. */
 
 import avifEncoder from "@jsquash/avif/codec/enc/avif_enc.js";
+import { defaultOptions as AVIF_DEFAULTS } from "@jsquash/avif/meta.js";
 import webpEncoder from "@jsquash/webp/codec/enc/webp_enc_simd.js";
+import { defaultOptions as WEBP_DEFAULTS } from "@jsquash/webp/meta.js";
 import type { Size } from "@selvedge/image-url";
 import { areaOf } from "../geometry/orientation.ts";
 import { MAX_MODULE_MEMORY } from "../limits.ts";
@@ -32,10 +34,10 @@ interface Names {
   free: string;
 }
 
-export interface Codec<Options> {
+export interface Codec {
   memory: WebAssembly.Memory;
   /** `fill` writes the RGBA pixels straight into the codec's memory. Null is a failure. */
-  encode(size: Size, options: Options, fill: (pixels: Uint8Array) => void): Uint8Array | null;
+  encode(size: Size, quality: number, fill: (pixels: Uint8Array) => void): Uint8Array | null;
 }
 
 /** Makes the codec's `malloc` fail at the limit. Left alone, it would grow to 2 GB. */
@@ -87,8 +89,12 @@ function instantiate(
  * Emscripten fills in the object that it is given. With the module instantiated at once, it has
  * finished when the factory returns, so no job has to yield while it holds memory.
  */
-function starter<Options>(factory: EmscriptenWasm.ModuleFactory<Glue<Options>>, names: Names) {
-  return (module: WebAssembly.Module): Codec<Options> => {
+function starter<Options>(
+  factory: EmscriptenWasm.ModuleFactory<Glue<Options>>,
+  names: Names,
+  optionsFor: (quality: number, size: Size) => Options,
+) {
+  return (module: WebAssembly.Module): Codec => {
     let address = 0;
     let started: ReturnType<typeof instantiate> | undefined;
     const glue = {
@@ -112,7 +118,7 @@ function starter<Options>(factory: EmscriptenWasm.ModuleFactory<Glue<Options>>, 
     const { memory, malloc, free } = started;
     return {
       memory,
-      encode(size, options, fill) {
+      encode(size, quality, fill) {
         const length = 4 * areaOf(size);
         address = malloc(LENGTH_BYTES + length);
         if (address === 0) return null;
@@ -123,7 +129,7 @@ function starter<Options>(factory: EmscriptenWasm.ModuleFactory<Glue<Options>>, 
             new Uint8Array(),
             size.width,
             size.height,
-            options,
+            optionsFor(quality, size),
           );
         } finally {
           free(address);
@@ -133,13 +139,32 @@ function starter<Options>(factory: EmscriptenWasm.ModuleFactory<Glue<Options>>, 
   };
 }
 
-export const startWebpEncoder = starter(webpEncoder, {
-  registerFunction: "f",
-  malloc: "z",
-  free: "A",
-});
-export const startAvifEncoder = starter(avifEncoder, {
-  registerFunction: "t",
-  malloc: "S",
-  free: "T",
-});
+export const startWebpEncoder = starter(
+  webpEncoder,
+  {
+    registerFunction: "f",
+    malloc: "z",
+    free: "A",
+  },
+  (quality, size) => ({
+    ...WEBP_DEFAULTS,
+    quality,
+    low_memory: Number(areaOf(size) >= 5e6),
+    ...(quality === 100
+      ? { lossless: 1, method: 3, quality: 25 }
+      : { method: 3, sns_strength: 80 }),
+  }),
+);
+export const startAvifEncoder = starter(
+  avifEncoder,
+  {
+    registerFunction: "t",
+    malloc: "S",
+    free: "T",
+  },
+  (quality) => ({ ...AVIF_DEFAULTS, speed: 9, quality: avifQuality(quality), qualityAlpha: 90 }),
+);
+
+/** libavif's scale is steeper than JPEG's. This gives about the fidelity of WebP at `quality`. */
+export const avifQuality = (quality: number) =>
+  Math.round(quality <= 85 ? 17 + 0.62 * quality : 70 + 1.8 * (quality - 85));

@@ -1,7 +1,6 @@
 import { type Colour, ImageError, type Size } from "@selvedge/image-url";
-import { concat, corrupt, Reader } from "../bytes.ts";
+import { checkResultLength, concat, corrupt, Reader, tooLarge, unsupported } from "../bytes.ts";
 import type { Rect } from "../geometry/orientation.ts";
-import { checkResultLength, tooLarge } from "../source.ts";
 import type { CoreFunctions } from "./exports.ts";
 
 /** RGBA pixels in the core module. Unless they are held, they are made as an encoder reads them. */
@@ -19,7 +18,7 @@ function errorFor(status: number, message: string): ImageError {
     case -1:
       return corrupt(message);
     case -2:
-      return new ImageError("unsupportedFormat", `Not supported: ${message}`);
+      return unsupported(message);
     case -3:
       return tooLarge("The image needs more memory than there is");
     default:
@@ -30,8 +29,8 @@ function errorFor(status: number, message: string): ImageError {
 /** An instance of `image.wasm`, and the host that `wasm/image/src/abi/host.rs` imports. */
 export class Core {
   readonly memory: WebAssembly.Memory;
-  /** What the module decodes. It takes a stretch at a time, for as long as it reads pictures from it. */
-  file: Uint8Array = new Uint8Array();
+  /** It takes a stretch of these at a time, for as long as it reads pictures from them. */
+  inputs: [source?: Uint8Array, layout?: Uint8Array, profile?: Uint8Array] = [];
   /** False once an exception has passed through the module, leaving it in an unknown state. */
   isSound = true;
   readonly #functions: CoreFunctions;
@@ -42,9 +41,9 @@ export class Core {
     const view = (pointer: number, length: number) =>
       new Uint8Array(this.memory.buffer, pointer, length);
     const host = {
-      file_length: () => this.file.length,
-      read_file: (offset: number, pointer: number, length: number) =>
-        view(pointer, length).set(this.file.subarray(offset, offset + length)),
+      file_length: (input: number) => this.inputs[input]?.length ?? 0,
+      read_file: (input: number, offset: number, pointer: number, length: number) =>
+        view(pointer, length).set(this.inputs[input]?.subarray(offset, offset + length) ?? []),
       write_output: (pointer: number, length: number) => this.#write?.(view(pointer, length)),
       write_error: (pointer: number, length: number) => {
         this.#message = new TextDecoder().decode(view(pointer, length)).replace(/[^ -~]/g, "?");
@@ -55,13 +54,18 @@ export class Core {
     this.#functions = exports as unknown as CoreFunctions;
   }
 
-  /** Throws an `ImageError` for a failure that the module reports, and lets a trap through. */
+  /** Throws an `ImageError` for a failure that the module reports, and lets a trap of ours through. */
   call<Name extends keyof CoreFunctions>(
     name: Name,
     ...args: Parameters<CoreFunctions[Name]>
   ): number {
     this.isSound = false;
-    const status = (this.#functions[name] as (...args: number[]) => number)(...args);
+    let status: number;
+    try {
+      status = (this.#functions[name] as (...args: number[]) => number)(...args);
+    } catch (cause) {
+      throw this.#functions.is_decoding_video() ? corrupt("its data is damaged", cause) : cause;
+    }
     this.isSound = true;
     if (status >= 0) return status;
     throw errorFor(status, this.#message);
@@ -98,7 +102,7 @@ export class Core {
 
   /** Frees all that a job left behind. */
   reset(): void {
-    this.file = new Uint8Array();
+    this.inputs = [];
     this.call("reset");
   }
 

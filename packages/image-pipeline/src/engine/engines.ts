@@ -1,7 +1,8 @@
 import { ImageError, type ImageErrorKind } from "@selvedge/image-url";
+import { tooLarge } from "../bytes.ts";
 import { MAX_IDLE_MODULE_MEMORY, MEMORY_BUDGET } from "../limits.ts";
 import { startAvifEncoder, startWebpEncoder } from "./codecs.ts";
-import { Core } from "./core.ts";
+import { Core, type Picture } from "./core.ts";
 
 const STARTERS = {
   core: (module: WebAssembly.Module) => new Core(module),
@@ -67,7 +68,7 @@ export class Engines {
       const held = ENGINE_NAMES.reduce((sum, name) => sum + this.#memoryOf(name), 0);
       this.#peak = Math.max(this.#peak, held);
       if (this.#instances.core?.isSound) this.#instances.core.reset();
-      else this.drop("core");
+      else this.#drop("core");
       this.#dropLargerThan(() => MAX_IDLE_MODULE_MEMORY);
     }
   }
@@ -82,8 +83,18 @@ export class Engines {
     }
   }
 
-  /** For a codec that has reported a failure: it may not have freed what it took. */
-  drop(name: EngineName): void {
+  /** Releases the picture. With valid options, a codec fails only when it cannot allocate. */
+  encode(name: Exclude<EngineName, "core">, picture: Picture, quality: number): Uint8Array {
+    const file = this.get(name).encode(picture, quality, (pixels) =>
+      this.get("core").movePixels(picture, pixels),
+    );
+    if (file) return file;
+    // It may not have freed what it took.
+    this.#drop(name);
+    throw tooLarge("Encoding the image needs more memory than there is");
+  }
+
+  #drop(name: EngineName): void {
     delete this.#instances[name];
   }
 
@@ -92,6 +103,6 @@ export class Engines {
   }
 
   #dropLargerThan(limit: (name: EngineName) => number): void {
-    for (const name of ENGINE_NAMES) if (this.#memoryOf(name) > limit(name)) this.drop(name);
+    for (const name of ENGINE_NAMES) if (this.#memoryOf(name) > limit(name)) this.#drop(name);
   }
 }

@@ -15,22 +15,11 @@ export interface CoreFunctions {
   open_png(): Status;
   open_gif(): Status;
   open_webp(): Status;
-  open_avif(
-    x: number,
-    y: number,
-    width: number,
-    height: number,
-    columns: number,
-    rows: number,
-    alphaColumns: number,
-    alphaRows: number,
-    maxTileArea: number,
-    premultiplied: number,
-    primaries: number,
-    matrix: number,
-    fullRange: number,
-  ): Status;
-  ignore_profile(): Status;
+  open_heif(): Status;
+  open_tiff(): Status;
+  open_bmp(): Status;
+  is_decoding_video(): Status;
+  convert_colours(toP3: number): Status;
   close_source(): Status;
   next_frame(): Status;
   read_frame(

@@ -1,5 +1,6 @@
 import { after, concat, corrupt, latin1, Reader, startsWith } from "../bytes.ts";
-import { addPart, type Container } from "./container.ts";
+import { areaOf } from "../geometry/orientation.ts";
+import { addPart, type Format, type Writer } from "./format.ts";
 
 const EXTENSION = 0x21;
 const FRAME = 0x2c;
@@ -7,6 +8,7 @@ const TRAILER = 0x3b;
 const FRAME_CONTROL = "\x21\xf9\x04";
 const LOOP = "\x21\xff\x0bNETSCAPE2.0\x03\x01";
 const XMP = "\x21\xff\x0bXMP DataXMP";
+const PROFILE = "\x21\xff\x0bICCRGBG1012";
 /** XMP is not cut into sub-blocks. Wherever a reader lands in this ramp, it leads to the end. */
 const XMP_RAMP = [1, ...Array.from({ length: 256 }, (_, index) => 255 - index), 0];
 
@@ -20,9 +22,9 @@ function split(file: Uint8Array): { head: Uint8Array; blocks: Uint8Array[] } {
   while (reader.remaining > 0) {
     const start = reader.offset;
     const kind = reader.uint(1);
-    if (kind === TRAILER) break;
+    // Browsers take anything else for the trailer.
+    if (kind !== FRAME && kind !== EXTENSION) break;
     if (kind === FRAME) reader.skip(paletteLength(reader.skip(8).uint(1)));
-    else if (kind !== EXTENSION) throw corrupt("a block is of no known kind");
     reader.skip(1);
     for (let length = reader.uint(1); length > 0; length = reader.uint(1)) reader.skip(length);
     addPart(blocks, file.subarray(start, reader.offset));
@@ -32,7 +34,30 @@ function split(file: Uint8Array): { head: Uint8Array; blocks: Uint8Array[] } {
 
 const wordAt = (bytes: Uint8Array, offset: number) => new Reader(bytes, "little", offset).uint(2);
 
-export const gif: Container = {
+function joinSubBlocks(data: Uint8Array): Uint8Array {
+  const [reader, pieces]: [Reader, Uint8Array[]] = [new Reader(data, "little"), []];
+  for (let length = reader.uint(1); length > 0; length = reader.uint(1))
+    addPart(pieces, reader.take(length));
+  return concat(pieces);
+}
+
+const writeFrames: NonNullable<Writer["animation"]> = (engines, nextFrame, { delays, plays }) => {
+  const core = engines.get("core");
+  return core.outputOf(() => {
+    for (const [index, delay] of delays.entries()) {
+      const frame = nextFrame();
+      if (index === 0) core.call("start_gif", frame.width, frame.height, plays);
+      core.call("add_gif_frame", frame.handle, delay);
+    }
+    core.call("finish_gif");
+  });
+};
+
+export const gif: Format = {
+  name: "GIF",
+  mediaType: "image/gif",
+  signature: /^GIF8[79]a/,
+
   readHeader(file) {
     const { head, blocks } = split(file);
     const [width, height] = [wordAt(head, 6), wordAt(head, 8)];
@@ -58,8 +83,17 @@ export const gif: Container = {
     if (largestFrame > Math.max(4 * width * height, 2 ** 16))
       throw corrupt("a frame is far larger than the picture");
     // The canvas and a frame's indices. In an animation, also the last frame's and what it hides.
-    const decoderMemory = 4 * width * height + (delays.length > 1 ? 6 : 1) * largestFrame;
-    return { width, height, alpha: true, xmp, animation: { delays, plays }, decoderMemory };
+    const memory = 4 * width * height + (delays.length > 1 ? 6 : 1) * largestFrame;
+    const [profile] = blocks.flatMap((block) => after(block, PROFILE) ?? []);
+    return {
+      width,
+      height,
+      alpha: true,
+      xmp,
+      profile: profile && joinSubBlocks(profile),
+      animation: { delays, plays },
+      decoder: { open: "open_gif", memory },
+    };
   },
 
   withMetadata(file, { xmp }) {
@@ -71,5 +105,19 @@ export const gif: Container = {
       ...added,
       [TRAILER],
     ]);
+  },
+
+  writers: {
+    gif: {
+      maxSide: 0xffff,
+      carriesP3: false,
+      memory: (_, size, animated) => ({
+        core: (animated ? 14 : 2) * areaOf(size),
+        buffers: 0.7 * areaOf(size),
+      }),
+      still: (engines, picture, encoding) =>
+        writeFrames(engines, () => picture, { delays: [0], plays: 1 }, encoding),
+      animation: writeFrames,
+    },
   },
 };

@@ -1,99 +1,115 @@
 import type { Size } from "@selvedge/image-url";
-import { bigEndian, concat, corrupt, latin1, Reader, startsWith } from "../bytes.ts";
-import { addPart, type Container } from "./container.ts";
+import { concat, corrupt, latin1, Reader } from "../bytes.ts";
+import { areaOf } from "../geometry/orientation.ts";
+import type { Format, Writer } from "./format.ts";
+import { findGainMap } from "./jpeg-gain-map.ts";
+import {
+  APP1,
+  APP2,
+  EXIF,
+  findAll,
+  insert,
+  join,
+  type Segment,
+  START_OF_SCAN,
+  split,
+  XMP,
+} from "./jpeg-segments.ts";
 
-const START_OF_SCAN = 0xda;
 const HUFFMAN_TABLES = 0xc4;
-const APP0 = 0xe0;
-const APP1 = 0xe1;
-const APP2 = 0xe2;
-const EXIF = "Exif\0\0";
-const XMP = "http://ns.adobe.com/xap/1.0/\0";
+const END_OF_IMAGE = 0xd9;
+const PROFILE = "ICC_PROFILE\0";
 const MAX_SEGMENT_BODY = 65_533;
 /** A row of blocks, its samples, and the order in which each of a dozen scans visits them. */
 const MEMORY_PER_COLUMN = 512;
 /** The stretch of the file that each of them has at hand. */
 const MEMORY_FOR_SCANS = 2 ** 20;
 
-interface Segment {
-  kind: number;
-  body: Uint8Array;
-}
-
-/** The segments before the first scan, and the rest of the file. */
-function split(file: Uint8Array): { segments: Segment[]; scans: Uint8Array } {
-  const reader = new Reader(file, "big", 2);
-  const segments: Segment[] = [];
-  for (;;) {
-    // Decoders step over stray bytes between segments, and files in the wild rely on it.
-    while (reader.uint(1) !== 0xff);
-    const kind = reader.uint(1);
-    if (kind === START_OF_SCAN) return { segments, scans: file.subarray(reader.offset - 2) };
-    if (kind === 0xff) reader.offset--;
-    else if (kind > 1 && (kind < 0xd0 || kind > 0xd9)) {
-      addPart(segments, { kind, body: reader.take(Math.max(reader.uint(2) - 2, 0)) });
-    }
-  }
-}
-
-function join(segments: Segment[], scans: Uint8Array): Uint8Array {
-  const pieces = segments.flatMap(({ kind, body }) => [
-    [0xff, kind],
-    bigEndian(body.length + 2, 2),
-    body,
-  ]);
-  return concat([[0xff, 0xd8], ...pieces, scans]);
-}
-
-/** JFIF's segment has to stay first. */
-function insert(segments: Segment[], added: Segment[]): Segment[] {
-  return segments.toSpliced(segments[0]?.kind === APP0 ? 1 : 0, 0, ...added);
-}
+/** Each byte of a JPEG holds about two symbols, which wait in two bytes each until it is written. */
+export const SYMBOL_COST = 4;
 
 const isFrameHeader = ({ kind }: Segment) =>
   kind >> 4 === 0xc && kind !== HUFFMAN_TABLES && kind !== 0xcc;
 
-export const jpeg: Container = {
+function readFrame(segments: Segment[]) {
+  const frame = segments.find(isFrameHeader);
+  if (!frame) throw corrupt("there is no frame header");
+  const fields = new Reader(frame.body, "big", 1);
+  return { height: fields.uint(2), width: fields.uint(2), components: fields.uint(1) };
+}
+
+/** A profile is cut into parts, each of which begins with its number and their count. */
+function readProfile(segments: Segment[]): Uint8Array | undefined {
+  const parts = findAll(segments, APP2, PROFILE).sort(([a = 0], [b = 0]) => a - b);
+  return parts.length > 0 ? concat(parts.map((part) => part.subarray(2))) : undefined;
+}
+
+const writer = (progressive: boolean): Writer => ({
+  // What libjpeg, and so every browser, will open.
+  maxSide: 65_500,
+  carriesP3: true,
+  memory({ quality }, size) {
+    // Bytes for each pixel of a detailed photograph.
+    const density = quality <= 85 ? 0.3 : quality <= 92 ? 0.45 : quality <= 96 ? 0.6 : 1.4;
+    const buffers = density * areaOf(size);
+    return { core: SYMBOL_COST * buffers + MEMORY_PER_COLUMN * size.width, buffers };
+  },
+  still(engines, { handle }, { quality }) {
+    const core = engines.get("core");
+    return core.outputOf(() => core.call("encode_jpeg", handle, quality, Number(progressive)));
+  },
+});
+
+export const jpeg: Required<Format> = {
+  name: "JPEG",
+  mediaType: "image/jpeg",
+  signature: /^\xff\xd8\xff/,
+
   readHeader(file) {
     const { segments } = split(file);
-    const frame = segments.find(isFrameHeader);
-    if (!frame) throw corrupt("there is no frame header");
-    const fields = new Reader(frame.body, "big", 1);
-    const [height, width] = [fields.uint(2), fields.uint(2)];
-    const find = (prefix: string) =>
-      segments
-        .find(({ kind, body }) => kind === APP1 && startsWith(body, prefix))
-        ?.body.subarray(prefix.length);
+    const { width, height } = readFrame(segments);
     return {
       width,
       height,
       alpha: false,
-      exif: find(EXIF),
-      xmp: find(XMP),
-      decoderMemory: width * MEMORY_PER_COLUMN + MEMORY_FOR_SCANS,
+      exif: findAll(segments, APP1, EXIF)[0],
+      xmp: findAll(segments, APP1, XMP)[0],
+      profile: readProfile(segments),
+      isHdr: findGainMap(file, segments) !== undefined,
+      decoder: {
+        open: "open_jpeg",
+        memory: width * MEMORY_PER_COLUMN + MEMORY_FOR_SCANS,
+        shrinks: true,
+      },
     };
   },
 
-  withMetadata(file, { exif, xmp }) {
+  withMetadata(file, { exif, xmp, profile }) {
     const { segments, scans } = split(file);
-    const added = [exif && concat([latin1(EXIF), exif]), xmp && concat([latin1(XMP), xmp])]
-      .filter((body) => body !== undefined)
-      .filter((body) => body.length <= MAX_SEGMENT_BODY)
-      .map((body) => ({ kind: APP1, body }));
-    return join(
-      insert(
-        segments.filter(({ kind }) => kind !== APP1),
-        added,
+    const segment = (kind: number, prefix: string, data?: Uint8Array) =>
+      data && prefix.length + data.length <= MAX_SEGMENT_BODY
+        ? [{ kind, body: concat([latin1(prefix), data]) }]
+        : [];
+    const added = [
+      ...segment(APP1, EXIF, exif),
+      ...segment(APP1, XMP, xmp),
+      ...segment(
+        APP2,
+        `${PROFILE}\x01\x01`,
+        readFrame(segments).components > 1 ? profile : undefined,
       ),
-      scans,
-    );
+    ];
+    const kept = segments.filter(({ kind }) => kind !== APP1);
+    return join(insert(kept, added), scans);
   },
+
+  writers: { jpeg: writer(true), "baseline-jpeg": writer(false) },
 };
 
 /** `file` with the ICC profile of `original`. */
 export function copyJpegProfile(original: Uint8Array, file: Uint8Array): Uint8Array {
   const profile = split(original).segments.filter(
-    ({ kind, body }) => kind === APP2 && startsWith(body, "ICC_PROFILE\0"),
+    (each) => findAll([each], APP2, PROFILE).length > 0,
   );
   const { segments, scans } = split(file);
   return join(insert(segments, profile), scans);
@@ -113,6 +129,8 @@ export function scanOffsets(file: Uint8Array): number[] {
   const starts: number[] = [];
   for (let at = headerEnd; at >= 0; at = file.indexOf(0xff, at + 1)) {
     const kind = file[at + 1];
+    // A gain map may follow.
+    if (kind === END_OF_IMAGE) break;
     if (kind === HUFFMAN_TABLES) starts.push(at);
     if (kind === HUFFMAN_TABLES || kind === START_OF_SCAN) {
       reader.offset = at + 2;

@@ -1,11 +1,14 @@
-import { unzlibSync } from "fflate";
+import { Unzlib, zlibSync } from "fflate";
 import { after, bigEndian, concat, corrupt, latin1, Reader, startsWith } from "../bytes.ts";
-import { type Animation, addPart, type Container } from "./container.ts";
+import { HDR_TRANSFERS, profileOfCodes, SRGB, writeProfile } from "../colour/profile.ts";
+import { areaOf } from "../geometry/orientation.ts";
+import { MAX_METADATA_BYTES } from "../limits.ts";
+import { type Animation, addPart, type Format } from "./format.ts";
 
 const SIGNATURE_LENGTH = 8;
 const XMP_KEYWORD = "XML:com.adobe.xmp\0";
-/** Bytes of compressed XMP that are read. Deflate expands a thousandfold at most. */
-const MAX_COMPRESSED_XMP = 8_000;
+/** Compressed bytes that are inflated at a time. Deflate expands a thousandfold at most. */
+const INFLATE_STEP = 1024;
 const METADATA_CHUNKS = ["eXIf", "iTXt", "tEXt", "zTXt"];
 const COLOUR_CHUNKS = ["iCCP", "gAMA", "cHRM", "cICP", "sRGB"];
 
@@ -84,12 +87,51 @@ function readAnimation(chunks: Chunk[]): Animation | undefined {
 }
 
 function inflate(data: Uint8Array): Uint8Array | undefined {
+  const pieces: Uint8Array[] = [];
+  let length = data.length > MAX_METADATA_BYTES ? Infinity : 0;
+  const stream = new Unzlib((piece) => {
+    pieces.push(piece);
+    length += piece.length;
+  });
   try {
-    return data.length <= MAX_COMPRESSED_XMP ? unzlibSync(data) : undefined;
+    for (let at = 0; at < data.length && length <= MAX_METADATA_BYTES; at += INFLATE_STEP) {
+      stream.push(data.subarray(at, at + INFLATE_STEP), at + INFLATE_STEP >= data.length);
+    }
   } catch {
     // Damaged metadata is no reason to refuse the picture.
     return undefined;
   }
+  return length <= MAX_METADATA_BYTES ? concat(pieces) : undefined;
+}
+
+/** The first of `cICP`, `iCCP`, `sRGB`, and `gAMA` with `cHRM` that a file has is what counts. */
+function readColours(chunks: Chunk[], grey: boolean): { profile?: Uint8Array; transfer?: number } {
+  const find = (wanted: string) => chunks.find(({ type }) => type === wanted)?.body;
+  const [primaries = 0, transfer, , fullRange] = find("cICP") ?? [];
+  if (transfer && fullRange)
+    return { profile: profileOfCodes(primaries, transfer, grey), transfer };
+  const embedded = find("iCCP");
+  if (embedded) return { profile: inflate(embedded.subarray(embedded.indexOf(0) + 2)) };
+  const numbers = (type: string, length: number) => {
+    const fields = new Reader(find(type) ?? new Uint8Array(), "big");
+    const values =
+      fields.remaining === 4 * length ? Array.from({ length }, () => fields.uint(4) / 1e5) : [0];
+    return values.includes(0) ? undefined : values;
+  };
+  const [[gamma] = [], chromaticities = SRGB] = [numbers("gAMA", 1), numbers("cHRM", 8)];
+  if (!gamma || find("sRGB")) return {};
+  // Editors write a gamma of 2.2 and sRGB's primaries to mean sRGB.
+  const isSrgb =
+    Math.abs(2.2 * gamma - 1) < 0.05 &&
+    chromaticities.every((value, at) => Math.abs(value - (SRGB[at] ?? 0)) < 0.001);
+  return isSrgb
+    ? {}
+    : {
+        profile: writeProfile({
+          chromaticities: grey ? undefined : chromaticities,
+          exponent: 1 / gamma,
+        }),
+      };
 }
 
 function readXmp(chunks: Chunk[]): Uint8Array | undefined {
@@ -104,10 +146,17 @@ function readXmp(chunks: Chunk[]): Uint8Array | undefined {
   return rest[0] === 0 ? rest.subarray(4) : inflate(rest.subarray(4));
 }
 
-export const png: Container = {
+export const png: Format = {
+  name: "PNG",
+  mediaType: "image/png",
+  signature: /^\x89PNG\r\n/,
+
   readHeader(file) {
     const chunks = split(file);
-    const { width, height, alpha, interlaced } = readFields(chunks);
+    const { width, height, grey, alpha, interlaced } = readFields(chunks);
+    const { profile, transfer = 0 } = readColours(chunks, grey);
+    const light = chunks.find(({ type, body }) => type === "cLLI" && body.length === 8);
+    const peakNits = light ? Math.round(new Reader(light.body, "big").uint(4) / 1e4) : 0;
     const animation = readAnimation(chunks);
     const exif = chunks.find(({ type }) => type === "eXIf")?.body;
     // An animation has a frame, a canvas and what the frame hides. A plain file is streamed.
@@ -119,34 +168,54 @@ export const png: Container = {
       animation,
       exif: exif && (after(exif, "Exif\0\0") ?? exif),
       xmp: readXmp(chunks),
-      decoderMemory: width * (4 * height * wholeCopies + 128),
+      profile,
+      isHdr: HDR_TRANSFERS.includes(transfer),
+      decoder: {
+        open: "open_png",
+        layout: [transfer, peakNits],
+        memory: width * (4 * height * wholeCopies + 128),
+      },
     };
   },
 
-  withMetadata(file, { exif, xmp }) {
+  withMetadata(file, { exif, xmp, profile }) {
+    const chunks = split(file);
     const added = [
+      profile && !readFields(chunks).grey
+        ? makeChunk("iCCP", concat([latin1("ICC\0\0"), zlibSync(profile)]))
+        : undefined,
       exif && makeChunk("eXIf", exif),
       xmp && makeChunk("iTXt", concat([latin1(XMP_KEYWORD), [0, 0, 0, 0], xmp])),
     ];
-    const kept = split(file).filter(({ type }) => !METADATA_CHUNKS.includes(type));
+    const kept = chunks.filter(({ type }) => !METADATA_CHUNKS.includes(type));
     return join(
       file,
       kept,
       added.filter((chunk) => chunk !== undefined),
     );
   },
+
+  writers: {
+    png: {
+      // What libpng, and so most viewers, will open.
+      maxSide: 1_000_000,
+      carriesP3: true,
+      memory: ({ held }, size) => ({
+        core: (held ? areaOf(size) : 0) + 32 * size.width,
+        buffers: 1.5 * areaOf(size),
+      }),
+      still(engines, { handle }, { palette }) {
+        const core = engines.get("core");
+        return core.outputOf(() => core.call("encode_png", handle, Number(palette)));
+      },
+    },
+  },
 };
 
 const colourChunks = (chunks: Chunk[]) => chunks.filter(({ type }) => COLOUR_CHUNKS.includes(type));
 
-/** What stands in the way of coding a PNG's pixels again without changing how it looks. */
-export function pngTraits(file: Uint8Array): { deep: boolean; plainSrgb: boolean } {
-  const chunks = split(file);
-  const types = colourChunks(chunks).map(({ type }) => type);
-  // An sRGB chunk overrides the gamma and chromaticities that are written beside it.
-  const plainSrgb = types.length === 0 || (types.includes("sRGB") && !types.includes("cICP"));
-  return { deep: readFields(chunks).depth > 8, plainSrgb };
-}
+/** Whether a PNG has more bits in a sample than the pipeline keeps. */
+export const isDeepPng = (file: Uint8Array) => readFields(split(file)).depth > 8;
 
 /** `file` with the colour space of `original`; nothing if a profile would no longer match. */
 export function copyPngColourSpace(original: Uint8Array, file: Uint8Array): Uint8Array | undefined {

@@ -1,7 +1,18 @@
 import type { Size } from "@selvedge/image-url";
-import { after, concat, corrupt, latin1, littleEndian, type Piece, Reader } from "../bytes.ts";
-import type { Rect } from "../geometry/orientation.ts";
-import { addPart, type Container } from "./container.ts";
+import {
+  after,
+  checkResultLength,
+  concat,
+  corrupt,
+  latin1,
+  littleEndian,
+  type Piece,
+  Reader,
+} from "../bytes.ts";
+import type { Picture } from "../engine/core.ts";
+import type { Engines } from "../engine/engines.ts";
+import { areaOf, boundsOf, type Rect } from "../geometry/orientation.ts";
+import { addPart, type Encoding, type Format, type Writer } from "./format.ts";
 
 const FLAGS = { ANIM: 0x02, "XMP ": 0x04, EXIF: 0x08, ICCP: 0x20 };
 const ALPHA_FLAG = 0x10;
@@ -83,7 +94,90 @@ function readCanvas([first]: Chunk[]): Canvas {
   }
 }
 
-export const webp: Container = {
+interface WebpFrame {
+  /** A still WebP, which replaces the pixels of `area`. */
+  file: Uint8Array;
+  /** At even coordinates. */
+  area: Rect;
+  delay: number;
+}
+
+function joinWebpFrames(size: Size, frames: WebpFrame[], plays: number): Uint8Array {
+  let alpha = false;
+  const chunks = frames.map(({ file, area, delay }) => {
+    const still = split(file);
+    alpha ||= readCanvas(still).alpha;
+    const body = concat([
+      littleEndian(area.x / 2, 3),
+      littleEndian(area.y / 2, 3),
+      ...writeSize(area),
+      littleEndian(Math.min(delay, 2 ** 24 - 1), 3),
+      [REPLACE_PIXELS],
+      ...writeChunks(still.filter(({ type }) => FRAME_CHUNKS.includes(type))),
+    ]);
+    return { type: "ANMF", body };
+  });
+  const transparent = [0, 0, 0, 0];
+  const control = concat([transparent, littleEndian(Math.min(plays, 0xffff), 2)]);
+  return join({ ...size, alpha }, [{ type: "ANIM", body: control }, ...chunks]);
+}
+
+function writeStill(engines: Engines, picture: Picture, { quality }: Encoding): Uint8Array {
+  return engines.encode("webpEncoder", picture, quality);
+}
+
+const toEvenCorner = ({ x, y, width, height }: Rect): Rect => ({
+  x: x - (x % 2),
+  y: y - (y % 2),
+  width: width + (x % 2),
+  height: height + (y % 2),
+});
+
+const writer: Writer = {
+  maxSide: 16_383,
+  carriesP3: true,
+  memory({ quality, translucent }, size, animated) {
+    const area = areaOf(size);
+    const cost =
+      quality === 100 ? 54 : translucent ? 32 : area >= 5e6 ? 11 : quality > 92 ? 18 : 13;
+    return {
+      core: animated ? 4 * area : 0,
+      webpEncoder: Math.max(2 ** 24, 2 ** 21 + cost * area),
+      buffers: (quality === 100 ? 1 : 0.15) * area,
+    };
+  },
+  still: writeStill,
+
+  /** Each frame after the first holds only the rectangle that changed. */
+  animation(engines, nextFrame, { delays, plays }, encoding) {
+    const core = engines.get("core");
+    let shown = nextFrame();
+    let length = 0;
+    const frames = delays.map((delay, index): WebpFrame => {
+      let area = boundsOf(shown);
+      if (index > 0) {
+        const earlier = shown;
+        shown = nextFrame();
+        area = toEvenCorner(
+          core.rectFrom(() => core.call("find_changes", shown.handle, earlier.handle)),
+        );
+        core.call("release", earlier.handle);
+      }
+      const handle = core.call("crop", shown.handle, area.x, area.y, area.width, area.height);
+      const file = writeStill(engines, { ...area, handle }, encoding);
+      length += file.length;
+      checkResultLength(length);
+      return { file, area, delay };
+    });
+    return joinWebpFrames(shown, frames, plays);
+  },
+};
+
+export const webp: Format = {
+  name: "WebP",
+  mediaType: "image/webp",
+  signature: /^RIFF.{4}WEBP/s,
+
   readHeader(file) {
     const chunks = split(file);
     const { width, height, alpha } = readCanvas(chunks);
@@ -103,42 +197,25 @@ export const webp: Container = {
       animation: control && { delays, plays: new Reader(control, "little", 4).uint(2) },
       exif: exif && (after(exif, "Exif\0\0") ?? exif),
       xmp: find("XMP "),
-      decoderMemory: width * height * bytesPerPixel + (isLossless ? 0 : file.length),
+      profile: find("ICCP"),
+      decoder: {
+        open: "open_webp",
+        memory: width * height * bytesPerPixel + (isLossless ? 0 : file.length),
+      },
     };
   },
 
-  withMetadata(file, { exif, xmp }) {
+  withMetadata(file, { exif, xmp, profile }) {
     const chunks = split(file);
     const kept = chunks.filter(({ type }) => !["VP8X", "EXIF", "XMP "].includes(type));
-    const added = [exif && { type: "EXIF", body: exif }, xmp && { type: "XMP ", body: xmp }];
-    return join(readCanvas(chunks), [...kept, ...added.filter((chunk) => chunk !== undefined)]);
-  },
-};
-
-export interface WebpFrame {
-  /** A still WebP, which replaces the pixels of `area`. */
-  file: Uint8Array;
-  /** At even coordinates. */
-  area: Rect;
-  delay: number;
-}
-
-export function joinWebpFrames(size: Size, frames: WebpFrame[], plays: number): Uint8Array {
-  let alpha = false;
-  const chunks = frames.map(({ file, area, delay }) => {
-    const still = split(file);
-    alpha ||= readCanvas(still).alpha;
-    const body = concat([
-      littleEndian(area.x / 2, 3),
-      littleEndian(area.y / 2, 3),
-      ...writeSize(area),
-      littleEndian(Math.min(delay, 2 ** 24 - 1), 3),
-      [REPLACE_PIXELS],
-      ...writeChunks(still.filter(({ type }) => FRAME_CHUNKS.includes(type))),
+    const chunk = (type: string, body?: Uint8Array) => (body ? [{ type, body }] : []);
+    return join(readCanvas(chunks), [
+      ...chunk("ICCP", profile),
+      ...kept,
+      ...chunk("EXIF", exif),
+      ...chunk("XMP ", xmp),
     ]);
-    return { type: "ANMF", body };
-  });
-  const transparent = [0, 0, 0, 0];
-  const control = concat([transparent, littleEndian(Math.min(plays, 0xffff), 2)]);
-  return join({ ...size, alpha }, [{ type: "ANIM", body: control }, ...chunks]);
-}
+  },
+
+  writers: { webp: writer },
+};

@@ -1,7 +1,7 @@
 import type { MetadataPolicy } from "@selvedge/image-url";
-import type { Metadata } from "../formats/container.ts";
+import type { Metadata } from "../formats/format.ts";
 import { type Orientation, toExif } from "../geometry/orientation.ts";
-import { essentialExif, uprightExif } from "./exif.ts";
+import { essentialExif, headroomNote, uprightExif } from "./exif.ts";
 
 function uprightXmp(xmp: Uint8Array): Uint8Array {
   const text = new TextDecoder().decode(xmp);
@@ -12,12 +12,13 @@ function uprightXmp(xmp: Uint8Array): Uint8Array {
 
 /** What a result carries whose pixels are still as stored, and so still need their orientation. */
 export function selectUnturnedMetadata(
-  source: Metadata & { orientation: Orientation },
+  source: Metadata & { orientation: Orientation; isHdr?: boolean },
   policy: MetadataPolicy = "copyright",
 ): Metadata {
-  const { exif, xmp, orientation } = source;
+  const { exif, xmp, orientation, isHdr } = source;
   if (policy === "keep") return { exif, xmp };
-  return { exif: essentialExif(policy === "none" ? undefined : exif, toExif(orientation)) };
+  const note = exif && isHdr ? headroomNote(exif) : undefined;
+  return { exif: essentialExif(policy === "none" ? undefined : exif, toExif(orientation), note) };
 }
 
 /** What a result, whose pixels are upright, carries of its source's metadata. */

@@ -1,18 +1,20 @@
 use std::rc::Rc;
 
-use super::{Status, Workspace, answer, host, misuse, output_rect, perform};
-use crate::bitmap::{Rect, is_opaque};
+use super::host::{self, Input};
+use super::{Status, Workspace, answer, misuse, output_rect, perform};
+use crate::bitmap::is_opaque;
 use crate::colour::Conversion;
-use crate::decode::avif::{Colours, Structure};
-use crate::decode::{Frame, Source};
+use crate::decode::{Frame, Source, heif};
 use crate::error::Result;
 use crate::file::File;
 use crate::resample::{Axis, Filter, Orientation, resample};
 
-fn open(eighths: usize, read: impl FnOnce(&File) -> Result<Source>) -> Status {
+/// `read` is given the host's source and its layout.
+fn open(eighths: usize, read: impl FnOnce(File, File) -> Result<Source>) -> Status {
     perform(|workspace| {
         workspace.source = None;
-        workspace.source = Some(read(&host::file())?);
+        workspace.source = Some(read(host::file(Input::Source), host::file(Input::Layout))?);
+        workspace.conversion = Rc::default();
         workspace.scale = eighths as f64 / 8.0;
         Ok(())
     })
@@ -21,7 +23,7 @@ fn open(eighths: usize, read: impl FnOnce(&File) -> Result<Source>) -> Status {
 /// Decodes at `eighths / 8` of the size. Later calls still measure in the pixels of the full picture.
 #[unsafe(no_mangle)]
 extern "C" fn open_jpeg(eighths: usize) -> Status {
-    open(eighths, |file| Source::jpeg(file, eighths))
+    open(eighths, |file, _| Source::jpeg(&file, eighths))
 }
 
 #[unsafe(no_mangle)]
@@ -31,56 +33,42 @@ extern "C" fn open_png() -> Status {
 
 #[unsafe(no_mangle)]
 extern "C" fn open_gif() -> Status {
-    open(8, Source::gif)
+    open(8, |file, _| Source::gif(&file))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn open_webp() -> Status {
-    open(8, Source::webp)
+    open(8, |file, _| Source::webp(&file))
 }
 
-/// These are the fields of `Structure`. `primaries` is negative if there is no description.
 #[unsafe(no_mangle)]
-extern "C" fn open_avif(
-    x: usize,
-    y: usize,
-    width: usize,
-    height: usize,
-    columns: usize,
-    rows: usize,
-    alpha_columns: usize,
-    alpha_rows: usize,
-    max_tile_area: u32,
-    premultiplied: u32,
-    primaries: i32,
-    matrix: u32,
-    full_range: u32,
-) -> Status {
-    let structure = Structure {
-        visible: Rect {
-            x,
-            y,
-            width,
-            height,
-        },
-        colour_grid: (columns, rows),
-        alpha_grid: (alpha_columns, alpha_rows),
-        max_tile_area,
-        premultiplied: premultiplied != 0,
-        colours: u8::try_from(primaries).ok().map(|primaries| Colours {
-            primaries,
-            matrix: matrix as u8,
-            full_range: full_range != 0,
-        }),
-    };
-    open(8, |file| Source::avif(file.clone(), structure))
+extern "C" fn open_heif() -> Status {
+    open(8, Source::heif)
 }
 
-/// Leaves the values of the open source as they are, for a file that will keep its profile.
 #[unsafe(no_mangle)]
-extern "C" fn ignore_profile() -> Status {
+extern "C" fn open_tiff() -> Status {
+    open(8, Source::tiff)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn open_bmp() -> Status {
+    open(8, Source::bmp)
+}
+
+/// After a trap, whether it was a video decoder's: they panic on some damaged data.
+#[unsafe(no_mangle)]
+extern "C" fn is_decoding_video() -> Status {
+    heif::IS_DECODING.get().into()
+}
+
+/// Has the open source converted from the host's profile to sRGB, or to Display P3.
+#[unsafe(no_mangle)]
+extern "C" fn convert_colours(to_p3: u32) -> Status {
     perform(|workspace| {
-        workspace.source.as_mut().ok_or_else(misuse)?.to_srgb = Rc::new(Conversion::None);
+        let space = workspace.source.as_ref().ok_or_else(misuse)?.space;
+        let profile = host::file(Input::Profile).to_vec()?;
+        workspace.conversion = Rc::new(Conversion::new(space, &profile, to_p3 != 0));
         Ok(())
     })
 }
@@ -103,11 +91,8 @@ extern "C" fn next_frame() -> Status {
 }
 
 fn take_frame(workspace: &mut Workspace) -> Result<(Frame, Rc<Conversion>)> {
-    let to_srgb = workspace
-        .source
-        .as_ref()
-        .map(|source| Rc::clone(&source.to_srgb));
-    workspace.frame.take().zip(to_srgb).ok_or_else(misuse)
+    let frame = workspace.frame.take().ok_or_else(misuse)?;
+    Ok((frame, Rc::clone(&workspace.conversion)))
 }
 
 /// Scales a region of the frame to `width` by `height`, then turns it, `strip_height` rows at
@@ -135,7 +120,7 @@ extern "C" fn read_frame(
             axis(top, region_height, height),
         ];
         let [transpose, flip_x, flip_y] = [1, 2, 4].map(|bit| orientation & bit != 0);
-        let (frame, to_srgb) = take_frame(workspace)?;
+        let (frame, conversion) = take_frame(workspace)?;
         let scaled = Box::new(move || resample(frame()?, axes, Filter::Scaling));
         let turned = Orientation {
             transpose,
@@ -143,7 +128,7 @@ extern "C" fn read_frame(
             flip_y,
         }
         .turn(scaled, strip_height)?;
-        Ok(workspace.keep(to_srgb.convert(turned)))
+        Ok(workspace.keep(conversion.convert(turned)))
     })
 }
 
@@ -165,8 +150,8 @@ extern "C" fn find_transparency() -> Status {
 #[unsafe(no_mangle)]
 extern "C" fn find_content(has_colour: u32, colour: u32, tolerance: u32) -> Status {
     perform(|workspace| {
-        let (frame, to_srgb) = take_frame(workspace)?;
-        let rows = to_srgb.convert(frame()?);
+        let (frame, conversion) = take_frame(workspace)?;
+        let rows = conversion.convert(frame()?);
         let border = (has_colour != 0).then_some(colour.to_le_bytes());
         crate::trim::find_content(rows, border, tolerance as u8).map(output_rect)
     })

@@ -44,7 +44,7 @@ extern "C" fn encode_jpeg(handle: Handle, quality: u32, progressive: u32) -> Sta
 extern "C" fn transcode_jpeg(progressive: u32) -> Status {
     perform(|_| {
         jpeg::write::transcode(
-            jpeg::read::parse(&host::file())?,
+            jpeg::read::parse(&host::file(host::Input::Source))?,
             progressive != 0,
             &mut host::Output,
         )

@@ -6,17 +6,27 @@ use crate::file::File;
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
-    safe fn file_length() -> usize;
-    fn read_file(offset: usize, target: *mut u8, length: usize);
+    safe fn file_length(input: Input) -> usize;
+    fn read_file(input: Input, offset: usize, target: *mut u8, length: usize);
     fn write_output(bytes: *const u8, length: usize);
     fn write_error(message: *const u8, length: usize);
 }
 
-/// The file that the host has open. Its pictures must be used up before the host opens another.
-pub fn file() -> File {
-    File::new(file_length(), |offset, target| {
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum Input {
+    /// Its pictures must be used up before the host opens another.
+    Source,
+    /// Words that say what the host has found in the source's headers.
+    Layout,
+    /// The source's ICC profile.
+    Profile,
+}
+
+pub fn file(input: Input) -> File {
+    File::new(file_length(input), move |offset, target| {
         // SAFETY: the host writes no more than `length` bytes, which the slice has.
-        unsafe { read_file(offset, target.as_mut_ptr(), target.len()) }
+        unsafe { read_file(input, offset, target.as_mut_ptr(), target.len()) }
     })
 }
 

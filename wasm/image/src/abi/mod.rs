@@ -13,6 +13,7 @@ use std::io::BufWriter;
 use std::rc::Rc;
 
 use crate::bitmap::{Bitmap, Rect};
+use crate::colour::Conversion;
 use crate::decode::{Frame, Source};
 use crate::error::{Error, Result};
 use crate::rows::{Rows, rows_of};
@@ -45,6 +46,7 @@ impl Picture {
 #[derive(Default)]
 struct Workspace {
     source: Option<Source>,
+    conversion: Rc<Conversion>,
     /// From `next_frame`, until it is used.
     frame: Option<Frame>,
     /// The size of the source's frames, as a share of the size that its file states.

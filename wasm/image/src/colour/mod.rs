@@ -1,5 +1,6 @@
-//! Conversion to sRGB. It runs after resampling, where there are fewest pixels.
+//! Conversion to sRGB or Display P3. It runs after resampling, where there are fewest pixels.
 
+pub mod hdr;
 mod inks;
 
 use std::rc::Rc;
@@ -13,30 +14,50 @@ use crate::rows::{Rows, edit};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Space {
     Rgb,
+    /// RGB in the primaries that H.273 numbers so, unless a profile says otherwise.
+    Video(u8),
     Grey,
     Cmyk,
 }
 
-pub enum Conversion {
-    None,
+enum Step {
     Rgb(Transform),
     Grey(Box<[u8; 256]>),
     Cmyk(Transform),
     UnprofiledCmyk,
 }
 
-fn transform(profile: &[u8], signature: &[u8], from: DataType, to: DataType) -> Option<Transform> {
-    // A profile for another number of channels than the picture has is ignored, as browsers do.
-    if profile.get(16..20)? != signature {
-        return None;
-    }
-    to_srgb(&*Profile::new_from_slice(profile, false)?, from, to)
+#[derive(Default)]
+pub struct Conversion(Vec<Step>);
+
+const DISPLAY_P3: u8 = 12;
+
+/// With sRGB's curve, as browsers show video.
+fn with_primaries(code: u8) -> Option<Box<Profile>> {
+    const SRGB_CURVE: u8 = 13;
+    // BT.601 in both forms, BT.2020, DCI-P3 and Display P3.
+    matches!(code, 5 | 6 | 9 | 11 | DISPLAY_P3)
+        .then(|| Profile::new_cicp(code.into(), SRGB_CURVE.into()))?
 }
 
-fn to_srgb(source: &Profile, from: DataType, to: DataType) -> Option<Transform> {
-    let mut srgb = Profile::new_sRGB();
-    srgb.precache_output_transform();
-    Transform::new_to(source, &srgb, from, to, Intent::Perceptual)
+/// A profile for another number of channels than the picture has is ignored, as browsers do.
+fn parse(profile: &[u8], signature: &[u8]) -> Option<Box<Profile>> {
+    (profile.get(16..20)? == signature).then(|| Profile::new_from_slice(profile, false))?
+}
+
+fn transform(source: &Profile, from: DataType, to_p3: bool) -> Option<Transform> {
+    let mut target = if to_p3 {
+        with_primaries(DISPLAY_P3)?
+    } else {
+        Profile::new_sRGB()
+    };
+    target.precache_output_transform();
+    let to = if from == DataType::RGBA8 {
+        from
+    } else {
+        DataType::RGB8
+    };
+    Transform::new_to(source, &target, from, to, Intent::Perceptual)
 }
 
 /// Most embedded profiles are some vendor's sRGB, and converting would only add rounding.
@@ -64,40 +85,43 @@ fn grey_curve(transform: Transform) -> Box<[u8; 256]> {
 
 impl Conversion {
     /// `profile` is an ICC profile. If it is empty or unusable, RGB and grey are taken as sRGB.
-    pub fn new(space: Space, profile: &[u8]) -> Self {
-        match space {
-            Space::Rgb => transform(profile, b"RGB ", DataType::RGBA8, DataType::RGBA8)
-                .filter(changes_colours)
-                .map_or(Self::None, Self::Rgb),
-            Space::Grey => transform(profile, b"GRAY", DataType::Gray8, DataType::RGB8)
+    pub fn new(space: Space, profile: &[u8], to_p3: bool) -> Self {
+        let rgb = match space {
+            Space::Rgb => parse(profile, b"RGB "),
+            Space::Video(code) => parse(profile, b"RGB ").or_else(|| with_primaries(code)),
+            Space::Grey | Space::Cmyk => None,
+        };
+        let to_srgb = |signature, from| transform(&*parse(profile, signature)?, from, false);
+        let first = match space {
+            Space::Grey => to_srgb(b"GRAY", DataType::Gray8)
                 .map(grey_curve)
-                .map_or(Self::None, Self::Grey),
-            Space::Cmyk => transform(profile, b"CMYK", DataType::CMYK, DataType::RGB8)
-                .map_or(Self::UnprofiledCmyk, Self::Cmyk),
-        }
-    }
-
-    /// For the primaries that H.273 numbers so, with sRGB's curve, as browsers show them.
-    pub fn from_primaries(code: u8) -> Self {
-        const SRGB_CURVE: u8 = 13;
-        // BT.601 in both forms, BT.2020, DCI-P3 and Display P3.
-        matches!(code, 5 | 6 | 9 | 11 | 12)
-            .then(|| Profile::new_cicp(code.into(), SRGB_CURVE.into()))
-            .flatten()
-            .and_then(|profile| to_srgb(&profile, DataType::RGBA8, DataType::RGBA8))
-            .map_or(Self::None, Self::Rgb)
+                .map(Step::Grey),
+            Space::Cmyk => {
+                Some(to_srgb(b"CMYK", DataType::CMYK).map_or(Step::UnprofiledCmyk, Step::Cmyk))
+            }
+            Space::Rgb | Space::Video(_) => None,
+        };
+        let second = rgb
+            .or_else(|| to_p3.then(Profile::new_sRGB))
+            .and_then(|source| transform(&source, DataType::RGBA8, to_p3))
+            .filter(changes_colours)
+            .map(Step::Rgb);
+        Self(first.into_iter().chain(second).collect())
     }
 
     pub fn convert(self: Rc<Self>, rows: Rows) -> Rows {
-        match *self {
-            Self::None => rows,
-            _ => edit(rows.has_alpha(), rows, move |_, row| self.apply(row)),
+        if self.0.is_empty() {
+            return rows;
         }
+        edit(rows.has_alpha(), rows, move |_, row| {
+            self.0.iter().for_each(|step| step.apply(row))
+        })
     }
+}
 
+impl Step {
     fn apply(&self, pixels: &mut [Pixel]) {
         match self {
-            Self::None => {}
             Self::Rgb(transform) => transform.apply(pixels.as_flattened_mut()),
             Self::Grey(curve) => {
                 for pixel in pixels {

@@ -5,7 +5,7 @@ use gif::{Decoder, DisposalMethod};
 use super::Source;
 use super::stage::{Disposal, Stage};
 use crate::bitmap::{Rect, TRANSPARENT};
-use crate::colour::{Conversion, Space};
+use crate::colour::Space;
 use crate::error::{Error, Result};
 use crate::file::File;
 
@@ -13,8 +13,7 @@ impl Source {
     pub fn gif(file: &File) -> Result<Self> {
         let mut decoder = Decoder::new(file.buffered()).map_err(Error::corrupt)?;
         let mut stage = Stage::new(decoder.width().into(), decoder.height().into())?;
-        let to_srgb = Conversion::new(Space::Rgb, decoder.icc_profile().unwrap_or_default());
-        Ok(Self::new(to_srgb, move || {
+        Ok(Self::new(Space::Rgb, move || {
             draw_next_frame(&mut decoder, &mut stage).map(|()| stage.frame())
         }))
     }

@@ -1,17 +1,19 @@
 //! Every source format behind one interface.
 
-#[cfg(target_arch = "wasm32")]
-pub mod avif;
+mod bmp;
 mod gif;
+#[cfg(target_arch = "wasm32")]
+pub mod heif;
 mod png;
 mod stage;
+mod tiff;
 mod webp;
 pub mod yuv;
 
 use std::rc::Rc;
 
 use crate::bitmap::{Bitmap, Pixel};
-use crate::colour::{Conversion, Space};
+use crate::colour::Space;
 use crate::error::Result;
 use crate::file::File;
 use crate::jpeg::read::{self as jpeg, Model};
@@ -23,33 +25,32 @@ pub type Frame = Box<dyn Fn() -> Result<Rows>>;
 pub struct Source {
     /// The next frame as it is seen: with earlier frames of an animation showing through.
     pub next_frame: Box<dyn FnMut() -> Result<Frame>>,
-    pub to_srgb: Rc<Conversion>,
+    pub space: Space,
 }
 
 impl Source {
-    fn new(to_srgb: Conversion, next_frame: impl FnMut() -> Result<Frame> + 'static) -> Self {
+    fn new(space: Space, next_frame: impl FnMut() -> Result<Frame> + 'static) -> Self {
         Self {
             next_frame: Box::new(next_frame),
-            to_srgb: Rc::new(to_srgb),
+            space,
         }
     }
 
     /// A single picture, which `open` starts to read.
-    fn streamed(to_srgb: Conversion, open: impl Fn() -> Result<Rows> + Clone + 'static) -> Self {
-        Self::new(to_srgb, move || Ok(Box::new(open.clone())))
+    fn streamed(space: Space, open: impl Fn() -> Result<Rows> + Clone + 'static) -> Self {
+        Self::new(space, move || Ok(Box::new(open.clone())))
     }
 
     /// The frame is `eighths / 8` of the full size.
     pub fn jpeg(file: &File, eighths: usize) -> Result<Self> {
-        let mut coefficients = jpeg::parse(file)?;
+        let coefficients = jpeg::parse(file)?;
         let space = match coefficients.model {
             Model::Grey => Space::Grey,
             Model::YCbCr | Model::Rgb => Space::Rgb,
             Model::Cmyk | Model::Ycck => Space::Cmyk,
         };
-        let to_srgb = Conversion::new(space, &std::mem::take(&mut coefficients.profile));
         let coefficients = Rc::new(coefficients);
-        Ok(Self::streamed(to_srgb, move || {
+        Ok(Self::streamed(space, move || {
             Ok(Box::new(jpeg::Reader::new(
                 (*coefficients).clone(),
                 eighths,
@@ -75,4 +76,16 @@ fn expand_in_place(pixels: &mut [Pixel], channels: usize) {
         3 => spread(pixels, |[red, green, blue]| [red, green, blue, 255]),
         _ => {}
     }
+}
+
+fn unpremultiply(pixel: &mut Pixel) {
+    let alpha = u32::from(pixel[3]).max(1);
+    for value in &mut pixel[..3] {
+        *value = ((u32::from(*value) * 255 + alpha / 2) / alpha).min(255) as u8;
+    }
+}
+
+/// Sample `index` of a row in which each has 1, 2, 4 or 8 `bits`, from the top of each byte.
+fn packed_sample(row: &[u8], index: usize, bits: usize) -> u8 {
+    row[index * bits / 8] << (index * bits % 8) >> (8 - bits)
 }

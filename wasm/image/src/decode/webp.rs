@@ -7,7 +7,7 @@ use image_webp::vp8::{self, Vp8Decoder};
 use super::yuv::{Converter, Format, Matrix, Plane};
 use super::{Source, expand_in_place, still};
 use crate::bitmap::{Bitmap, TRANSPARENT};
-use crate::colour::{Conversion, Space};
+use crate::colour::Space;
 use crate::error::{Error, Result};
 use crate::file::File;
 use crate::rows::{Rows, painted};
@@ -19,8 +19,6 @@ impl Source {
         let mut decoder = WebPDecoder::new(file.buffered()).map_err(Error::corrupt)?;
         // This bounds what a chunk's stated length can make the decoder allocate.
         decoder.set_memory_limit(file.remaining());
-        let profile = decoder.icc_profile().map_err(Error::corrupt)?;
-        let to_srgb = Conversion::new(Space::Rgb, &profile.unwrap_or_default());
         let (width, height) = decoder.dimensions();
         if decoder.is_lossy() && !decoder.has_alpha() && !decoder.is_animated() {
             // Its planes take a quarter of the memory that they and their pixels would.
@@ -30,11 +28,11 @@ impl Source {
                     "the picture is not of the size that the header states",
                 ));
             }
-            return Ok(Self::streamed(to_srgb, move || {
+            return Ok(Self::streamed(Space::Rgb, move || {
                 Ok(convert(Rc::clone(&planes)))
             }));
         }
-        Ok(Self::new(to_srgb, move || {
+        Ok(Self::new(Space::Rgb, move || {
             let mut frame = Bitmap::filled(width as usize, height as usize, TRANSPARENT)?;
             let channels = if decoder.has_alpha() { 4 } else { 3 };
             let length = frame.pixels.len() * channels;
@@ -69,11 +67,12 @@ fn convert(frame: Rc<vp8::Frame>) -> Rows {
     let format = Format {
         size,
         depth: 8,
+        sample_bytes: 1,
         halved: [true; 2],
         matrix: Matrix::BT601,
         full_range: false,
     };
-    let mut converter = Converter::new(format);
+    let mut converter = Converter::new(format, None);
     // The planes hold whole macroblocks.
     let stride = size.0.next_multiple_of(16);
     painted(size, false, move |y, row| {

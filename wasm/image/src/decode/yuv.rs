@@ -1,6 +1,9 @@
 //! From the planes of a video codec to pixels, a row at a time.
 
+use std::rc::Rc;
+
 use crate::bitmap::Pixel;
+use crate::colour::hdr::ToneMap;
 
 /// Interpolated samples are this many times their value: 4 for each direction.
 const SAMPLE_SCALE: i32 = 16;
@@ -8,7 +11,6 @@ const FRACTION_BITS: u32 = 20;
 
 #[derive(Clone, Copy)]
 pub struct Plane<'a> {
-    /// One byte for each sample of 8 bits, and two for each deeper one.
     pub bytes: &'a [u8],
     pub stride: usize,
 }
@@ -24,6 +26,21 @@ pub enum Matrix {
 
 impl Matrix {
     pub const BT601: Self = Self::YCbCr(0.299, 0.114);
+
+    /// The one that H.273 numbers so. Code 12 takes its weights from the `primaries`.
+    pub fn from_code(code: u8, primaries: u8) -> Option<Self> {
+        Some(match (code, primaries) {
+            (0, _) => Self::Identity,
+            (1, _) | (12, 1 | 2) => Self::YCbCr(0.2126, 0.0722),
+            (2 | 5 | 6, _) => Self::BT601,
+            (4, _) => Self::YCbCr(0.3, 0.11),
+            (7, _) => Self::YCbCr(0.212, 0.087),
+            (8, _) => Self::YCgCo,
+            (9 | 10, _) | (12, 9) => Self::YCbCr(0.2627, 0.0593),
+            (12, 12) => Self::YCbCr(0.229, 0.0793),
+            _ => return None,
+        })
+    }
 
     /// How much of each plane is in red, green and blue.
     fn weights(self) -> [[f64; 3]; 3] {
@@ -47,6 +64,8 @@ impl Matrix {
 pub struct Format {
     pub size: (usize, usize),
     pub depth: usize,
+    /// 1, or 2 for little-endian samples.
+    pub sample_bytes: usize,
     /// Whether chroma has half the resolution, across and down.
     pub halved: [bool; 2],
     pub matrix: Matrix,
@@ -73,10 +92,11 @@ pub struct Converter {
     /// The current row of each plane, at full resolution and less its zero.
     lines: [Vec<i32>; 3],
     half_line: Vec<i32>,
+    tone_map: Option<Rc<ToneMap>>,
 }
 
 impl Converter {
-    pub fn new(format: Format) -> Self {
+    pub fn new(format: Format, tone_map: Option<Rc<ToneMap>>) -> Self {
         let unit = f64::from(255 << FRACTION_BITS) / f64::from(SAMPLE_SCALE);
         let weights = format.matrix.weights().map(|weights| {
             [0, 1, 2].map(|plane| {
@@ -87,6 +107,7 @@ impl Converter {
         Self {
             format,
             weights,
+            tone_map,
             lines: [0; 3].map(|_| vec![0; 2 * half]),
             half_line: vec![0; half + 2],
         }
@@ -98,13 +119,21 @@ impl Converter {
             self.load(index, *plane, y);
         }
         let ([first, second, third], weights) = (&self.lines, self.weights);
-        for (pixel, ((first, second), third)) in
-            pixels.iter_mut().zip(first.iter().zip(second).zip(third))
-        {
-            let [red, green, blue] = weights.map(|[a, b, c]| {
-                let sum = a * first + b * second + c * third + (1 << (FRACTION_BITS - 1));
-                (sum >> FRACTION_BITS).clamp(0, 255)
-            });
+        let samples = pixels.iter_mut().zip(first.iter().zip(second).zip(third));
+        let mix = |((first, second), third): ((&i32, &i32), &i32)| {
+            weights.map(|[a, b, c]| a * first + b * second + c * third)
+        };
+        if let Some(tone_map) = &self.tone_map {
+            for (pixel, samples) in samples {
+                let [red, green, blue] = mix(samples)
+                    .map(|sum| (((sum >> 8) * 257) >> (FRACTION_BITS - 8)).clamp(0, 0xffff) as u16);
+                *pixel = tone_map.apply([red, green, blue, u16::MAX]);
+            }
+            return;
+        }
+        for (pixel, samples) in samples {
+            let [red, green, blue] = mix(samples)
+                .map(|sum| ((sum + (1 << (FRACTION_BITS - 1))) >> FRACTION_BITS).clamp(0, 255));
             *pixel = (red | green << 8 | blue << 16 | 255 << 24).to_le_bytes();
         }
     }
@@ -113,7 +142,7 @@ impl Converter {
     fn load(&mut self, index: usize, plane: Plane, y: usize) {
         let Format {
             size: (width, height),
-            depth,
+            sample_bytes,
             halved,
             ..
         } = self.format;
@@ -127,10 +156,14 @@ impl Converter {
         let zero = 4 * self.format.levels(index).0;
         let line = &mut self.lines[index];
         if !across {
-            return blend_rows(near, far, depth, &mut line[..width], |sum| 4 * (sum - zero));
+            return blend_rows(near, far, sample_bytes, &mut line[..width], |sum| {
+                4 * (sum - zero)
+            });
         }
         let (half, count) = (&mut self.half_line, width.div_ceil(2));
-        blend_rows(near, far, depth, &mut half[1..=count], |sum| sum - zero);
+        blend_rows(near, far, sample_bytes, &mut half[1..=count], |sum| {
+            sum - zero
+        });
         (half[0], half[count + 1]) = (half[1], half[count]);
         let neighbours = half.iter().zip(&half[1..]).zip(&half[2..]);
         for (pair, ((left, middle), right)) in line.as_chunks_mut().0.iter_mut().zip(neighbours) {
@@ -143,11 +176,11 @@ impl Converter {
 fn blend_rows(
     near: &[u8],
     far: &[u8],
-    depth: usize,
+    sample_bytes: usize,
     line: &mut [i32],
     finish: impl Fn(i32) -> i32,
 ) {
-    if depth == 8 {
+    if sample_bytes == 1 {
         for (sum, (near, far)) in line.iter_mut().zip(near.iter().zip(far)) {
             *sum = finish(3 * i32::from(*near) + i32::from(*far));
         }
@@ -188,13 +221,17 @@ mod tests {
                 bytes,
                 stride: 20 * step,
             });
-            let mut converter = Converter::new(Format {
-                size,
-                depth,
-                halved,
-                matrix: Matrix::BT601,
-                full_range,
-            });
+            let mut converter = Converter::new(
+                Format {
+                    size,
+                    depth,
+                    sample_bytes: step,
+                    halved,
+                    matrix: Matrix::BT601,
+                    full_range,
+                },
+                None,
+            );
             let (x, y) = (random.usize(..size.0), random.usize(..size.1));
             let mut row = vec![[0; 4]; size.0];
             converter.colours(&planes, y, &mut row);

@@ -20,6 +20,5 @@ mod marker {
     pub const QUANTISATION_TABLES: u8 = 0xdb;
     pub const RESTART_INTERVAL: u8 = 0xdd;
     pub const JFIF: u8 = 0xe0;
-    pub const ICC_PROFILE: u8 = 0xe2;
     pub const ADOBE: u8 = 0xee;
 }

@@ -6,9 +6,7 @@ use crate::file::File;
 use crate::rows::rows_of;
 
 fn parse(file: Vec<u8>) -> Result<Coefficients> {
-    read::parse(&File::new(file.len(), move |at, bytes| {
-        bytes.copy_from_slice(&file[at..][..bytes.len()])
-    }))
+    read::parse(&File::of(file))
 }
 
 fn decode(file: &[u8], eighths: usize) -> Result<Bitmap> {
@@ -65,12 +63,12 @@ fn recoding_between_baseline_and_progressive_changes_no_pixel() {
 }
 
 #[test]
-fn a_file_cut_off_anywhere_is_an_error() {
+fn a_file_that_lacks_more_than_its_end_marker_is_an_error() {
     let bitmap = Bitmap::random(&mut fastrand::Rng::with_seed(6), 24, 24, true);
     for progressive in [false, true] {
         let file = encode(&bitmap, 80, progressive).unwrap();
-        // A sequential file may lack its end marker.
-        for length in 0..file.len() - if progressive { 0 } else { 2 } {
+        assert_eq!(decode(&file[..file.len() - 2], 8), decode(&file, 8));
+        for length in 0..file.len() - 2 {
             assert!(
                 decode(&file[..length], 8).is_err(),
                 "{length} of {} bytes",

@@ -6,7 +6,6 @@
 //! stays in the processor's cache, and a sequential file is just the case of one scan.
 
 use super::scan::Scan;
-use crate::error::Result;
 use crate::jpeg::block::Block;
 use crate::jpeg::frame::Frame;
 
@@ -23,40 +22,37 @@ pub enum Model {
 pub struct Coefficients {
     pub frame: Frame,
     pub model: Model,
-    /// The ICC profile; empty if there is none.
-    pub profile: Vec<u8>,
     scans: Vec<Scan>,
     blocks: Vec<Block>,
     next_row: usize,
 }
 
 impl Coefficients {
-    pub(super) fn new(frame: Frame, scans: Vec<Scan>, model: Model, profile: Vec<u8>) -> Self {
+    pub(super) fn new(frame: Frame, scans: Vec<Scan>, model: Model) -> Self {
         let blocks = vec![Block::ZERO; frame.blocks_per_row()];
         Self {
             frame,
             model,
-            profile,
             scans,
             blocks,
             next_row: 0,
         }
     }
 
-    /// Decodes every row, to find out whether all are there.
-    pub(super) fn check_complete(mut self) -> Result<()> {
-        (0..self.frame.mcu_rows()).try_for_each(|_| self.next_row().map(drop))
+    /// Whether a scan has run out of data in the rows so far.
+    pub fn is_short(&self) -> bool {
+        self.scans.iter().any(|scan| scan.is_short)
     }
 
     /// The blocks of the next MCU row, laid out as `Frame::blocks_of` says.
-    pub fn next_row(&mut self) -> Result<&[Block]> {
+    pub fn next_row(&mut self) -> &[Block] {
         if !self.scans.iter().all(Scan::is_sequential) {
             self.blocks.fill(Block::ZERO);
         }
         for scan in &mut self.scans {
-            scan.decode_row(self.next_row, &mut self.blocks)?;
+            scan.decode_row(self.next_row, &mut self.blocks);
         }
         self.next_row += 1;
-        Ok(&self.blocks)
+        &self.blocks
     }
 }

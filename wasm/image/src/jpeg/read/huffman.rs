@@ -64,22 +64,24 @@ impl Table {
         Ok(table)
     }
 
-    /// Leaves at least 25 bits in the reader's window. Gives nothing for an unassigned code.
+    /// Leaves at least 24 bits in the reader's window.
     #[inline(always)]
-    pub fn decode(&self, bits: &mut BitReader, data: &[u8]) -> Option<Coded> {
+    pub fn decode(&self, bits: &mut BitReader, data: &[u8]) -> Coded {
         bits.refill(data);
-        let (coded, length) = self.peek(bits.window())?;
+        let (coded, length) = self.peek(bits.window());
         bits.skip(length);
-        Some(coded)
+        coded
     }
 
-    /// What the top of `window` says, and in how many bits.
+    /// What the top of `window` says, and in how many bits. An unassigned code is symbol 0,
+    /// as browsers take it.
     #[inline(always)]
-    pub fn peek(&self, window: u64) -> Option<(Coded, u32)> {
+    pub fn peek(&self, window: u64) -> (Coded, u32) {
         let mut entry = self.lookup[(window >> (64 - LOOKUP_BITS)) as usize];
         if entry.0 == 0 {
             let pattern = (window >> 48) as u32;
-            entry = self.long.iter().find(|(end, _)| pattern < *end)?.1;
+            let found = self.long.iter().find(|(end, _)| pattern < *end);
+            entry = found.map_or(Entry::new(0, 17), |(_, entry)| *entry);
         }
         let size = entry.0 >> 16 & 15;
         let extra = (window.wrapping_shl(entry.0 >> 8) >> 32) as u32;
@@ -87,14 +89,14 @@ impl Table {
         let negative = !(extra as i32 >> 31) as u32;
         let magnitude = (extra ^ negative).wrapping_shr(32 - size);
         let value = (magnitude ^ negative).wrapping_sub(negative) as i16;
-        Some((
+        (
             Coded {
                 run: entry.0 >> 20,
                 size,
                 value,
             },
             entry.0 & 63,
-        ))
+        )
     }
 
     /// Built on first use, as only the AC tables of sequential scans need them.

@@ -8,6 +8,7 @@ mod interleave;
 mod scan;
 mod segments;
 mod sequential;
+mod standard_tables;
 mod window;
 
 use std::ops::Range;
@@ -74,8 +75,8 @@ impl Reader {
         }
     }
 
-    fn decode_mcu_row(&mut self) -> Result<()> {
-        let blocks = self.coefficients.next_row()?;
+    fn decode_mcu_row(&mut self) {
+        let blocks = self.coefficients.next_row();
         for plane in &mut self.planes {
             let bands = plane.samples.chunks_mut(self.stride * plane.idct.size().1);
             for (row, band) in blocks[plane.blocks.clone()]
@@ -85,7 +86,6 @@ impl Reader {
                 plane.idct.row(row, band, self.stride);
             }
         }
-        Ok(())
     }
 }
 
@@ -100,7 +100,7 @@ impl RowReader for Reader {
 
     fn next_row(&mut self) -> Result<&[Pixel]> {
         if self.next_line == self.lines_per_mcu {
-            self.decode_mcu_row()?;
+            self.decode_mcu_row();
             self.next_line = 0;
         }
         let lines = std::array::from_fn(|component| match self.planes.get(component) {

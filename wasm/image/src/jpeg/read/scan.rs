@@ -6,7 +6,6 @@ use super::bits::BitReader;
 use super::huffman::{Coded, Table};
 use super::sequential;
 use super::window::{MAX_BLOCKS, Window};
-use crate::error::{Error, Result};
 use crate::file::File;
 use crate::jpeg::block::{Block, band, position};
 use crate::jpeg::frame::ScanOrder;
@@ -55,6 +54,8 @@ pub struct Scan {
     cursor: Cursor,
     predictions: [i16; 4],
     units_in_interval: usize,
+    /// Whether its data has run out. It then adds nothing to the blocks that are left.
+    pub is_short: bool,
 }
 
 impl Scan {
@@ -67,6 +68,7 @@ impl Scan {
             cursor: Cursor { bits, empty_run: 0 },
             predictions: [0; 4],
             units_in_interval: 0,
+            is_short: false,
         }
     }
 
@@ -74,15 +76,15 @@ impl Scan {
         self.header.pass == Pass::Sequential
     }
 
-    pub fn decode_row(&mut self, mcu_row: usize, blocks: &mut [Block]) -> Result<()> {
+    pub fn decode_row(&mut self, mcu_row: usize, blocks: &mut [Block]) {
         let ScanHeader {
             pass, band, shift, ..
         } = self.header;
-        let decoded = match pass {
+        match pass {
             Pass::Sequential => {
                 self.each_block(mcu_row, blocks, |cursor, data, tables, dc, block| {
                     block.clear();
-                    cursor.first_dc(data, &tables.dc, dc, 0, block)?;
+                    cursor.first_dc(data, &tables.dc, dc, 0, block);
                     sequential::decode_ac(&mut cursor.bits, data, &tables.ac, block)
                 })
             }
@@ -91,7 +93,6 @@ impl Scan {
             }),
             Pass::RefineDc => self.each_block(mcu_row, blocks, |cursor, data, _, _, block| {
                 block.values[0] |= cursor.bits.bit(data) << shift;
-                Some(())
             }),
             Pass::FirstAc => self.each_block(mcu_row, blocks, |cursor, data, tables, _, block| {
                 cursor.first_ac(data, &tables.ac, band, shift, block)
@@ -99,11 +100,7 @@ impl Scan {
             Pass::RefineAc => self.each_block(mcu_row, blocks, |cursor, data, tables, _, block| {
                 cursor.refine_ac(data, &tables.ac, band, shift, block)
             }),
-        };
-        if decoded.is_none() || self.window.is_overrun(self.cursor.bits) {
-            return Err(Error::corrupt("the compressed data is damaged or cut off"));
         }
-        Ok(())
     }
 
     #[inline(never)]
@@ -111,9 +108,10 @@ impl Scan {
         &mut self,
         mcu_row: usize,
         blocks: &mut [Block],
-        decode: impl Fn(&mut Cursor, &[u8], &Tables, &mut i16, &mut Block) -> Option<()>,
-    ) -> Option<()> {
+        decode: impl Fn(&mut Cursor, &[u8], &Tables, &mut i16, &mut Block),
+    ) {
         let ScanHeader {
+            pass,
             order,
             tables,
             restart_interval,
@@ -131,8 +129,10 @@ impl Scan {
             if self.units_in_interval == per_interval {
                 self.units_in_interval = 0;
                 self.predictions = [0; 4];
+                let bits = self.window.restart();
+                self.is_short |= bits.is_none();
                 cursor = Cursor {
-                    bits: self.window.restart()?,
+                    bits: bits.unwrap_or(cursor.bits),
                     empty_run: 0,
                 };
                 continue;
@@ -140,21 +140,29 @@ impl Scan {
             let data = self.window.bytes();
             let units = (visits.len().min(MAX_BLOCKS) / order.unit)
                 .min(per_interval - self.units_in_interval);
-            for visit in visits.split_off(..units * order.unit)? {
+            let (now, later) = visits.split_at(units * order.unit);
+            visits = later;
+            for visit in now {
                 let slot = usize::from(visit.slot);
                 let block = &mut blocks[visit.block as usize];
+                if self.is_short {
+                    if *pass == Pass::Sequential {
+                        block.clear();
+                    }
+                    continue;
+                }
                 decode(
                     &mut cursor,
                     data,
                     &tables[slot],
                     &mut self.predictions[slot & 3],
                     block,
-                )?;
+                );
+                self.is_short = self.window.is_overrun(cursor.bits);
             }
             self.units_in_interval += units;
         }
         self.cursor = cursor;
-        Some(())
     }
 }
 
@@ -167,11 +175,10 @@ impl Cursor {
         prediction: &mut i16,
         shift: u32,
         block: &mut Block,
-    ) -> Option<()> {
-        let Coded { size, value, .. } = table.decode(&mut self.bits, data)?;
+    ) {
+        let Coded { size, value, .. } = table.decode(&mut self.bits, data);
         *prediction = prediction.wrapping_add(if size == 0 { 0 } else { value });
         block.values[0] = *prediction << shift;
-        Some(())
     }
 
     /// The length of a run of empty blocks, this one included.
@@ -190,9 +197,9 @@ impl Cursor {
         (mut k, last): (u32, u32),
         shift: u32,
         block: &mut Block,
-    ) -> Option<()> {
+    ) {
         while self.empty_run == 0 && k <= last {
-            let Coded { run, size, value } = table.decode(&mut self.bits, data)?;
+            let Coded { run, size, value } = table.decode(&mut self.bits, data);
             if size != 0 {
                 block.set_ac(k + run, value << shift);
             } else if run != 15 {
@@ -201,7 +208,6 @@ impl Cursor {
             k += run + 1;
         }
         self.empty_run = self.empty_run.saturating_sub(1);
-        Some(())
     }
 
     /// Runs count only coefficients that are still zero. Each other one that is passed on the
@@ -214,10 +220,10 @@ impl Cursor {
         (first, last): (u32, u32),
         shift: u32,
         block: &mut Block,
-    ) -> Option<()> {
+    ) {
         let mut ahead = band(first, last);
         while self.empty_run == 0 && ahead != 0 {
-            let Coded { run, size, value } = table.decode(&mut self.bits, data)?;
+            let Coded { run, size, value } = table.decode(&mut self.bits, data);
             if size == 0 && run != 15 {
                 self.empty_run = self.read_empty_run(run);
                 break;
@@ -235,7 +241,6 @@ impl Cursor {
         }
         self.correct(data, ahead, shift, block);
         self.empty_run = self.empty_run.saturating_sub(1);
-        Some(())
     }
 
     #[inline(always)]

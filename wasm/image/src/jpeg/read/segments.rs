@@ -1,15 +1,15 @@
 //! Walks a file's segments and leaves every scan ready to decode.
 
-use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Seek};
 use std::rc::Rc;
 
 use super::coefficients::{Coefficients, Model};
 use super::huffman::Table;
 use super::scan::{Pass, Scan, ScanHeader, Tables};
+use super::standard_tables;
 use crate::error::{Error, Result};
 use crate::file::File;
-use crate::jpeg::block::position;
+use crate::jpeg::block::{self, position};
 use crate::jpeg::frame::{Component, Frame};
 use crate::jpeg::marker;
 
@@ -46,7 +46,8 @@ struct Parser {
     restart_interval: usize,
     jfif: bool,
     adobe_transform: Option<u8>,
-    profile_parts: BTreeMap<u8, Vec<u8>>,
+    /// For each component, the coefficients whose last bit a scan has carried.
+    finished: [u64; 4],
 }
 
 /// Passes over a scan's data and any stray bytes, to the next segment or the end of the image.
@@ -82,6 +83,7 @@ fn read_body(reader: &mut BufReader<File>) -> Result<Vec<u8>> {
 
 pub fn parse(file: &File) -> Result<Coefficients> {
     let mut parser = Parser::default();
+    parser.read_huffman_tables(&standard_tables::definitions())?;
     let mut reader = file.buffered();
     let mut scans = Vec::new();
     let ended = loop {
@@ -98,21 +100,34 @@ pub fn parse(file: &File) -> Result<Coefficients> {
             Some(kind) => parser.read_segment(kind, &read_body(&mut reader)?)?,
         }
     };
-    if (parser.progressive && !ended) || parser.awaited_quantisers.iter().any(Option::is_some) {
-        return Err(Error::corrupt("the file is cut off"));
-    }
     let frame = parser
         .frame
         .take()
-        .ok_or_else(|| Error::corrupt("there is no frame header"))?;
+        .filter(|_| !scans.is_empty())
+        .ok_or_else(cut_off)?;
+    let is_finished = parser.finished[..frame.components.len()]
+        .iter()
+        .all(|&bits| bits == u64::MAX);
     let model = parser.model(&frame);
-    let profile = parser.profile_parts.into_values().flatten().collect();
-    let coefficients = Coefficients::new(frame, scans, model, profile);
-    if !ended {
-        // A sequential file may lack nothing but its end marker.
-        coefficients.clone().check_complete()?;
+    let coefficients = Coefficients::new(frame, scans, model);
+    // With its end marker, a file is shown as far as its data goes, as browsers do. Without, it
+    // must lack nothing else: it could be a download that was cut.
+    let is_whole = ended || (is_finished && has_all_data(coefficients.clone()));
+    if !is_whole {
+        return Err(cut_off());
     }
     Ok(coefficients)
+}
+
+fn cut_off() -> Error {
+    Error::corrupt("the file is cut off")
+}
+
+fn has_all_data(mut coefficients: Coefficients) -> bool {
+    for _ in 0..coefficients.frame.mcu_rows() {
+        coefficients.next_row();
+    }
+    !coefficients.is_short()
 }
 
 impl Parser {
@@ -129,11 +144,6 @@ impl Parser {
             marker::JFIF => self.jfif |= body.starts_with(b"JFIF\0"),
             marker::ADOBE if body.starts_with(b"Adobe") => {
                 self.adobe_transform = body.get(11).copied()
-            }
-            marker::ICC_PROFILE => {
-                if let Some([number, _, part @ ..]) = body.strip_prefix(b"ICC_PROFILE\0") {
-                    self.profile_parts.insert(*number, part.to_vec());
-                }
             }
             _ => {}
         }
@@ -212,8 +222,6 @@ impl Parser {
         let body = &mut body;
         let frame = self.frame.as_mut().ok_or_else(invalid)?;
         let (mut components, mut tables) = (Vec::new(), Vec::new());
-        // A scan names tables that it has no use for. With this in their place, only use fails.
-        let missing = Rc::new(Table::new(&[], &[])?);
         for _ in 0..take_byte(body)? {
             let id = take_byte(body)?;
             let index = (0..frame.components.len())
@@ -223,13 +231,19 @@ impl Parser {
                 frame.components[index].quantisers = self.quantisers[table].ok_or_else(invalid)?;
             }
             let (dc, ac) = take_nibbles(body)?;
+            // A scan may name a table that it has no use for, and that the file does not have.
             let table = |class: usize, id: usize| {
-                Rc::clone(self.huffman[class][id & 3].as_ref().unwrap_or(&missing))
+                let tables = &self.huffman[class];
+                tables[id & 3]
+                    .as_ref()
+                    .or(tables[0].as_ref())
+                    .cloned()
+                    .ok_or_else(invalid)
             };
             components.push(index);
             tables.push(Tables {
-                dc: table(0, dc),
-                ac: table(1, ac),
+                dc: table(0, dc)?,
+                ac: table(1, ac)?,
             });
         }
         let band = (u32::from(take_byte(body)?), u32::from(take_byte(body)?));
@@ -247,6 +261,13 @@ impl Parser {
             }
             _ => return Err(invalid()),
         };
+        for &component in &components {
+            self.finished[component] |= match (pass, shift) {
+                (Pass::Sequential, _) => u64::MAX,
+                (_, 0) => block::band(band.0, band.1),
+                _ => 0,
+            };
+        }
         let order = frame.scan_order(&components);
         let restart_interval = self.restart_interval;
         Ok(ScanHeader {

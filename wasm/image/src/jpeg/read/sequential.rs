@@ -26,9 +26,9 @@ pub struct Shortcuts(Box<[Shortcut; 1 << BITS]>);
 
 /// The length, advance and value at the top of `window`, if they lie in its first `known` bits.
 fn step(table: &Table, window: u64, known: u32) -> Option<(u8, u8, i16)> {
-    let (Coded { run, size, value }, length) =
-        table.peek(window).filter(|(_, length)| *length <= known)?;
+    let (Coded { run, size, value }, length) = table.peek(window);
     match (size, run) {
+        _ if length > known => None,
         (0, 15) => None,
         (0, _) => Some((length as u8, END_OF_BLOCK, 0)),
         _ => Some((length as u8, run as u8 + 1, value)),
@@ -54,12 +54,7 @@ impl Shortcuts {
 }
 
 #[inline(always)]
-pub fn decode_ac(
-    bits: &mut BitReader,
-    data: &[u8],
-    table: &Table,
-    block: &mut Block,
-) -> Option<()> {
+pub fn decode_ac(bits: &mut BitReader, data: &[u8], table: &Table, block: &mut Block) {
     let shortcuts = &*table.shortcuts().0;
     let (mut k, mut nonzero) = (0, 0);
     let mut store = |k: u32, value: i16| {
@@ -75,7 +70,7 @@ pub fn decode_ac(
                 values,
             } = &shortcuts[(bits.window() >> (64 - BITS)) as usize];
             if lengths[1] == 0 {
-                let Coded { run, size, value } = table.decode(bits, data)?;
+                let Coded { run, size, value } = table.decode(bits, data);
                 k += if size == 0 && run != 15 {
                     END_OF_BLOCK.into()
                 } else {
@@ -107,18 +102,17 @@ pub fn decode_ac(
         store(k, last_value);
     }
     block.nonzero = nonzero;
-    Some(())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn plain_decode_ac(bits: &mut BitReader, data: &[u8], table: &Table) -> Option<Block> {
+    fn plain_decode_ac(bits: &mut BitReader, data: &[u8], table: &Table) -> Block {
         let mut block = Block::ZERO;
         let mut k = 1;
         while k < 64 {
-            let Coded { run, size, value } = table.decode(bits, data)?;
+            let Coded { run, size, value } = table.decode(bits, data);
             if size == 0 && run != 15 {
                 break;
             } else if size != 0 && k + run < 64 {
@@ -126,7 +120,7 @@ mod tests {
             }
             k += run + 1;
         }
-        Some(block)
+        block
     }
 
     #[test]
@@ -141,8 +135,8 @@ mod tests {
             let [mut fast, mut plain] = [BitReader::at(data.len()); 2];
             for _ in 0..10 {
                 let mut block = Block::ZERO;
-                let decoded = decode_ac(&mut fast, &data, &table, &mut block).map(|()| block);
-                assert_eq!(decoded, plain_decode_ac(&mut plain, &data, &table));
+                decode_ac(&mut fast, &data, &table, &mut block);
+                assert_eq!(block, plain_decode_ac(&mut plain, &data, &table));
             }
         }
     }

@@ -151,7 +151,12 @@ pub fn transcode(mut source: Coefficients, progressive: bool, file: &mut dyn Wri
     }
     let mut writer = Writer::new(frame, progressive);
     for mcu_row in 0..source.frame.mcu_rows() {
-        writer.add_row(mcu_row, source.next_row()?)?;
+        writer.add_row(mcu_row, source.next_row())?;
+    }
+    if source.is_short() {
+        return Err(Error::Unsupported(
+            "recoding a JPEG that lacks some of its data",
+        ));
     }
     writer.finish(file)
 }

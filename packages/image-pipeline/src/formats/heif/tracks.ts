@@ -1,9 +1,9 @@
 /** The `moov` box of an animated AVIF: where each frame lies, and how long it is shown. */
 
 import type { Size } from "@selvedge/image-url";
-import { corrupt, Reader } from "../bytes.ts";
-import { type Animation, addPart } from "./container.ts";
-import { type Box, bodyOf, findBody, openFullBox, readBoxes } from "./heif.ts";
+import { corrupt, Reader } from "../../bytes.ts";
+import { type Animation, addPart } from "../format.ts";
+import { type Box, bodyOf, findBody, openFullBox, readBoxes } from "./items.ts";
 
 /** Bytes of a visual sample entry before its size, and between that and its properties. */
 const [BEFORE_SIZE, AFTER_SIZE] = [24, 50];

@@ -1,17 +1,30 @@
-/** The boxes and items of HEIF, the container that AVIF uses. */
+/** The boxes and items of HEIF, the container of AVIF and HEIC. */
 
-import { bigEndian, concat, corrupt, latin1, type Piece, Reader } from "../bytes.ts";
-import { addPart, partCounter } from "./container.ts";
+import {
+  bigEndian,
+  concat,
+  corrupt,
+  latin1,
+  type Piece,
+  Reader,
+  unsupported,
+} from "../../bytes.ts";
+import { addPart, partCounter } from "../format.ts";
 
 export interface Box {
   type: string;
   body: Uint8Array;
 }
 
-export interface Extent {
+interface Property extends Box {
+  /** Whether the item may be shown only by a reader that knows this property. */
+  essential: boolean;
+}
+
+interface Extent {
   item: number;
-  /** Whether the offset is into the `idat` box rather than the file. */
-  inMeta: boolean;
+  /** What the offset is into: 0 for the file, 1 for the `idat` box, 2 for another item. */
+  method: number;
   offset: number;
   length: number;
 }
@@ -79,11 +92,11 @@ function readExtents(body: Uint8Array): Extent[] {
   const extents: Extent[] = [];
   for (let items = fields.uint(idSize); items > 0; items--) {
     const item = fields.uint(idSize);
-    const inMeta = version > 0 && (fields.uint(2) & 15) !== 0;
+    const method = version > 0 ? fields.uint(2) & 15 : 0;
     const base = fields.skip(2).uint(size(2));
     for (let count = fields.uint(2); count > 0; count--) {
       const offset = base + fields.skip(version === 0 ? 0 : size(3)).uint(size(0));
-      addPart(extents, { item, inMeta, offset, length: fields.uint(size(1)) });
+      addPart(extents, { item, method, offset, length: fields.uint(size(1)) });
     }
   }
   return extents;
@@ -100,45 +113,49 @@ function readReferences(body: Uint8Array): Reference[] {
   });
 }
 
-/** Those of each item, in the order in which they apply. */
-function readProperties(boxes: Box[]): Map<number, Box[]> {
+/** Those of each item, in the order in which they apply. They may be spread over several boxes. */
+function readProperties(boxes: Box[]): Map<number, Property[]> {
   const all = readBoxes(bodyOf(boxes, "ipco"));
-  const { version, flags, fields } = openFullBox(bodyOf(boxes, "ipma"));
   const count = partCounter();
-  const entries = Array.from({ length: count(fields.uint(4)) }, () => {
-    const item = fields.uint(version === 0 ? 2 : 4);
-    const indices = Array.from({ length: count(fields.uint(1)) }, () =>
-      flags & 1 ? fields.uint(2) & 0x7fff : fields.uint(1) & 0x7f,
-    );
-    return [item, indices.flatMap((index) => all[index - 1] ?? [])] as const;
-  });
-  return new Map(entries);
+  const byItem = new Map<number, Property[]>();
+  for (const { body } of boxes.filter(({ type }) => type === "ipma")) {
+    const { version, flags, fields } = openFullBox(body);
+    const size = flags & 1 ? 2 : 1;
+    const essentialBit = 1 << (8 * size - 1);
+    for (let items = count(fields.uint(4)); items > 0; items--) {
+      const item = fields.uint(version === 0 ? 2 : 4);
+      const properties = byItem.get(item) ?? [];
+      byItem.set(item, properties);
+      for (let left = count(fields.uint(1)); left > 0; left--) {
+        const value = fields.uint(size);
+        const box = all[(value % essentialBit) - 1];
+        if (box) properties.push({ ...box, essential: value >= essentialBit });
+      }
+    }
+  }
+  return byItem;
 }
 
 /** The `meta` box: which items a file has, where they lie, and their properties. */
 export class Items {
-  readonly boxes: Box[];
   readonly primary: number;
   readonly list: Map<number, Item>;
-  readonly extents: Extent[];
   readonly references: Reference[];
   readonly #file: Uint8Array;
   readonly #ownData: Uint8Array;
   readonly #extentsByItem: Map<number, Extent[]>;
-  readonly #properties: Map<number, Box[]>;
+  readonly #properties: Map<number, Property[]>;
 
   constructor(file: Uint8Array) {
     const boxes = readBoxes(bodyOf(readBoxes(file), "meta").subarray(4));
     const { version, fields } = openFullBox(bodyOf(boxes, "pitm"));
     const references = findBody(boxes, "iref");
-    this.boxes = boxes;
     this.primary = fields.uint(version === 0 ? 2 : 4);
     this.list = readList(bodyOf(boxes, "iinf"));
-    this.extents = readExtents(bodyOf(boxes, "iloc"));
     this.references = references ? readReferences(references) : [];
     this.#file = file;
     this.#ownData = findBody(boxes, "idat") ?? new Uint8Array();
-    this.#extentsByItem = Map.groupBy(this.extents, ({ item }) => item);
+    this.#extentsByItem = Map.groupBy(readExtents(bodyOf(boxes, "iloc")), ({ item }) => item);
     this.#properties = readProperties(readBoxes(bodyOf(boxes, "iprp")));
   }
 
@@ -146,13 +163,14 @@ export class Items {
     return this.list.get(item)?.type;
   }
 
-  propertiesOf(item: number): Box[] {
+  propertiesOf(item: number): Property[] {
     return this.#properties.get(item) ?? [];
   }
 
   piecesOf(item: number): Uint8Array[] {
-    return (this.#extentsByItem.get(item) ?? []).map(({ inMeta, offset, length }) => {
-      const data = new Reader(inMeta ? this.#ownData : this.#file, "big").skip(offset);
+    return (this.#extentsByItem.get(item) ?? []).map(({ method, offset, length }) => {
+      if (method > 1) throw unsupported("a picture that is stored inside another");
+      const data = new Reader(method === 1 ? this.#ownData : this.#file, "big").skip(offset);
       return data.take(length || data.remaining);
     });
   }

@@ -1,6 +1,6 @@
 import { countHashes, HASH_BYTES, squaredLimit } from "./hash.ts";
 
-/** Hashes per call into WebAssembly. Bounds the transfer buffer and the queries' plans. */
+/** Hashes per call into WebAssembly. Bounds the transfer buffer. */
 const HASHES_PER_CALL = 1024;
 const NONE = 0xffff_ffff;
 
@@ -8,18 +8,18 @@ const NONE = 0xffff_ffff;
 export const SEGMENT_HASHES = 32_768;
 /** The hashes in a full shard: 43 MB, so that two can share an isolate of 128 MB. */
 export const SHARD_HASHES = 7 * SEGMENT_HASHES;
-/** Each hash whole, its two bit planes, and its share of the look-up table. */
-const BYTES_PER_HASH = HASH_BYTES + HASH_BYTES / 4 + 8;
+/** Each hash whole, its bit planes, its place in a cell and a look-up table, and room to sort. */
+const BYTES_PER_HASH = HASH_BYTES + HASH_BYTES / 8 + 26;
 
 interface Exports {
   memory: WebAssembly.Memory;
   transfer(count: number): number;
   index_new(capacity: number): number;
   index_free(index: number): void;
-  index_append(index: number): void;
+  index_append(index: number, variants: number): void;
   index_remove(index: number, position: number): void;
   index_find(index: number): void;
-  index_nearest(index: number, limit: number): void;
+  index_nearest(index: number, limit: number, variants: number): void;
 }
 
 export interface Nearest {
@@ -70,8 +70,9 @@ export class HashIndex {
     return this.#length;
   }
 
-  append(hashes: Uint8Array): void {
-    this.#exchange(hashes, 0, (index) => this.#wasm.index_append(index));
+  /** `find` passes over hashes that are `variants`, and so does `nearest` unless told not to. */
+  append(hashes: Uint8Array, { variants = false } = {}): void {
+    this.#exchange(hashes, 0, (index) => this.#wasm.index_append(index, Number(variants)));
     this.#length += countHashes(hashes);
   }
 
@@ -86,9 +87,11 @@ export class HashIndex {
   }
 
   /** For each query, the nearest hash no farther than `threshold`; the earliest, in a tie. */
-  nearest(queries: Uint8Array, threshold: number): (Nearest | null)[] {
+  nearest(queries: Uint8Array, threshold: number, { variants = false } = {}): (Nearest | null)[] {
     const limit = squaredLimit(threshold);
-    const pairs = this.#exchange(queries, 2, (index) => this.#wasm.index_nearest(index, limit));
+    const pairs = this.#exchange(queries, 2, (index) =>
+      this.#wasm.index_nearest(index, limit, Number(variants)),
+    );
     return Array.from({ length: countHashes(queries) }, (_, query) => {
       const position = pairs[2 * query] ?? NONE;
       return position === NONE ? null : { position, squaredDistance: pairs[2 * query + 1] ?? 0 };

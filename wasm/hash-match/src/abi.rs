@@ -3,7 +3,7 @@
 //! An `&mut Index` here is a pointer that `index_new` gave and `index_free` has not yet taken.
 //! `no_mangle` is safe because these are the module's only unmangled names.
 
-use crate::{DIMENSIONS, Hash, Index};
+use crate::{DIMENSIONS, Hash, Index, Role};
 use std::cell::RefCell;
 
 /// The position written for a query that found nothing.
@@ -30,6 +30,14 @@ fn exchange(work: impl FnOnce(&[Hash]) -> Vec<u32>) {
     });
 }
 
+fn role(variants: u32) -> Role {
+    if variants == 0 {
+        Role::Entry
+    } else {
+        Role::Variant
+    }
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn index_new(capacity: usize) -> Box<Index> {
     Box::new(Index::with_capacity(capacity))
@@ -41,9 +49,9 @@ extern "C" fn index_free(index: Box<Index>) {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn index_append(index: &mut Index) {
+extern "C" fn index_append(index: &mut Index, variants: u32) {
     exchange(|hashes| {
-        index.append(hashes);
+        index.append(hashes, role(variants));
         Vec::new()
     });
 }
@@ -62,10 +70,11 @@ extern "C" fn index_find(index: &mut Index) {
 
 /// Answers each hash with a position and a squared distance.
 #[unsafe(no_mangle)]
-extern "C" fn index_nearest(index: &mut Index, limit: u32) {
+extern "C" fn index_nearest(index: &mut Index, limit: u32, variants: u32) {
     exchange(|queries| {
-        let matches = index.nearest(queries, limit).into_iter();
-        matches
+        queries
+            .iter()
+            .map(|query| index.nearest(query, limit, role(variants)))
             .flat_map(|found| found.map_or([NONE, 0], |m| [m.position, m.squared_distance]))
             .collect()
     });

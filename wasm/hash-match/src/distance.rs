@@ -26,9 +26,14 @@ fn sum_of_squares(a: &[u8; STRETCH], b: &[u8; STRETCH]) -> u32 {
     let (a, b): ([u8x16; 3], [u8x16; 3]) = (cast(*a), cast(*b));
     let mut sums = i32x4::ZERO;
     for (a, b) in a.into_iter().zip(b) {
-        let gaps = a.saturating_sub(b) | b.saturating_sub(a);
-        let (low, high) = (i16x8::from_u8x16_low(gaps), i16x8::from_u8x16_high(gaps));
-        sums += low.dot(low) + high.dot(high);
+        sums += squares(a.saturating_sub(b) | b.saturating_sub(a));
     }
     sums.reduce_add() as u32
+}
+
+/// Four numbers that add up to the sum of the squares of `gaps`.
+#[inline]
+pub fn squares(gaps: u8x16) -> i32x4 {
+    let (low, high) = (i16x8::from_u8x16_low(gaps), i16x8::from_u8x16_high(gaps));
+    low.dot(low) + high.dot(high)
 }

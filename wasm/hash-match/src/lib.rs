@@ -1,13 +1,14 @@
 //! Exact nearest-neighbour search over 144-byte hashes, within a Euclidean threshold.
 //!
-//! Trees do not prune at 144 dimensions, so this is a scan, but one that rejects 128 hashes per
-//! instruction. Beside the hashes, a [`segment`] keeps the top two bits of every dimension as bit
-//! planes. They answer, for a whole vector of hashes at once, "is this dimension on the far side
-//! of 64, 128 or 192 from the query?", and each yes proves a known part of the squared distance.
-//! A [`plan`] picks the questions that prove the most for one query, the [`sieve`] adds up their
-//! answers, and only the few hashes not yet proved too far are measured in full.
+//! Trees alone do not prune at 144 dimensions, so this is a scan, but one that rejects 128 hashes
+//! per instruction. A [`run`] sorts hashes into cells of 512 that are alike in a few dimensions,
+//! so a cell's bounding box proves part of the squared distance for all of them. For every other
+//! dimension it keeps a bit plane, which answers "is this hash on the far side of the median from
+//! the query?", and each yes proves some more. A [`plan`] picks the questions that prove the most
+//! for one query, the [`sieve`] adds up their answers, and only the few hashes not yet proved too
+//! far are measured in full.
 //!
-//! The sieve only ever adds up lower bounds, so results always equal those of [`plain::nearest`].
+//! All that is added up is lower bounds, so results always equal those of [`plain::nearest`].
 
 #[cfg(target_arch = "wasm32")]
 mod abi;
@@ -15,10 +16,13 @@ mod distance;
 mod index;
 pub mod plain;
 mod plan;
-mod segment;
+mod rows;
+mod run;
+mod search;
 mod sieve;
 
 pub use index::Index;
+pub use rows::Role;
 
 /// Bytes in a hash. Each is one coordinate.
 pub const DIMENSIONS: usize = 144;

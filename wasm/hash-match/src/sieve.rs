@@ -1,141 +1,119 @@
-//! Counts votes against every row of a segment at once.
+//! Counts votes against every row of some cells at once.
 //!
-//! Each row has a four-bit counter, with each bit in a vector of its own, so that a few Boolean
-//! operations add to 128 counters. A counter that overflows has proved its row too far from the
-//! query.
+//! Each row has a counter, with each bit in a vector of its own, so that a few Boolean operations
+//! add to 128 counters. A counter that overflows has proved its row too far from the query.
 
-use crate::plan::{COUNTER_BITS, Cut, Plan, Question, Round, VOTES_TO_REJECT};
-use crate::segment::{LANES, Plane, ROWS, Segment, ZEROS};
-use bytemuck::{Zeroable, cast, cast_slice};
-use wide::{u8x16, u64x2};
+use crate::plan::{COUNTER_BITS, MAX_VOTES, Plan, QUESTIONS_PER_ROUND, Question};
+use crate::run::{CELL, Line, Run};
+use bytemuck::{Zeroable, cast};
+use wide::u64x2;
 
-/// A round costs about as much as measuring this many rows in full, cache misses included.
-const ROWS_PER_ROUND: u32 = 16;
-/// Until the average row has this many votes, too many rows are left to be worth counting.
-const VOTES_BEFORE_COUNTING: f32 = 2.0 * VOTES_TO_REJECT as f32;
+/// Cells sifted together. Their counters fit the L1 cache.
+pub const BATCH: usize = 64;
+
+#[derive(Clone, Copy, Zeroable)]
+struct Counters {
+    bits: [Line; COUNTER_BITS],
+    rejected: Line,
+}
+
+/// A cell that still has a row standing.
+#[derive(Clone, Copy)]
+struct Open {
+    cell: u32,
+    slot: u32,
+}
 
 pub struct Sieve {
-    /// A counter's bits lie side by side. As planes they would be exactly 4 KiB apart, where some
-    /// processors make each load wait for the store before it.
-    counters: [[u64x2; COUNTER_BITS]; ROWS / LANES],
-    rejected: Plane,
+    counters: Box<[Counters; BATCH]>,
+    open: Vec<Open>,
+}
+
+impl Default for Sieve {
+    fn default() -> Self {
+        Self {
+            counters: bytemuck::zeroed_box(),
+            open: Vec::with_capacity(BATCH),
+        }
+    }
 }
 
 impl Sieve {
-    pub fn new() -> Self {
-        Self {
-            counters: Zeroable::zeroed(),
-            rejected: ZEROS,
+    /// Takes in a cell whose rows are too far once they have `needed` votes. True when it is full.
+    pub fn admit(&mut self, cell: u32, needed: u32) -> bool {
+        let slot = self.open.len();
+        let start = MAX_VOTES - needed;
+        let counters = &mut self.counters[slot % BATCH];
+        for (bit, line) in counters.bits.iter_mut().enumerate() {
+            *line = Line([mask(start >> bit & 1 == 1); _]);
         }
+        counters.rejected = Line::zeroed();
+        self.open.push(Open {
+            cell,
+            slot: slot as u32,
+        });
+        self.open.len() == BATCH
     }
 
-    /// Plays rounds of `plan` for as long as they pay, and gives the rows left, in order.
-    pub fn sift(&mut self, segment: &Segment, plan: &mut Plan) -> impl Iterator<Item = usize> {
-        self.counters = Zeroable::zeroed();
-        self.rejected = *segment.vacant;
-        let mut left = u32::MAX;
-        let mut number = 0;
-        while let Some(round) = plan.round(number) {
-            number += 1;
-            self.play(segment, round);
-            if round.expected_votes >= VOTES_BEFORE_COUNTING {
-                let before = left;
-                left = self.estimate_left();
-                if left <= ROWS_PER_ROUND || before - left <= ROWS_PER_ROUND / 2 {
-                    break;
+    /// Plays `plan` on the cells taken in, and gives the positions of the rows left standing.
+    pub fn sift(&mut self, run: &Run, plan: &Plan) -> impl Iterator<Item = u32> {
+        for (questions, weight) in plan.rounds() {
+            if self.open.is_empty() {
+                break;
+            }
+            match weight {
+                0 => self.play::<0>(run, questions),
+                1 => self.play::<1>(run, questions),
+                2 => self.play::<2>(run, questions),
+                3 => self.play::<3>(run, questions),
+                _ => self.play::<4>(run, questions),
+            }
+        }
+        self.open.drain(..).flat_map(|Open { cell, slot }| {
+            let words: [u64; CELL / 64] = cast(self.counters[slot as usize].rejected);
+            let rows = run.order[cell as usize * CELL..].chunks(64);
+            rows.zip(words)
+                .flat_map(|(positions, word)| set_bits(!word).map(|bit| positions[bit]))
+        })
+    }
+
+    /// Adds four answers to each counter at bit `BIT`, and closes the cells with no row left.
+    // Engines optimise a hot function at its next call, so the hot part must be one.
+    #[inline(never)]
+    fn play<const BIT: usize>(&mut self, run: &Run, questions: &[Question; QUESTIONS_PER_ROUND]) {
+        let planes = questions.map(|question| run.plane(question.dimension.into()));
+        let negations = questions.map(|question| mask(question.below));
+        let (open, all) = (&mut self.open[..], &mut *self.counters);
+        let mut kept = 0;
+        for at in 0..open.len() {
+            let Open { cell, slot } = open[at];
+            let lines = planes.map(|plane| &plane[cell as usize]);
+            let Counters { bits, rejected } = &mut all[slot as usize % BATCH];
+            let mut all_rejected = mask(true);
+            for lane in 0..CELL / 128 {
+                let answer = |question: usize| lines[question].0[lane] ^ negations[question];
+                let mut ones = bits[BIT].0[lane];
+                let first = add(&mut ones, answer(0), answer(1));
+                let second = add(&mut ones, answer(2), answer(3));
+                bits[BIT].0[lane] = ones;
+                let mut carry = add(&mut bits[BIT + 1].0[lane], first, second);
+                for bit in &mut bits[BIT + 2..] {
+                    carry = add(&mut bit.0[lane], carry, u64x2::ZERO);
                 }
+                rejected.0[lane] |= carry;
+                all_rejected &= rejected.0[lane];
             }
+            // A branch here would be a coin toss, and would hold up the next cell's loads.
+            open[kept] = open[at];
+            let [low, high] = all_rejected.to_array();
+            kept += usize::from(low & high != u64::MAX);
         }
-        let words = cast_slice::<_, u64>(&self.rejected).iter().enumerate();
-        words
-            .filter(|&(_, &word)| word != u64::MAX)
-            .flat_map(|(at, &word)| set_bits(!word).map(move |bit| at * 64 + bit))
-    }
-
-    /// Counts the groups of eight rows that have one left: close to the number of rows once they
-    /// are few, and much cheaper to count.
-    fn estimate_left(&self) -> u32 {
-        let mut groups = u8x16::ZERO;
-        for &bits in &self.rejected {
-            let occupied = cast::<_, u8x16>(!bits).min(u8x16::splat(1));
-            groups = groups.saturating_add(occupied);
-        }
-        groups.to_array().into_iter().map(u32::from).sum()
-    }
-
-    fn play(&mut self, segment: &Segment, round: &Round) {
-        let Round {
-            questions, weight, ..
-        } = *round;
-        let readers = questions.map(|question| Reader::new(segment, question));
-        if questions.iter().all(|question| question.planes() == 1) {
-            self.tally(weight, |at| {
-                readers.each_ref().map(|reader| reader.answer_at_128(at))
-            });
-        } else {
-            self.tally(weight, |at| {
-                readers.each_ref().map(|reader| reader.answer(at))
-            });
-        }
-    }
-
-    fn tally(&mut self, weight: usize, answers: impl Fn(usize) -> [u64x2; 4]) {
-        match weight {
-            0 => self.tally_from::<0>(answers),
-            1 => self.tally_from::<1>(answers),
-            _ => self.tally_from::<2>(answers),
-        }
-    }
-
-    /// Adds four answers to each counter, starting at bit `BIT`.
-    fn tally_from<const BIT: usize>(&mut self, answers: impl Fn(usize) -> [u64x2; 4]) {
-        let rows = self.counters.iter_mut().zip(&mut self.rejected);
-        for (at, (counter, rejected)) in rows.enumerate() {
-            let [a, b, c, d] = answers(at);
-            let first = add(&mut counter[BIT], a, b);
-            let second = add(&mut counter[BIT], c, d);
-            let mut carry = add(&mut counter[BIT + 1], first, second);
-            for bit in &mut counter[BIT + 2..] {
-                carry = add(bit, carry, u64x2::ZERO);
-            }
-            *rejected |= carry;
-        }
+        self.open.truncate(kept);
     }
 }
 
-/// Answers one question for 128 rows at a time, with no branch on its kind.
-///
-/// A value reaches 192 if both its top bits are set, is below 64 if both are clear, and reaches
-/// 128 if its high bit is set. So each answer is an AND, with its inputs or its result negated.
-struct Reader<'a> {
-    planes: [&'a Plane; 2],
-    negate_inputs: u64x2,
-    negate_result: u64x2,
-}
-
-impl<'a> Reader<'a> {
-    fn new(segment: &'a Segment, question: Question) -> Self {
-        let [high, low] = [0, 1].map(|bit| &segment.planes[bit][usize::from(question.dimension)]);
-        let mask = |set| u64x2::splat(if set { u64::MAX } else { 0 });
-        let second = if question.planes() == 1 { high } else { low };
-        Self {
-            planes: [high, second],
-            negate_inputs: mask(question.cut == Cut::At64),
-            negate_result: mask(question.below != (question.cut == Cut::At64)),
-        }
-    }
-
-    #[inline(always)]
-    fn answer(&self, at: usize) -> u64x2 {
-        let [high, low] = self.planes.map(|plane| plane[at] ^ self.negate_inputs);
-        (high & low) ^ self.negate_result
-    }
-
-    /// The commonest kind, in less than half the instructions.
-    #[inline(always)]
-    fn answer_at_128(&self, at: usize) -> u64x2 {
-        self.planes[0][at] ^ self.negate_result
-    }
+fn mask(set: bool) -> u64x2 {
+    u64x2::splat(if set { u64::MAX } else { 0 })
 }
 
 /// A full adder in every bit: adds `a` and `b` to `sum`, and gives the carry.

@@ -1,3 +1,4 @@
+import type { Thumbnails } from "@selvedge/hash-match/variants";
 import type { ImageFailure, PolishOptions, Transform, TransformedImage } from "@selvedge/image-url";
 import type { Service } from "./service.ts";
 
@@ -37,11 +38,6 @@ export interface ImagesService extends Service {
     requestId: string,
   ): Promise<ImageResult<{ image?: TransformedImage }>>;
 
-  /**
-   * The upright first frame as one byte of luma for each pixel. `pixels` is on white, stretched to
-   * 64x64. `previews` are 256x256: on white, and also on black if any of it is transparent.
-   */
-  thumbnail(
-    source: ImagePayload,
-  ): Promise<ImageResult<{ pixels: Uint8Array; previews: Uint8Array[] }>>;
+  /** The upright first frame in grey, stretched to the sizes that perceptual hashing takes. */
+  thumbnail(source: ImagePayload): Promise<ImageResult<Thumbnails>>;
 }

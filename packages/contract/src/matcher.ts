@@ -1,4 +1,5 @@
 import type { Entries } from "@selvedge/hash-match/hash";
+import type { Edit, Query } from "@selvedge/hash-match/variants";
 import { z } from "zod";
 import { defineSetting } from "./documents.ts";
 import type { Service } from "./service.ts";
@@ -17,12 +18,15 @@ export const listName = z
 export interface ListSettings {
   description: string;
   threshold: number;
+  variants: boolean;
 }
 
 /** A list, as the API shows it. */
 export interface HashList extends ListSettings {
   name: string;
   count: number;
+  /** How many of the entries have variants stored. */
+  with_variants: number;
   shards: number;
   created_on: string;
   modified_on: string;
@@ -32,11 +36,13 @@ export interface HashMatch {
   label: string | null;
   distance: number;
   squared_distance: number;
+  /** Absent if the query is the entry as it was listed. */
+  edits?: Edit[];
 }
 
 export interface Addition {
   added: number;
-  /** Hashes that the list already held. They keep their first label. */
+  /** Hashes that the list already held. They keep their first label, and may gain variants. */
   duplicates: number;
   /** Hashes, the last of the batch, that a full list had no room for. */
   refused: number;
@@ -79,6 +85,12 @@ export interface MatcherService extends Service {
     queries: Uint8Array,
     threshold?: number,
   ): Promise<(HashMatch | null)[] | null>;
+  /** The one best match of a picture's queries. A list without variants takes only plain ones. */
+  matchPicture(
+    name: string,
+    queries: Query[],
+    threshold?: number,
+  ): Promise<[HashMatch | null] | null>;
   /** The entries in the order they were added. The first page needs no cursor. */
   exportPage(name: string, cursor?: ExportCursor): Promise<ExportPage | null>;
 }

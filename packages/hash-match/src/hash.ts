@@ -2,6 +2,9 @@
 export const HASH_BYTES = 144;
 export const HASH_DIGITS = HASH_BYTES * 2;
 
+/** Hashes of edits that are stored with a picture. `variants.ts` makes them. */
+export const VARIANTS = 88;
+
 export const DEFAULT_THRESHOLD = 220;
 /** The distance between all zeros and all 255s, so every hash is within it. */
 export const MAX_THRESHOLD = 3060;
@@ -15,11 +18,15 @@ export function hashAt(hashes: Uint8Array, index: number): Uint8Array {
   return hashes.subarray(index * HASH_BYTES, (index + 1) * HASH_BYTES);
 }
 
-/** A copy of the hashes at `indexes`. */
-function pickHashes(hashes: Uint8Array, indexes: readonly number[]): Uint8Array {
-  const picked = new Uint8Array(indexes.length * HASH_BYTES);
-  for (const [to, from] of indexes.entries()) picked.set(hashAt(hashes, from), to * HASH_BYTES);
-  return picked;
+/** A copy of `parts`, end to end. Each is any number of hashes. */
+export function joinHashes(parts: Uint8Array[]): Uint8Array {
+  const joined = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    joined.set(part, at);
+    at += part.length;
+  }
+  return joined;
 }
 
 export function squaredDistance(a: Uint8Array, b: Uint8Array): number {
@@ -41,12 +48,25 @@ export function squaredLimit(threshold: number): number {
 export interface Entries {
   hashes: Uint8Array;
   labels: (string | null)[];
+  /** For the entries that have them, by index: `VARIANTS` hashes each. */
+  variants?: Map<number, Uint8Array>;
 }
 
-export function pickEntries({ hashes, labels }: Entries, indexes: readonly number[]): Entries {
+/** How many hashes `entries` are, with their variants. */
+export function placesOf({ labels, variants }: Omit<Entries, "hashes">): number {
+  return labels.length + (variants?.size ?? 0) * VARIANTS;
+}
+
+export function pickEntries(entries: Entries, indexes: readonly number[]): Required<Entries> {
+  const variants = new Map<number, Uint8Array>();
+  for (const [to, from] of indexes.entries()) {
+    const own = entries.variants?.get(from);
+    if (own) variants.set(to, own);
+  }
   return {
-    hashes: pickHashes(hashes, indexes),
-    labels: indexes.map((index) => labels[index] ?? null),
+    hashes: joinHashes(indexes.map((index) => hashAt(entries.hashes, index))),
+    labels: indexes.map((index) => entries.labels[index] ?? null),
+    variants,
   };
 }
 

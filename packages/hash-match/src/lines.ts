@@ -1,10 +1,11 @@
 /** The text format of imports and exports: on each line a hash, then an optional label. */
-import { type Entries, HASH_BYTES, HASH_DIGITS, hashAt } from "./hash.ts";
+import { type Entries, HASH_BYTES, HASH_DIGITS, hashAt, placesOf } from "./hash.ts";
 import { HashSyntaxError, toHex } from "./hex.ts";
 import { LineReader, MAX_LINE_LENGTH } from "./line-reader.ts";
 import { formatRow } from "./row.ts";
+import { formatVariants, splitVariants, VARIANTS_LENGTH } from "./variants-field.ts";
 
-/** Hashes that an import holds in memory, and stores in one step. */
+/** Hashes that an import holds in memory, and stores in one step. Variants count too. */
 export const IMPORT_BATCH = 4096;
 
 export interface Batch extends Entries {
@@ -29,18 +30,26 @@ export class LineError extends Error {
 export async function* readBatches(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Batch> {
   const hashes = new Uint8Array(IMPORT_BATCH * HASH_BYTES);
   let labels: Entries["labels"] = [];
+  let variants = new Map<number, Uint8Array>();
   let lastLine = 0;
   const reader = new LineReader();
   const take = (): Batch => {
-    const batch = { hashes: hashes.slice(0, labels.length * HASH_BYTES), labels, lastLine };
-    labels = [];
+    const batch = {
+      hashes: hashes.slice(0, labels.length * HASH_BYTES),
+      labels,
+      variants,
+      lastLine,
+    };
+    [labels, variants] = [[], new Map()];
     return batch;
   };
 
   for await (const lines of splitLines(chunks)) {
     for (const line of lines) {
       try {
-        const label = reader.read(line, hashAt(hashes, labels.length));
+        const [row, own] = splitVariants(line);
+        const label = reader.read(row, hashAt(hashes, labels.length));
+        if (label !== undefined && own) variants.set(labels.length, own);
         if (label !== undefined) labels.push(label);
       } catch (error) {
         if (!(error instanceof HashSyntaxError)) throw error;
@@ -48,7 +57,7 @@ export async function* readBatches(chunks: AsyncIterable<Uint8Array>): AsyncGene
         throw new LineError(lastLine + 1, error.message);
       }
       lastLine++;
-      if (labels.length === IMPORT_BATCH) yield take();
+      if (placesOf({ labels, variants }) >= IMPORT_BATCH) yield take();
     }
   }
   if (reader.hasOnlyCaptions)
@@ -65,18 +74,19 @@ async function* splitLines(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<st
     const lines = (partial + decoder.decode(chunk, { stream: true })).split(/\r\n|\n|\r(?!$)/);
     partial = lines.pop() ?? "";
     yield lines;
-    if (partial.length > MAX_LINE_LENGTH + "\r".length) break;
+    if (partial.length > MAX_LINE_LENGTH + VARIANTS_LENGTH + "\r".length) break;
   }
   partial += decoder.decode();
   if (partial !== "") yield [partial.replace(/\r$/, "")];
 }
 
 /** Lines that `readBatches` reads back as the same entries. */
-export function formatLines({ hashes, labels }: Entries): string {
+export function formatLines({ hashes, labels, variants }: Entries): string {
   const hex = toHex(hashes);
-  return labels
-    .map(
-      (label, at) => `${formatRow(hex.slice(at * HASH_DIGITS, (at + 1) * HASH_DIGITS), label)}\n`,
-    )
-    .join("");
+  const lines = labels.map((label, at) => {
+    const row = formatRow(hex.slice(at * HASH_DIGITS, (at + 1) * HASH_DIGITS), label);
+    const own = variants?.get(at);
+    return own ? `${row}${formatVariants(own)}\n` : `${row}\n`;
+  });
+  return lines.join("");
 }

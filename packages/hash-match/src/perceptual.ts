@@ -19,78 +19,105 @@ export const MIN_DETAIL_TO_LIST = 1;
 export const MIN_DETAIL_TO_MATCH = MIN_DETAIL_TO_LIST / 2;
 
 /** Cosines along each axis, from constant to 13 half-waves. */
-const COSINES = Array.from({ length: 14 }, (_, halfWaves) =>
-  Float64Array.from({ length: THUMBNAIL_SIZE }, (_, at) => {
-    const scale = (halfWaves === 0 ? 1 : Math.SQRT2) / THUMBNAIL_SIZE;
-    return scale * Math.cos((Math.PI * halfWaves * (at + 0.5)) / THUMBNAIL_SIZE);
-  }),
-);
+const WAVES = 14;
+const COSINES = Float64Array.from({ length: WAVES * THUMBNAIL_SIZE }, (_, index) => {
+  const [halfWaves, at] = [Math.floor(index / THUMBNAIL_SIZE), index % THUMBNAIL_SIZE];
+  const scale = (halfWaves === 0 ? 1 : Math.SQRT2) / THUMBNAIL_SIZE;
+  return scale * Math.cos((Math.PI * halfWaves * (at + 0.5)) / THUMBNAIL_SIZE);
+});
 
 /** The frequency of each byte: lowest first, and in a tie the more horizontal first. */
-const FREQUENCIES = COSINES.flatMap((down, v) =>
-  COSINES.map((_, u) => ({ u, down, radius: Math.sqrt(u * u + v * v) })),
-)
+const FREQUENCIES = Array.from({ length: WAVES ** 2 }, (_, at) => {
+  const [u, v] = [at % WAVES, Math.floor(at / WAVES)];
+  return { u, v, radius: Math.sqrt(u * u + v * v) };
+})
   .sort((a, b) => a.radius - b.radius)
   .slice(1, 1 + HASH_BYTES);
 
-/** Spreads the bytes so that unrelated pictures are about 870 apart, four default thresholds. */
+/** Spreads the bytes so that unrelated pictures are about 870 apart. */
 const GAIN = 0.4;
 /** Gradients and stripes excite fewer frequencies than this; a symmetric logo excites more. */
 const FREQUENCIES_OF_DETAIL = 24;
+
+/** The amplitude of `u` half-waves across and `v` down is at `v * WAVES + u`. */
+type Spectrum = Float64Array;
 
 export interface PerceptualHash {
   hash: Uint8Array;
   /** How much structure the picture has: 0 when flat, about 10 for an ordinary photograph. */
   detail: number;
+  /** The hash of the picture with its rows and columns swapped. */
+  transposed(): Uint8Array;
 }
 
-/** Hashes a thumbnail of `THUMBNAIL_SIZE`² grey bytes, in rows. */
-export function perceptualHash(pixels: Uint8Array): PerceptualHash {
+/** Hashes a thumbnail of `THUMBNAIL_SIZE`² greys from 0 to 255, in rows. */
+export function perceptualHash(pixels: Uint8Array | Float64Array): PerceptualHash {
   if (pixels.length !== THUMBNAIL_SIZE ** 2) {
     throw new RangeError(`A thumbnail has ${THUMBNAIL_SIZE ** 2} pixels, not ${pixels.length}`);
   }
-  const waves = spectrum(Float64Array.from(pixels, fadeHighlights));
+  const tones = new Float64Array(pixels);
+  const plain = spectrumOf(tones);
+  const faded = spectrumOf(fadeHighlights(tones));
+  return {
+    hash: quantise(faded, 1, WAVES),
+    // Fading bends a plain gradient, which would pass for detail.
+    detail: Math.min(detailOf(faded), detailOf(plain)),
+    transposed: () => quantise(faded, WAVES, 1),
+  };
+}
 
+/** The hash of the picture reversed along one axis, which negates the odd waves along it. */
+export function reversed(hash: Uint8Array, axis: "across" | "down"): Uint8Array {
+  const result = hash.slice();
+  FREQUENCIES.forEach(({ u, v }, at) => {
+    if ((axis === "across" ? u : v) % 2 === 1) result[at] = 255 - (hash[at] ?? 0);
+  });
+  return result;
+}
+
+/** A cosine transform, across and then down. Each pass swaps the axes. */
+function spectrumOf(tones: Float64Array): Spectrum {
+  return transformRows(transformRows(tones));
+}
+
+function transformRows(tones: Float64Array): Float64Array {
+  const rows = tones.length / THUMBNAIL_SIZE;
+  const amplitudes = new Float64Array(WAVES * rows);
+  for (let wave = 0; wave < WAVES; wave++) {
+    for (let row = 0; row < rows; row++) {
+      let sum = 0;
+      for (let at = 0; at < THUMBNAIL_SIZE; at++) {
+        sum += (tones[row * THUMBNAIL_SIZE + at] ?? 0) * (COSINES[wave * THUMBNAIL_SIZE + at] ?? 0);
+      }
+      amplitudes[wave * rows + row] = sum;
+    }
+  }
+  return amplitudes;
+}
+
+function quantise(spectrum: Spectrum, strideOfU: number, strideOfV: number): Uint8Array {
   // In photographs amplitude falls as 1 / frequency. Undoing half of that lets fine structure
   // tell pictures apart, without handing the hash over to compression noise.
-  const weighted = waves.map(({ amplitude, radius }) => amplitude * Math.sqrt(radius));
+  const weighted = FREQUENCIES.map(
+    ({ u, v, radius }) => (spectrum[u * strideOfU + v * strideOfV] ?? 0) * Math.sqrt(radius),
+  );
   const mean = weighted.reduce((sum, value) => sum + Math.abs(value), 0) / HASH_BYTES;
   const toByte = (value: number) => Math.round(127.5 * (1 + Math.tanh((GAIN * value) / mean)));
-
-  // Fading bends a plain gradient, which would pass for detail.
-  const detail = Math.min(detailOf(waves), detailOf(spectrum(Float64Array.from(pixels))));
-  return { hash: Uint8Array.from(weighted, toByte), detail };
+  return new Uint8Array(weighted.map(toByte));
 }
 
-interface Wave {
-  radius: number;
-  amplitude: number;
-}
-
-/** A cosine transform, across and then down, of only the frequencies that the hash keeps. */
-function spectrum(tones: Float64Array): Wave[] {
-  const rows = Array.from({ length: THUMBNAIL_SIZE }, (_, y) =>
-    tones.subarray(y * THUMBNAIL_SIZE, (y + 1) * THUMBNAIL_SIZE),
+function detailOf(spectrum: Spectrum): number {
+  const strengths = FREQUENCIES.map(
+    ({ u, v, radius }) => Math.abs(spectrum[v * WAVES + u] ?? 0) * radius,
   );
-  const columns = COSINES.map((across) => rows.map((row) => dot(row, across)));
-  return FREQUENCIES.map(({ u, down, radius }) => ({
-    radius,
-    amplitude: dot(columns[u] ?? [], down),
-  }));
-}
-
-function detailOf(waves: Wave[]): number {
-  const strengths = waves.map(({ amplitude, radius }) => Math.abs(amplitude) * radius);
-  return strengths.sort((a, b) => b - a)[FREQUENCIES_OF_DETAIL - 1] ?? 0;
+  return new Float64Array(strengths).sort().at(-FREQUENCIES_OF_DETAIL) ?? 0;
 }
 
 /** Brightening clips highlights, so contrast counts for less and less from mid-grey to white. */
-function fadeHighlights(grey: number): number {
-  return grey - Math.max(0, grey - 128) ** 2 / 254;
-}
-
-function dot(a: ArrayLike<number>, b: Float64Array): number {
-  let sum = 0;
-  for (let at = 0; at < b.length; at++) sum += (a[at] ?? 0) * (b[at] ?? 0);
-  return sum;
+function fadeHighlights(tones: Float64Array): Float64Array {
+  for (let at = 0; at < tones.length; at++) {
+    const grey = tones[at] ?? 0;
+    if (grey > 128) tones[at] = grey - (grey - 128) ** 2 / 254;
+  }
+  return tones;
 }

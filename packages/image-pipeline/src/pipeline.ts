@@ -2,7 +2,7 @@ import type { PolishOptions, Transform, TransformedImage } from "@selvedge/image
 import { Engines, type ImageModules } from "./engine/engines.ts";
 import { polishImage } from "./polish.ts";
 import { readSource } from "./source.ts";
-import { greyPreviews, greyThumbnail } from "./thumbnail.ts";
+import { greyPreviews, greyThumbnail, type Previews } from "./thumbnail.ts";
 import { transformImage } from "./transform.ts";
 
 /**
@@ -44,7 +44,7 @@ export class ImagePipeline {
   }
 
   /** The same at 256x256: on white, and also on black if any of it is transparent. */
-  previews(file: Uint8Array): Uint8Array[] {
+  previews(file: Uint8Array): Previews {
     return this.#engines.run(() => greyPreviews(this.#engines, readSource(file)));
   }
 }

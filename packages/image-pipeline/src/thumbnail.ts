@@ -2,6 +2,7 @@ import { reserveForDecoding } from "./budget.ts";
 import { decodingScale, openSource, readFrame, readPreview } from "./decode.ts";
 import type { Engines } from "./engine/engines.ts";
 import type { View } from "./geometry/layout.ts";
+import { turnSize } from "./geometry/orientation.ts";
 import { planJob } from "./plan.ts";
 import type { Source } from "./source.ts";
 
@@ -14,15 +15,23 @@ export function greyThumbnail(engines: Engines, source: Source): Uint8Array {
   return lumaOf(readPreview(engines, source, stretched(engines, source, THUMBNAIL_SIDE)), 255);
 }
 
-/** The picture on white, and also on black if any of it is transparent. */
-export function greyPreviews(engines: Engines, source: Source): Uint8Array[] {
+export interface Previews {
+  /** The picture on white, and also on black if any of it is transparent. */
+  previews: Uint8Array[];
+  /** The upright picture's width over its height. */
+  aspect: number;
+}
+
+export function greyPreviews(engines: Engines, source: Source): Previews {
   reserveForDecoding(engines, source);
   const view = stretched(engines, source, PREVIEW_SIDE);
   openSource(engines, source, decodingScale(source, view));
   const { handle } = readFrame(engines, view);
   const core = engines.get("core");
   const pixels = core.outputOf(() => core.call("output_pixels", handle));
-  return (hasTransparency(pixels) ? [255, 0] : [255]).map((grey) => lumaOf(pixels, grey));
+  const backgrounds = hasTransparency(pixels) ? [255, 0] : [255];
+  const { width, height } = turnSize(source, source.orientation);
+  return { previews: backgrounds.map((grey) => lumaOf(pixels, grey)), aspect: width / height };
 }
 
 function stretched(engines: Engines, source: Source, side: number): View {

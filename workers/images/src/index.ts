@@ -74,7 +74,7 @@ export default class extends WorkerEntrypoint implements ImagesService {
   thumbnail(source: ImagePayload) {
     const work = (file: Uint8Array) => ({
       pixels: pipeline.thumbnail(file),
-      previews: pipeline.previews(file),
+      ...pipeline.previews(file),
     });
     return this.#finish(runJob([source], work));
   }

@@ -10,11 +10,13 @@ import {
 import {
   DEFAULT_THRESHOLD,
   type Entries,
-  firstOccurrences,
   pickEntries,
+  placesOf,
   SHARD_HASHES,
+  VARIANTS,
 } from "@selvedge/hash-match";
 import { migrate } from "@selvedge/platform";
+import { planAddition } from "./addition.ts";
 import type { Env } from "./env.ts";
 import { askShard, askShards, countOf, type Layout, readPage, sum } from "./shards.ts";
 
@@ -24,6 +26,7 @@ const SCHEMA = [
      id TEXT PRIMARY KEY, name TEXT UNIQUE, description TEXT NOT NULL, threshold REAL NOT NULL,
      shards INTEGER NOT NULL, length INTEGER NOT NULL,
      created_on TEXT NOT NULL, modified_on TEXT NOT NULL)`,
+  "ALTER TABLE lists ADD COLUMN variants INTEGER NOT NULL DEFAULT 0",
 ];
 
 /** How long queries that are under way may go on using the shards that a compaction replaced. */
@@ -33,6 +36,7 @@ export type ListRecord = Layout & {
   name: string;
   description: string;
   threshold: number;
+  variants: 0 | 1;
   created_on: string;
   modified_on: string;
 };
@@ -60,17 +64,19 @@ export class Catalog extends DurableObject<Env> {
     return this.#sql.exec<ListRecord>(query, name).toArray()[0] ?? null;
   }
 
-  put(name: string, { description, threshold }: Partial<ListSettings>): ListRecord | null {
+  put(name: string, settings: Partial<ListSettings>): ListRecord | null {
     const old = this.find(name);
     if (!old && this.all().length >= MAX_LISTS) return null;
     this.#sql.exec(
-      `INSERT INTO lists VALUES (?1, ?2, ?3, ?4, 1, 0, ?5, ?5)
-       ON CONFLICT (name) DO UPDATE SET description = ?3, threshold = ?4, modified_on = ?5`,
+      `INSERT INTO lists VALUES (?1, ?2, ?3, ?4, 1, 0, ?5, ?5, ?6)
+       ON CONFLICT (name) DO UPDATE
+       SET description = ?3, threshold = ?4, modified_on = ?5, variants = ?6`,
       crypto.randomUUID(),
       name,
-      description ?? old?.description ?? "",
-      threshold ?? old?.threshold ?? DEFAULT_THRESHOLD,
+      settings.description ?? old?.description ?? "",
+      settings.threshold ?? old?.threshold ?? DEFAULT_THRESHOLD,
       new Date().toISOString(),
+      Number(settings.variants ?? old?.variants ?? true),
     );
     return this.find(name);
   }
@@ -96,17 +102,14 @@ export class Catalog extends DurableObject<Env> {
     }
   }
 
-  add(name: string, entries: Entries): Promise<Addition | null> {
+  add(name: string, given: Entries): Promise<Addition | null> {
     return this.#write(name, async (found) => {
-      const overflows = found.length + entries.labels.length > found.shards * SHARD_HASHES;
-      const isSparse = overflows && (await countOf(this.env, found)) <= found.length / 2;
-      const list = isSparse ? await this.#compact(found) : found;
-      const full = { ...list, shards: list.shards - 1 };
-      const held = await askShards(this.env, full, (shard, floor) =>
-        shard.holds(floor, entries.hashes),
-      );
-      const unheld = firstOccurrences(entries.hashes).filter((at) => !held.some((it) => it[at]));
-      const { added, refused } = await this.#append(list, pickEntries(entries, unheld));
+      const entries = found.variants ? given : { ...given, variants: undefined };
+      const overflows = found.length + placesOf(entries) > found.shards * SHARD_HASHES;
+      const list = overflows && (await this.#isSparse(found)) ? await this.#compact(found) : found;
+      const { fresh, removeSuperseded } = await planAddition(this.env, list, entries);
+      const { added: stored, refused } = await this.#append(list, fresh);
+      const added = stored - (await removeSuperseded(fresh.labels.length - refused));
       return { added, refused, duplicates: entries.labels.length - added - refused };
     });
   }
@@ -139,6 +142,11 @@ export class Catalog extends DurableObject<Env> {
     return { ...rest, added: added + rest.added };
   }
 
+  async #isSparse(list: Layout): Promise<boolean> {
+    const { count, with_variants } = await countOf(this.env, list);
+    return count + with_variants * VARIANTS <= list.length / 2;
+  }
+
   /**
    * Frees the places of removed hashes, by copying the others to new shards. Queries use the old
    * shards until the copy is whole, so a failure midway loses nothing.
@@ -160,7 +168,8 @@ export class Catalog extends DurableObject<Env> {
   }
 
   #condemn({ id, shards, length }: Layout): Promise<void> {
-    this.#sql.exec("INSERT INTO lists VALUES (?, NULL, '', 0, ?, ?, '', '')", id, shards, length);
+    const insert = "INSERT INTO lists VALUES (?, NULL, '', 0, ?, ?, '', '', 0)";
+    this.#sql.exec(insert, id, shards, length);
     return this.ctx.storage.setAlarm(Date.now() + GRACE_MS);
   }
 

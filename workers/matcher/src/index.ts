@@ -2,15 +2,15 @@ import { WorkerEntrypoint } from "cloudflare:workers";
 import type {
   ExportCursor,
   HashList,
-  HashMatch,
   ListSettings,
   MatcherService,
   Selection,
 } from "@selvedge/contract/matcher";
-import type { Entries } from "@selvedge/hash-match";
+import { bestMatch, type Entries, joinHashes, type Query } from "@selvedge/hash-match";
 import type { ListRecord } from "./catalog.ts";
 import type { Env } from "./env.ts";
-import { askShards, countOf, readPage } from "./shards.ts";
+import { search } from "./search.ts";
+import { countOf, readPage } from "./shards.ts";
 
 export { Catalog } from "./catalog.ts";
 export { Shard } from "./shard.ts";
@@ -49,11 +49,16 @@ export default class extends WorkerEntrypoint<Env> implements MatcherService {
 
   async match(name: string, queries: Uint8Array, threshold?: number) {
     const list = await this.#catalog.find(name);
+    return list && search(this.env, list, queries, threshold);
+  }
+
+  async matchPicture(name: string, all: Query[], threshold?: number) {
+    const list = await this.#catalog.find(name);
     if (!list) return null;
-    const answers = await askShards<(HashMatch | null)[]>(this.env, list, (shard, floor) =>
-      shard.match(floor, queries, threshold ?? list.threshold),
-    );
-    return answers.reduce((earlier, later) => earlier.map((best, at) => nearer(best, later[at])));
+    const queries = all.filter(({ undone }) => list.variants || undone.length === 0);
+    const hashes = joinHashes(queries.map(({ hash }) => hash));
+    const matches = await search(this.env, list, hashes, threshold);
+    return [bestMatch(queries, matches)] satisfies [unknown];
   }
 
   async exportPage(name: string, cursor?: ExportCursor) {
@@ -74,14 +79,8 @@ export default class extends WorkerEntrypoint<Env> implements MatcherService {
 
   async #describe(list: ListRecord): Promise<HashList> {
     const { name, description, threshold, shards, created_on, modified_on } = list;
-    const count = await countOf(this.env, list);
-    return { name, description, threshold, count, shards, created_on, modified_on };
+    const settings = { description, threshold, variants: list.variants === 1 };
+    const counts = await countOf(this.env, list);
+    return { name, ...settings, ...counts, shards, created_on, modified_on };
   }
-}
-
-/** The earlier match stays unless the later is strictly nearer. */
-function nearer(earlier: HashMatch | null, later: HashMatch | null = null): HashMatch | null {
-  return later && later.squared_distance < (earlier?.squared_distance ?? Infinity)
-    ? later
-    : earlier;
 }

@@ -2,13 +2,15 @@ import { DurableObject } from "cloudflare:workers";
 import { configOf, isLocal } from "@selvedge/config";
 import type { HashMatch, Selection } from "@selvedge/contract/matcher";
 import {
-  countHashes,
   type Entries,
+  editOfVariant,
   type HashIndex,
   IndexCache,
   Kernel,
   pickEntries,
+  placesOf,
   SHARD_HASHES,
+  VARIANTS,
 } from "@selvedge/hash-match";
 import { log } from "@selvedge/platform";
 import kernelModule from "@selvedge/wasm/hash-match.wasm";
@@ -32,6 +34,16 @@ function indexesOf(env: Env): IndexCache {
   return indexes;
 }
 
+export interface Counts {
+  count: number;
+  with_variants: number;
+}
+
+export interface SearchOptions {
+  threshold: number;
+  variants: boolean;
+}
+
 /**
  * One run of a list's hashes, in the order they were added.
  *
@@ -44,8 +56,8 @@ export class Shard extends DurableObject<Env> {
   readonly #store = new ShardStore(this.ctx.storage);
   readonly #indexes = indexesOf(this.env);
 
-  count(floor: number): number {
-    return this.#state(floor).count;
+  count(floor: number): Counts {
+    return { count: this.#state(floor).count, with_variants: this.#store.countPictures() };
   }
 
   holds(floor: number, hashes: Uint8Array): boolean[] {
@@ -54,56 +66,84 @@ export class Shard extends DurableObject<Env> {
       .map((position) => position !== null);
   }
 
+  /** Those of `hashes` that are stored without variants, each with its index among them. */
+  withoutVariants(floor: number, hashes: Uint8Array) {
+    return this.#open(floor)
+      .find(hashes)
+      .flatMap((position, at) => {
+        if (position === null || this.#store.hasVariants(position)) return [];
+        return { at, position, label: this.#store.entriesAt([position])[0]?.label ?? null };
+      });
+  }
+
   /** Stores the entries that are new, while there is room. `left` indexes the new ones after that. */
   append(floor: number, entries: Entries): { added: number; left: number[]; length: number } {
-    const room = SHARD_HASHES - this.#state(floor).length;
-    const index = this.#open(floor, Math.min(room, entries.labels.length));
-    const unheld = index.find(entries.hashes).flatMap((found, at) => (found === null ? at : []));
-    const fitting = pickEntries(entries, unheld.slice(0, room));
-    if (fitting.labels.length > 0) {
-      const revision = this.#store.append(fitting);
-      index.append(fitting.hashes);
-      this.#indexes.advance(this.#id, revision);
+    const sizeOf = (at: number) => (entries.variants?.has(at) ? 1 + VARIANTS : 1);
+    let room = SHARD_HASHES - this.#state(floor).length;
+    const index = this.#open(floor, Math.min(room, placesOf(entries)));
+    const left = index.find(entries.hashes).flatMap((found, at) => {
+      const isHeld = found !== null && (sizeOf(at) === 1 || this.#store.hasVariants(found));
+      return isHeld ? [] : at;
+    });
+    let added = 0;
+    for (const at of left) {
+      if (sizeOf(at) > room) break;
+      room -= sizeOf(at);
+      added++;
     }
-    return { added: fitting.labels.length, left: unheld.slice(room), length: index.length };
+    const fitting = pickEntries(entries, left.splice(0, added));
+    // A picture is never split between shards, so one that does not fit leaves the rest empty.
+    const padding = left.length > 0 ? room : 0;
+    if (added + padding > 0) {
+      this.#store.append(fitting, padding);
+      this.#store.load(index);
+      this.#indexes.advance(this.#id, this.#store.state().revision);
+    }
+    return { added, left, length: index.length };
   }
 
   remove(floor: number, { hashes, labels }: Selection): number {
-    const index = this.#open(floor);
-    const selected = new Set([...index.find(hashes), ...this.#store.positionsOf(labels)]);
-    const positions = [...selected].filter((position) => position !== null);
-    if (positions.length > 0) {
-      const revision = this.#store.remove(positions);
-      for (const position of positions) index.remove(position);
-      this.#indexes.advance(this.#id, revision);
+    let removed = this.removeAt(floor, this.#store.positionsOf(labels));
+    // A crash while an entry gains its variants can leave its hash stored twice.
+    for (;;) {
+      const found = new Set(this.#open(floor).find(hashes));
+      const more = this.removeAt(
+        floor,
+        [...found].filter((position) => position !== null),
+      );
+      if (more === 0) return removed;
+      removed += more;
     }
-    return positions.length;
   }
 
-  match(floor: number, queries: Uint8Array, threshold: number): (HashMatch | null)[] {
-    const nearest = this.#open(floor).nearest(queries, threshold);
-    const labels = this.#store.labels(nearest.flatMap((found) => found?.position ?? []));
-    return nearest.map(
-      (found) =>
-        found && {
-          label: labels.get(found.position) ?? null,
-          distance: Math.sqrt(found.squaredDistance),
-          squared_distance: found.squaredDistance,
-        },
-    );
+  removeAt(floor: number, entries: number[]): number {
+    if (entries.length === 0) return 0;
+    const index = this.#open(floor);
+    for (const position of this.#store.remove(entries)) index.remove(position);
+    this.#indexes.advance(this.#id, this.#store.state().revision);
+    return entries.length;
+  }
+
+  match(floor: number, queries: Uint8Array, options: SearchOptions): (HashMatch | null)[] {
+    const nearest = this.#open(floor).nearest(queries, options.threshold, options);
+    const entries = this.#store.entriesAt(nearest.flatMap((it) => it?.position ?? [])).values();
+    return nearest.map((found) => {
+      const owner = found && entries.next().value;
+      if (!found || !owner) return null;
+      const variant = found.position - owner.entry - 1;
+      return {
+        label: owner.label,
+        distance: Math.sqrt(found.squaredDistance),
+        squared_distance: found.squaredDistance,
+        ...(variant >= 0 && { edits: [editOfVariant(variant)] }),
+      };
+    });
   }
 
   /** Some entries from position `first` on, and the position after them. */
   read(floor: number, first: number): Entries & { end: number } {
     this.#state(floor);
-    const { hashes, positions } = this.#store.read(first, EXPORT_PAGE);
-    const labels = this.#store.labels(positions);
-    const all = Array.from(
-      { length: countHashes(hashes) },
-      (_, at) => labels.get(first + at) ?? null,
-    );
-    const kept = positions.map((position) => position - first);
-    return { ...pickEntries({ hashes, labels: all }, kept), end: first + all.length };
+    return this.#store.read(first, EXPORT_PAGE);
   }
 
   async destroy(): Promise<void> {

@@ -2,7 +2,7 @@ import type { ExportPage } from "@selvedge/contract/matcher";
 import { SHARD_HASHES } from "@selvedge/hash-match";
 import { errorMessage } from "@selvedge/platform";
 import type { Env } from "./env.ts";
-import type { Shard } from "./shard.ts";
+import type { Counts, Shard } from "./shard.ts";
 
 /** Where a list's hashes are. Shards fill in order, so an earlier shard holds earlier hashes. */
 export type Layout = {
@@ -30,19 +30,23 @@ export function askShards<T>(env: Env, list: Layout, call: Call<T>): Promise<T[]
   return Promise.all(Array.from({ length: list.shards }, ask));
 }
 
-export async function countOf(env: Env, list: Layout): Promise<number> {
-  return sum(await askShards(env, list, (shard, floor) => shard.count(floor)));
+export async function countOf(env: Env, list: Layout): Promise<Counts> {
+  const counts = await askShards<Counts>(env, list, (shard, floor) => shard.count(floor));
+  return {
+    count: sum(counts.map(({ count }) => count)),
+    with_variants: sum(counts.map(({ with_variants }) => with_variants)),
+  };
 }
 
 /** Some of the list's entries from `position` on, in the order added. */
 export async function readPage(env: Env, list: Layout, position = 0): Promise<ExportPage> {
   const number = Math.floor(position / SHARD_HASHES);
-  const { hashes, labels, end } = await askShard(env, list, number, (shard, floor) =>
+  const { hashes, labels, variants, end } = await askShard(env, list, number, (shard, floor) =>
     shard.read(floor, position % SHARD_HASHES),
   );
   const next = number * SHARD_HASHES + end;
   const hasMore = next > position && next < list.shards * SHARD_HASHES;
-  return { hashes, labels, next: hasMore ? { layout: list.id, position: next } : null };
+  return { hashes, labels, variants, next: hasMore ? { layout: list.id, position: next } : null };
 }
 
 export function sum(numbers: number[]): number {

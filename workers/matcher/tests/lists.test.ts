@@ -218,7 +218,7 @@ it("the command line imports a file, a folder and an image, and exports them", a
   const fromImage = await hashes("import", "cli", join(folder.path, "link.jpg"));
   expect(fromImage.stdout).toMatch(/^0 added, 1 already listed/);
   expect((await hashes("export", "cli")).stdout).toMatch(
-    RegExp(`^${line}\n\\w{288} deep/a & b.JPG\n$`),
+    RegExp(`^${line}\n\\w{288} deep/a & b.JPG\tvariants1:\\w+\n$`),
   );
   await folder.remove();
 });

@@ -11,3 +11,10 @@ export function picture(seed: number): Sharp {
 export function blank(): Sharp {
   return sharp({ create: { width: 200, height: 100, channels: 3, background: "#48c" } });
 }
+
+/** Shapes of one grey on a transparent background. */
+export function logo(seed: number, grey: number): Sharp {
+  const raw = { width: 320, height: 240, channels: 2 } as const;
+  const shapes = syntheticPicture(raw.width, raw.height, seededRandom(seed));
+  return sharp(Uint8Array.from([...shapes].flatMap((it) => [grey, it > 140 ? 255 : 0])), { raw });
+}

@@ -19,11 +19,16 @@ export const exportHashes = operation({
     "It needs the write scope, because hashes are sensitive.",
   scope: "hash_lists:write",
   params: listParams,
-  download: { "text/plain": "On each line, 288 hex digits and then the label, if there is one" },
-  async handle({ env, params: { name }, request }) {
+  query: z.object({
+    variants: z.stringbool().default(true).describe("false leaves out the pictures' variants"),
+  }),
+  download: {
+    "text/plain": "On each line, 288 hex digits, then any label, then a tab and any variants",
+  },
+  async handle({ env, params: { name }, query, request }) {
     // Counting asks every shard, so most failures come before the status line is sent.
     await fromList(name, env.MATCHER.getList(name));
-    return new Response(exportStream(env, name, clientOf(request)?.requestId), {
+    return new Response(exportStream(env, name, query.variants, clientOf(request)?.requestId), {
       headers: {
         "content-type": "text/plain; charset=utf-8",
         "content-disposition": `attachment; filename="${name}.txt"`,
@@ -33,18 +38,28 @@ export const exportHashes = operation({
 });
 
 /** Reads a page whenever the client wants more. If a shard fails, the response breaks off. */
-function exportStream(env: Env, name: string, requestId?: string): ReadableStream<Uint8Array> {
+function exportStream(
+  env: Env,
+  name: string,
+  withVariants: boolean,
+  requestId?: string,
+): ReadableStream<Uint8Array> {
   let cursor: ExportCursor | undefined;
   return new ReadableStream({
     async pull(controller) {
-      const { next, ...entries } = await fromList(name, env.MATCHER.exportPage(name, cursor)).catch(
-        (error: Error) => {
-          const cause = errorMessage(error.cause ?? error);
-          log("error", "hash_lists.export_failed", { request_id: requestId, error: cause });
-          throw error;
-        },
+      const { next, hashes, labels, variants } = await fromList(
+        name,
+        env.MATCHER.exportPage(name, cursor),
+      ).catch((error: Error) => {
+        const cause = errorMessage(error.cause ?? error);
+        log("error", "hash_lists.export_failed", { request_id: requestId, error: cause });
+        throw error;
+      });
+      controller.enqueue(
+        new TextEncoder().encode(
+          formatLines({ hashes, labels, variants: withVariants ? variants : undefined }),
+        ),
       );
-      controller.enqueue(new TextEncoder().encode(formatLines(entries)));
       if (next === null) controller.close();
       else cursor = next;
     },

@@ -1,5 +1,5 @@
 import { payloadOf } from "@selvedge/contract/images";
-import { MIN_DETAIL_TO_LIST, perceptualHash, toHex } from "@selvedge/hash-match";
+import { hashToList, type Thumbnails, toHex } from "@selvedge/hash-match";
 import { type ImageErrorKind, MAX_SOURCE_BYTES } from "@selvedge/image-url";
 import { z } from "zod";
 import type { Env } from "../env.ts";
@@ -18,17 +18,17 @@ const STATUSES: Partial<Record<ImageErrorKind, 413 | 415 | 422>> = {
   decodeFailed: 422,
 };
 
-export async function hashImage(env: Env, file: Uint8Array, minDetail: number) {
-  const thumbnail = await fromService("The image decoder", env.IMAGES.thumbnail(payloadOf(file)));
-  if (!thumbnail.ok) throw new ApiError(STATUSES[thumbnail.kind] ?? 503, thumbnail.message);
-  const { hash, detail } = perceptualHash(thumbnail.pixels);
-  if (detail < minDetail) {
-    throw new ApiError(
-      422,
-      "The image is unfit for matching: it is blank, or too flat to tell from other images",
-    );
-  }
-  return hash;
+export async function decodeImage(env: Env, file: Uint8Array): Promise<Thumbnails> {
+  const decoded = await fromService("The image decoder", env.IMAGES.thumbnail(payloadOf(file)));
+  if (!decoded.ok) throw new ApiError(STATUSES[decoded.kind] ?? 503, decoded.message);
+  return decoded;
+}
+
+export function unfit(): ApiError {
+  return new ApiError(
+    422,
+    "The image is unfit for matching: it is blank, or too flat to tell from other images",
+  );
 }
 
 export const addImage = operation({
@@ -37,7 +37,8 @@ export const addImage = operation({
   path: `${LIST}/images`,
   summary: "Add an image to a hash list",
   description:
-    "Only the image's perceptual hash is kept. A blank or flat image is refused as unfit.",
+    "Only the image's perceptual hashes are kept: its own, and those of its crops if the list has variants. " +
+    "A blank or flat image is refused as unfit.",
   scope: "hash_lists:write",
   params: listParams,
   query: z.object({ label: label.optional() }),
@@ -48,12 +49,14 @@ export const addImage = operation({
   }),
   async handle({ env, params: { name }, query, request }) {
     refuseForm(request);
-    const hash = await hashImage(
-      env,
-      await readBytes(request, MAX_SOURCE_BYTES),
-      MIN_DETAIL_TO_LIST,
-    );
-    const entries = { hashes: hash, labels: [query.label ?? null] };
+    const picture = hashToList(await decodeImage(env, await readBytes(request, MAX_SOURCE_BYTES)));
+    if (!picture) throw unfit();
+    const { hash, variants } = picture;
+    const entries = {
+      hashes: hash,
+      labels: [query.label ?? null],
+      variants: new Map([[0, variants]]),
+    };
     const { added, refused } = await fromList(name, env.MATCHER.add(name, entries));
     if (refused > 0) throw listFull(name);
     return { hash: toHex(hash), added: added > 0 };

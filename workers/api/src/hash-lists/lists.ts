@@ -7,11 +7,17 @@ import { listInUse } from "./screening.ts";
 
 const MAX_DESCRIPTION_LENGTH = 500;
 
+const variants = z
+  .boolean()
+  .describe("Also recognise pictures that are mirrored, turned, framed, captioned or cropped");
+
 const list = z.object({
   name: listName,
   description: z.string(),
   threshold: threshold.describe("The greatest distance that matches, unless a query gives its own"),
-  count: z.int().describe("Hashes in the list"),
+  variants,
+  count: z.int().describe("Entries in the list. A picture and its variants are one"),
+  with_variants: z.int().describe("Entries whose crops are recognised too"),
   shards: z.int(),
   created_on: z.iso.datetime(),
   modified_on: z.iso.datetime(),
@@ -44,12 +50,13 @@ export const listOperations = [
     method: "PUT",
     path: LIST,
     summary: "Create a hash list, or change its settings",
-    description: `Hashes, and settings that are left out, stay as they are. A new list's threshold is ${DEFAULT_THRESHOLD}.`,
+    description: `Hashes, and settings that are left out, stay as they are. A new list has variants, and a threshold of ${DEFAULT_THRESHOLD}.`,
     scope: "hash_lists:write",
     params: listParams,
     body: z.strictObject({
       description: z.string().max(MAX_DESCRIPTION_LENGTH).optional(),
       threshold: threshold.optional(),
+      variants: variants.optional(),
     }),
     result: list,
     async handle({ env, params: { name }, body }) {

@@ -1,7 +1,6 @@
-import { MIN_DETAIL_TO_MATCH } from "@selvedge/hash-match";
+import { EDITS, hashToMatch } from "@selvedge/hash-match";
 import { MAX_SOURCE_BYTES, sniffFormat } from "@selvedge/image-url";
 import { z } from "zod";
-import type { Env } from "../env.ts";
 import { operation, readBytes, validate } from "../http/index.ts";
 import { readJson } from "../http/input.ts";
 import {
@@ -13,7 +12,7 @@ import {
   refuseForm,
   threshold,
 } from "./common.ts";
-import { hashImage, IMAGE_UPLOAD } from "./images.ts";
+import { decodeImage, IMAGE_UPLOAD, unfit } from "./images.ts";
 
 const queries = z.strictObject({ hashes, threshold: threshold.optional() });
 
@@ -34,25 +33,28 @@ export const match = operation({
   upload: { ...IMAGE_UPLOAD, "*/*": "An image or the JSON, told apart by their first bytes" },
   result: z.array(
     z
-      .object({ label: z.string().nullable(), distance: z.number(), squared_distance: z.int() })
+      .object({
+        label: z.string().nullable(),
+        distance: z.number(),
+        squared_distance: z.int(),
+        edits: z
+          .array(z.enum(EDITS))
+          .optional()
+          .describe("How the query differs from the picture that was listed, if it was edited"),
+      })
       .nullable(),
   ),
   async handle({ env, params: { name }, query, request }) {
-    const { hashes, threshold = query.threshold } = await readQueries(env, request);
+    refuseForm(request);
+    const bytes = await readBytes(request, MAX_SOURCE_BYTES);
+    // `curl -d` labels JSON and images alike as a form, so the bytes decide.
+    if (sniffFormat(bytes) || request.headers.get("content-type")?.startsWith("image/")) {
+      const picture = hashToMatch(await decodeImage(env, bytes));
+      if (picture.length === 0) throw unfit();
+      return fromList(name, env.MATCHER.matchPicture(name, picture, query.threshold));
+    }
+    const json = await readJson(new Request(request, { body: bytes }), MAX_JSON_BYTES);
+    const { hashes, threshold = query.threshold } = validate(queries, json, "body");
     return fromList(name, env.MATCHER.match(name, hashes, threshold));
   },
 });
-
-/** `curl -d` labels JSON and images alike as a form, so the bytes decide. */
-async function readQueries(
-  env: Env,
-  request: Request,
-): Promise<{ hashes: Uint8Array; threshold?: number }> {
-  refuseForm(request);
-  const bytes = await readBytes(request, MAX_SOURCE_BYTES);
-  if (sniffFormat(bytes) || request.headers.get("content-type")?.startsWith("image/")) {
-    return { hashes: await hashImage(env, bytes, MIN_DETAIL_TO_MATCH) };
-  }
-  const json = await readJson(new Request(request, { body: bytes }), MAX_JSON_BYTES);
-  return validate(queries, json, "body");
-}

@@ -1,0 +1,37 @@
+/** The last field of an exported picture's line, which holds its variants. */
+import { HASH_BYTES, HASH_DIGITS, hashAt, VARIANTS } from "./hash.ts";
+import { HashSyntaxError, parseHash, toHex } from "./hex.ts";
+
+/** The number is the version of the variants' order and meaning. */
+const TAG = "variants1:";
+/** Longer than any label. A spreadsheet may change the tab before it, and quote or pad it. */
+const FIELD = /[\s,;]"?variants(\d+):([0-9a-f]{257,})/i;
+const AFTER_FIELD = /^["\s,;]*$/;
+
+/** Characters that the field adds to a line, with room for a separator and quotes. */
+export const VARIANTS_LENGTH = TAG.length + VARIANTS * HASH_DIGITS + 3;
+
+export function formatVariants(variants: Uint8Array): string {
+  return `\t${TAG}${toHex(variants)}`;
+}
+
+/** The line without its variants, and those if it has any. */
+export function splitVariants(line: string): [row: string, variants?: Uint8Array] {
+  const field = FIELD.exec(line);
+  if (!field) return [line];
+  const [whole, version, digits = ""] = field;
+  if (version !== "1") {
+    throw new HashSyntaxError(`its variants are of version ${version}, and this release reads 1`);
+  }
+  const rest = line.slice(field.index + whole.length);
+  if (digits.length !== VARIANTS * HASH_DIGITS || !AFTER_FIELD.test(rest)) {
+    throw new HashSyntaxError(
+      `its variants are damaged: expected ${VARIANTS * HASH_DIGITS} hex digits, and nothing after`,
+    );
+  }
+  const variants = new Uint8Array(VARIANTS * HASH_BYTES);
+  for (let at = 0; at < VARIANTS; at++) {
+    parseHash(digits.slice(at * HASH_DIGITS, (at + 1) * HASH_DIGITS), hashAt(variants, at));
+  }
+  return [line.slice(0, field.index), variants];
+}

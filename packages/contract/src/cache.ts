@@ -1,4 +1,5 @@
 import {
+  type CacheSettings,
   DEFAULT_CACHE_SETTINGS,
   EMPTY_PURGE_LOG,
   MAX_KEY_NAMES,
@@ -7,6 +8,7 @@ import {
 } from "@selvedge/http-cache";
 import { z } from "zod";
 import { defineDocument, defineSetting } from "./documents.ts";
+import type { ZoneSnapshot } from "./snapshot.ts";
 
 const seconds = z.int().min(0).max(MAX_TTL);
 const onOff = z.enum(["on", "off"]);
@@ -156,3 +158,23 @@ export const CACHE_SETTINGS = [
   developmentMode,
   proxyReadTimeout,
 ];
+
+const settings = new WeakMap<ZoneSnapshot, CacheSettings>();
+
+export function cacheSettingsOf(zone: ZoneSnapshot): CacheSettings {
+  const known = settings.get(zone);
+  if (known) return known;
+  const read = {
+    staticTtl: zone.read(edgeCacheTtl),
+    browserTtl: zone.read(browserCacheTtl),
+    serveStaleTtl: zone.read(serveStaleTtl),
+    heuristicFreshness: zone.read(heuristicFreshness) === "on",
+    impersonalHeaders: zone.read(impersonalHeaders),
+    cacheLevel: zone.read(cacheLevel),
+    sortQuery: zone.read(sortQueryString) === "on",
+    ignoredParameters: zone.read(ignoredQueryParameters),
+    respectClient: zone.read(respectClientCacheControl) === "on",
+  };
+  settings.set(zone, read);
+  return read;
+}

@@ -9,6 +9,7 @@ import {
 import { mediaTypeOf, splitList, splitNames } from "./fields/list.ts";
 import { responseDirectives } from "./fields/targeted-cache-control.ts";
 import { assumedTtl, forcedTtl, statedTtl, upstreamAge } from "./freshness.ts";
+import type { CacheOverrides } from "./overrides.ts";
 import type { Policy, RequestHead, ResponseHead, StoredResponse } from "./policy.ts";
 import { variantOf, varyOf } from "./vary.ts";
 
@@ -21,6 +22,23 @@ export const MAX_HEAD_LENGTH = 32_768;
 const UNDERSTOOD = new Set([200, 203, 204, 300, 301, 302, 303, 307, 308, 404, 405, 410, 414, 501]);
 /** Statuses that answer one request's ranges or preconditions rather than its URL. */
 const NEVER_STORED = new Set([206, 304, 412, 416, 429]);
+
+/** Characters. The URL is stored with each entry and held in memory for each fill. */
+const MAX_URL_LENGTH = 8192;
+
+/** The reason why the cache has no part in this request, if there is one. */
+export function exemptionOf(
+  { method, url, headers }: Request,
+  overrides: CacheOverrides,
+  isDevelopmentMode: boolean,
+): CacheReason | undefined {
+  if (headers.get("upgrade")?.toLowerCase() === "websocket") return "WebSocket";
+  if (method !== "GET" && method !== "HEAD") return "request method";
+  if (headers.get("accept") === "text/event-stream") return "event stream";
+  if (overrides.cache === false) return "cache rule";
+  if (isDevelopmentMode) return "development mode";
+  return url.length > MAX_URL_LENGTH ? "too large" : undefined;
+}
 
 export interface Exchange {
   request: RequestHead;

@@ -13,6 +13,7 @@ import { score } from "./score/index.ts";
 import { settingsFeature } from "./settings/index.ts";
 import { speed } from "./speed/index.ts";
 import { tokens } from "./tokens/index.ts";
+import { trace } from "./trace/index.ts";
 import { zones } from "./zone/index.ts";
 
 const areas = [
@@ -26,6 +27,7 @@ const areas = [
   images,
   score,
   rulesets,
+  trace,
   firewall,
   hashLists,
   speed,

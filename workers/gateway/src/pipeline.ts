@@ -25,6 +25,9 @@ import type { CacheHandler, Handler, RoutedVisit, Stage, Subrequest, Visit } fro
 //   images     resizing and Polish
 //   cache      with the origin behind it
 
+/** Redirects by rules that a subrequest follows, within the site. Any other goes to the visitor. */
+const MAX_RULE_REDIRECTS = 5;
+
 const fromCache: CacheHandler = (visit, derivation) => cache(visit, origin, derivation);
 
 const serveRouted = chain<RoutedVisit>([screen, html], async (visit) =>
@@ -40,10 +43,15 @@ function chain<V>(stages: Stage<V>[], last: Handler<V>): Handler<V> {
 }
 
 function routed(visit: Visit, route: Route): RoutedVisit {
-  return { ...visit, route, subrequest: (url) => subrequest(visit, url) };
+  return {
+    ...visit,
+    zone: visit.zone.overriding(route.settings),
+    route,
+    subrequest: (url) => subrequest(visit, url),
+  };
 }
 
-async function subrequest(parent: Visit, url: URL): Promise<Subrequest | Response> {
+async function subrequest(parent: Visit, url: URL, redirects = 0): Promise<Subrequest | Response> {
   const isOwn = url.origin === parent.url.origin;
   const { headers, cf } = parent.request;
   const request = new Request(url, { headers, cf });
@@ -51,7 +59,11 @@ async function subrequest(parent: Visit, url: URL): Promise<Subrequest | Respons
   const route = isOwn
     ? await routeOfSubrequest(visit)
     : { ...plainRoute(url), origin: FOREIGN_ORIGIN };
-  if (route instanceof Response) return route;
+  if (route instanceof Response) {
+    const target = new URL(route.headers.get("location") ?? "about:blank", url);
+    const follows = target.origin === url.origin && redirects < MAX_RULE_REDIRECTS;
+    return follows ? subrequest(parent, target, redirects + 1) : route;
+  }
   return {
     ...placeOf(routed(visit, route)),
     isForeign: !isOwn,

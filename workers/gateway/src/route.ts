@@ -1,14 +1,18 @@
 import { DEFAULT_POOL } from "@selvedge/config";
 import type { CacheOverrides, Target } from "@selvedge/http-cache";
+import type { Decision, HeaderEdit, SettingOverrides } from "@selvedge/rules";
 
 /** What the rules decided for a request. The stages behind them read it, and none changes it. */
 export interface Route {
-  /** What is asked for. */
+  /** What is asked for, after any rewrite. */
   readonly url: URL;
   /** The same URL as the origin is sent it, and as the cache keys it. */
   readonly target: Target;
   /** The pool that serves it, and the Host to send if a rule sets one. */
   readonly origin: { readonly pool: string; readonly host?: string | undefined };
+  /** Made as the request leaves for the origin. */
+  readonly requestHeaders: readonly HeaderEdit[];
+  readonly settings: SettingOverrides | undefined;
   readonly cache: CacheOverrides;
   /**
    * Names whatever the rules did that bears on the response. What is stored for one variant is
@@ -17,13 +21,28 @@ export interface Route {
   readonly variant: string;
 }
 
-const DEFAULT_ORIGIN = { pool: DEFAULT_POOL };
-const NO_OVERRIDES = {};
-
 /** The route of a request that no rule matches. `sent` is its URL before any parser saw it. */
 export function plainRoute(url: URL, sent = url.href): Route {
-  const target = targetOf(url, sent);
-  return { url, target, origin: DEFAULT_ORIGIN, cache: NO_OVERRIDES, variant: "" };
+  return routeOf(url, sent, url, { variant: "", matched: [] });
+}
+
+/** `url` is `asked`, or what rules rewrote it to. A part that they left alone stays as it was sent. */
+export function routeOf(asked: URL, sent: string, url: URL, decision: Decision): Route {
+  const {
+    pool = DEFAULT_POOL,
+    host,
+    requestHeaders = [],
+    settings,
+    cache = {},
+    variant,
+  } = decision;
+  const original = targetOf(asked, sent);
+  const part = (name: "pathname" | "search") => (url[name] === asked[name] ? original : url)[name];
+  const target =
+    url === asked
+      ? original
+      : { origin: url.origin, pathname: part("pathname"), search: part("search") };
+  return { url, target, origin: { pool, host }, requestHeaders, settings, cache, variant };
 }
 
 /** What the URL parser resolves, and an origin might read in another way. */

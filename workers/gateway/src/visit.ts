@@ -1,10 +1,10 @@
 import type { Config } from "@selvedge/config";
 import type { Client } from "@selvedge/contract/client";
+import type { ZoneSnapshot } from "@selvedge/contract/snapshot";
 import type { Answer, Reply } from "@selvedge/http-cache/engine";
 import type { Env } from "./env.ts";
 import type { Route } from "./route.ts";
 import type { Trace } from "./trace.ts";
-import type { ZoneSnapshot } from "./zone/snapshot.ts";
 
 /** One request on its way through the gateway. */
 export interface Visit {

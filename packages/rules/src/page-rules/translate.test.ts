@@ -29,7 +29,7 @@ it.each([
   ["eu.shop.test*", "store.test$1", "https://store.test/a?b"],
 ])("%s forwards by %s to %s", (target, url, location) => {
   const rule = pageRule(target, [{ id: "forwarding_url", value: { url, status_code: 302 } }]);
-  expect(under([rule], "https://eu.shop.test/a?b").lateAnswer).toEqual({ status: 302, location });
+  expect(under([rule], "https://eu.shop.test/a?b").answer).toEqual({ status: 302, location });
 });
 
 it("only the highest priority applies, and other rules override it", () => {

@@ -24,5 +24,7 @@ export const cacheRules = definePhase({
       action_parameters: { cache: false },
     },
   ],
-  compile: () => ({}),
+  compile: ({ action_parameters: { cache, edge_ttl, cache_key } }) => ({
+    partitionsCache: Boolean(cache || edge_ttl || cache_key),
+  }),
 });

@@ -66,6 +66,6 @@ export const configRules = definePhase({
       ...(disable_rum && { web_vitals: "off" }),
       ...(cache_level && { cache_level }),
     };
-    return { settings };
+    return { settings, partitionsCache: cache_level !== undefined };
   },
 });

@@ -86,6 +86,8 @@ export interface PhaseDefinition<Name = string, Input = unknown, Compiled = unkn
   readonly readsResponse?: boolean;
   /** Whether its rules redirect or rewrite, and so can make a redirect loop. */
   readonly changesUrl?: boolean;
+  /** Whether it runs before the body is read and the request is scored. */
+  readonly precedesInspection?: boolean;
   readonly actions: readonly string[];
   readonly schema: z.ZodType<Input>;
   /** The same, for a body that carries other fields beside the rule. */

@@ -11,12 +11,12 @@ export const MAX_HEADER_VALUE_LENGTH = 8192;
 
 /** These frame or encode a message, so another value would garble it or the one after it. */
 const FRAMING =
-  /^(?:connection|keep-alive|proxy-connection|te|trailer|transfer-encoding|upgrade|expect|content-(?:length|encoding|range))$/;
+  /^(?:connection|keep-alive|proxy-connection|te|trailer|transfer-encoding|upgrade|expect|content-(?:length|encoding|range)|(?:x-)?selvedge-.*)$/;
 /** The cache sets these itself, and relies on the origin's answer to them. */
 const CACHE_OWNED =
   /^(?:accept-encoding|range|if-(?:range|match|none-match|modified-since|unmodified-since)|cdn-loop)$/;
 const ABOUT_VISITOR = /^(?:cookie|forwarded|x-forwarded-(?:for|proto)|x-real-ip|true-client-ip)$/;
-const OURS = /^(?:x-)?cf-|^x-selvedge-/;
+const OURS = /^(?:x-)?cf-/;
 /** These differ for each request, and say nothing of who made it. */
 const INCIDENTAL_FIELD = /^(?:cf\.random_seed|cf\.ray_id|http\.request\.timestamp\.)/;
 
@@ -53,8 +53,8 @@ export interface HeaderEdit {
   readonly name: string;
   readonly operation: "set" | "add" | "remove";
   readonly value: string;
-  /** Whether the value is only a request's ID or time, on which no cached response depends. */
-  readonly isIncidental: boolean;
+  /** Whether the value was worked out from what the visitor sent, or from who they are. */
+  readonly isPersonal: boolean;
 }
 
 export function editHeaders(headers: Headers, edits: readonly HeaderEdit[]): void {
@@ -65,13 +65,24 @@ export function editHeaders(headers: Headers, edits: readonly HeaderEdit[]): voi
   }
 }
 
+/** CGI-style servers read `_` as `-`, so a visitor's `X_User` would pass for a rule's `X-User`. */
+export function editRequestHeaders(headers: Headers, edits: readonly HeaderEdit[]): void {
+  if (edits.length === 0) return;
+  const edited = new Set(edits.map(({ name }) => name.replaceAll("_", "-")));
+  const exact = new Set(edits.map(({ name }) => name));
+  for (const name of [...headers.keys()]) {
+    if (!exact.has(name) && edited.has(name.replaceAll("_", "-"))) headers.delete(name);
+  }
+  editHeaders(headers, edits);
+}
+
 /** `objection` says why a header cannot be edited so, if it cannot. */
 function compileEdits(
   { headers }: z.infer<typeof parameters>,
   compiler: RuleCompiler,
   objection: (name: string, removes: boolean) => string | false,
 ) {
-  const edits = Object.entries(headers).map(([given, { operation, ...text }]) => {
+  return Object.entries(headers).map(([given, { operation, ...text }]) => {
     const name = given.toLowerCase();
     const path = ["action_parameters", "headers", given];
     const reason = /^[\w!#$%&'*+.^`|~-]{1,256}$/.test(name)
@@ -80,22 +91,20 @@ function compileEdits(
     if (reason) throw new Refusal("invalid", `${JSON.stringify(given)} ${reason}`, path);
 
     if (text.expression === undefined) {
-      const fixed: HeaderEdit = { name, operation, value: text.value ?? "", isIncidental: false };
+      const fixed: HeaderEdit = { name, operation, value: text.value ?? "", isPersonal: false };
       return () => fixed;
     }
     const { evaluate, fields } = compiler.either(text, path);
-    const isIncidental =
-      fields.size > 0 && [...fields].every((each) => INCIDENTAL_FIELD.test(each));
+    const isPersonal = [...fields].some((each) => !INCIDENTAL_FIELD.test(each));
     return (facts: Facts): HeaderEdit => {
       const value = (evaluate(facts) ?? "").split(" ").map(escapeUnprintable).join(" ");
       if (value && value.length <= MAX_HEADER_VALUE_LENGTH) {
-        return { name, operation, value, isIncidental };
+        return { name, operation, value, isPersonal };
       }
       // With no value to set, the header must go: the visitor's own would pass for the rule's.
-      return { name, operation: operation === "set" ? "remove" : "add", value: "", isIncidental };
+      return { name, operation: operation === "set" ? "remove" : "add", value: "", isPersonal };
     };
   });
-  return { edits };
 }
 
 function objectToRequestHeader(name: string, removes: boolean): string | false {
@@ -134,8 +143,10 @@ export const requestHeaderRules = definePhase({
       action_parameters: { headers: { Cookie: { operation: "remove" } } },
     },
   ],
-  compile: (rule, compiler) =>
-    compileEdits(rule.action_parameters, compiler, objectToRequestHeader),
+  compile: (rule, compiler) => ({
+    edits: compileEdits(rule.action_parameters, compiler, objectToRequestHeader),
+    partitionsCache: true,
+  }),
 });
 
 export const responseHeaderRules = definePhase({
@@ -171,6 +182,7 @@ export const responseHeaderRules = definePhase({
       },
     },
   ],
-  compile: (rule, compiler) =>
-    compileEdits(rule.action_parameters, compiler, objectToResponseHeader),
+  compile: (rule, compiler) => ({
+    edits: compileEdits(rule.action_parameters, compiler, objectToResponseHeader),
+  }),
 });

@@ -50,9 +50,7 @@ export const originRules = definePhase({
   }),
   check({ action_parameters: { origin } }, { origins }) {
     if (origin?.host === undefined || origins.includes(origin.host)) return;
-    const known =
-      origins.length > 0 ? `It has ${origins.join(", ")}` : "It has no [origins.<name>]";
-    const message = `selvedge.toml names no origin ${JSON.stringify(origin.host)}. ${known}`;
+    const message = `selvedge.toml has no [origins.${origin.host}]; it names ${origins.join(", ")}`;
     throw new Refusal("invalid", message, ["action_parameters", "origin", "host"]);
   },
 });

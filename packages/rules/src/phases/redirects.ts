@@ -36,6 +36,7 @@ export const redirects = definePhase({
   description:
     "Send visitors to another URL: www to the bare domain, or a moved page to its new address. The first matching rule answers.",
   changesUrl: true,
+  precedesInspection: true,
   actions: [action("redirect", { action_parameters: parameters })],
   templates: [
     {

@@ -29,6 +29,7 @@ export const rewrites = definePhase({
   description:
     "Change the path or query that later rules, the cache and the origin get, unseen by the visitor. Every matching rule applies; where two disagree, the later one wins.",
   changesUrl: true,
+  precedesInspection: true,
   actions: [
     action("rewrite", {
       action_parameters: z.strictObject({

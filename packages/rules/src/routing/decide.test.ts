@@ -1,8 +1,8 @@
 import { seededRandom } from "@selvedge/testing";
 import { describe, expect, it } from "vitest";
-import { editHeaders, MAX_HEADER_VALUE_LENGTH } from "../phases/headers.ts";
+import { editRequestHeaders, MAX_HEADER_VALUE_LENGTH } from "../phases/headers.ts";
 import { PHASES } from "../phases/index.ts";
-import { decide, finish } from "./decide.ts";
+import { arrive, decide, finish } from "./decide.ts";
 import { factsOf, planOf, redirect } from "./fixtures.ts";
 
 const PATH = "http.request.uri.path";
@@ -10,7 +10,7 @@ const TO = 'url_decode(http.request.uri.args["to"][0])';
 
 function answerTo(url: string, expression: string, more = {}) {
   const plan = planOf({ http_request_dynamic_redirect: [redirect("true", { expression }, more)] });
-  const answer = decide(plan, factsOf(url)).earlyAnswer;
+  const answer = arrive(plan, factsOf(url)).answer;
   return answer?.location ?? answer?.status;
 }
 
@@ -103,8 +103,7 @@ describe("a redirect", () => {
         () => pieces[Math.floor(random() * pieces.length)],
       ).join("");
       for (const plan of plans) {
-        const location = decide(plan, factsOf(`/?to=${encodeURIComponent(text)}`)).earlyAnswer
-          ?.location;
+        const location = arrive(plan, factsOf(`/?to=${encodeURIComponent(text)}`)).answer?.location;
         if (!location) continue;
         followed++;
         expect(location).toMatch(/^[!-~]+$/);
@@ -127,8 +126,7 @@ describe("a redirect", () => {
       { http_request_dynamic_redirect: [redirect("true", { value: "/x" })] },
       { alwaysUseHttps: true },
     );
-    const answer = (url: string, method = "GET") =>
-      decide(plan, factsOf(url, { method })).earlyAnswer;
+    const answer = (url: string, method = "GET") => arrive(plan, factsOf(url, { method })).answer;
     expect(answer("http://example.com//a?%7e")).toEqual({
       status: 301,
       location: "https://example.com//a?%7e",
@@ -140,8 +138,8 @@ describe("a redirect", () => {
 
 describe("a rewrite", () => {
   const rewritten = (url: string, ...rules: object[]) => {
-    const { earlyAnswer, facts } = decide(planOf({ http_request_transform: rules }), factsOf(url));
-    return earlyAnswer?.status ?? facts.request.url.href.replace("https://example.com", "");
+    const { answer, facts } = arrive(planOf({ http_request_transform: rules }), factsOf(url));
+    return answer?.status ?? facts.request.url.href.replace("https://example.com", "");
   };
   const underPublic = rewrite({
     path: { expression: `concat("/public/", ${TO})` },
@@ -179,7 +177,9 @@ describe("a rewrite", () => {
       http_request_transform: [rewrite({ path: { value: "/b" } })],
       http_request_late_transform: [headers({ x: { operation: "set", expression } })],
     });
-    expect(decide(plan, factsOf("/a")).requestHeaders?.[0]?.value).toBe("/b from /a");
+    expect(decide(plan, arrive(plan, factsOf("/a")).facts).requestHeaders?.[0]?.value).toBe(
+      "/b from /a",
+    );
   });
 });
 
@@ -188,8 +188,8 @@ describe("a header rule", () => {
     const plan = planOf({
       http_request_late_transform: [headers({ "X-User": { operation: "set", expression: TO } })],
     });
-    const result = new Headers({ "x-user": "from the visitor" });
-    editHeaders(result, decide(plan, factsOf(url)).requestHeaders ?? []);
+    const result = new Headers({ "x-user": "from the visitor", x_user: "the same to CGI" });
+    editRequestHeaders(result, decide(plan, factsOf(url)).requestHeaders ?? []);
     return [...result];
   };
 

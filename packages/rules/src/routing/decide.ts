@@ -3,7 +3,7 @@ import { cacheRules } from "../phases/cache.ts";
 import { configRules, type SettingOverrides } from "../phases/config.ts";
 import { type ErrorPage, errorPages } from "../phases/errors.ts";
 import {
-  editHeaders,
+  editRequestHeaders,
   type HeaderEdit,
   requestHeaderRules,
   responseHeaderRules,
@@ -24,20 +24,26 @@ export interface Answer {
   readonly page?: ErrorPage;
 }
 
-/** What the rules, other than the firewall's, make of a request. */
-export interface Decision {
+/** What the phases before the firewall make of a request. */
+export interface Arrival {
   /** The request with its URL rewritten, as the firewall and all that follows it see it. */
   readonly facts: Facts;
-  /** To be given before the firewall runs, or once it has let the request through. */
-  readonly earlyAnswer?: Answer;
-  readonly lateAnswer?: Answer;
+  readonly answer?: Answer;
+  /** The rules that applied, in order. */
+  readonly matched: readonly ReadyRule[];
+}
+
+/** What the other request phases make of one that the firewall has let through. */
+export interface Decision {
+  readonly answer?: Answer;
   /** The name of an origin pool, if not the default one, and the `Host` to send it. */
   readonly pool?: string;
   readonly host?: string;
   readonly settings?: SettingOverrides;
   readonly requestHeaders?: readonly HeaderEdit[];
   readonly cache?: CacheOverrides;
-  /** The rules that applied, in order. */
+  /** Names what the rules did that bears on the response, for the cache's key. */
+  readonly variant: string;
   readonly matched: readonly ReadyRule[];
 }
 
@@ -50,18 +56,24 @@ const BREAKS_OUT: Answer = {
 };
 
 /**
- * Runs the request phases in Cloudflare's order. It has no effects, so the gateway, the trace and
- * the search for loops all call it.
+ * Runs redirects and rewrites. With `decide` and `finish` it makes up Cloudflare's order of
+ * execution. None has effects, so the gateway, the trace and the search for loops all call them.
  *
  * @example
- * const { earlyAnswer, facts, pool } = decide(plan, new Facts(request));
+ * const { answer, facts } = arrive(plan, new Facts(request));
+ * const { pool, cache } = decide(plan, facts); // if neither `answer` nor the firewall ends it
+ * const { edits } = finish(plan, facts, response, true);
  */
-export function decide(plan: Plan, asked: Facts): Decision {
+export function arrive(plan: Plan, asked: Facts): Arrival {
   const matched: ReadyRule[] = [];
   const redirect = redirectBy(plan.rulesOf(redirects), asked, matched);
   const facts = redirect ? undefined : rewrite(plan, asked, matched);
-  if (!facts) return { facts: asked, earlyAnswer: redirect ?? BREAKS_OUT, matched };
+  return facts ? { facts, matched } : { facts: asked, answer: redirect ?? BREAKS_OUT, matched };
+}
 
+/** Configuration and origin rules run here too: the firewall cannot see what they set. */
+export function decide(plan: Plan, facts: Facts): Decision {
+  const matched: ReadyRule[] = [];
   // A Page Rule yields to any other rule: it goes first where the last wins, and else last.
   const pageRule = plan.pageRules.find(({ matches }) => matches(facts));
   const all = <P extends AnyPhase>(phase: P, seen = facts) => [
@@ -75,16 +87,29 @@ export function decide(plan: Plan, asked: Facts): Decision {
   const pool = routes.findLast((route) => route.pool)?.pool;
   const host = routes.findLast((route) => route.host)?.host;
 
-  const lateAnswer =
+  const answer =
     redirectBy(pageRule?.rulesOf(redirects) ?? [], facts, matched) ??
     maintenance(plan, facts, matched);
-  if (lateAnswer) return { facts, lateAnswer, matched };
+  if (answer) return { answer, variant: "", matched };
 
   const requestHeaders = editsOf(all(requestHeaderRules), facts);
   const edited = plan.cacheReadsHeaders ? withHeaders(facts, requestHeaders) : facts;
   let cache: CacheOverrides | undefined;
   for (const { rule } of all(cacheRules, edited)) cache = { ...cache, ...rule.action_parameters };
-  return { facts, pool, host, settings, requestHeaders, cache, matched };
+  const variant = variantOf(matched, requestHeaders);
+  return { pool, host, settings, requestHeaders, cache, variant, matched };
+}
+
+/** An origin seldom says Vary for a header that a rule sets, so its value is keyed regardless. */
+function variantOf(matched: readonly ReadyRule[], requestHeaders: readonly HeaderEdit[]): string {
+  let variant = "";
+  for (const { rule, partitionsCache } of matched) {
+    if (partitionsCache) variant += `${rule.id}/${rule.version} `;
+  }
+  for (const { name, value, isPersonal } of requestHeaders) {
+    if (isPersonal) variant += `${name}=${JSON.stringify(value)} `;
+  }
+  return variant;
 }
 
 /** What the response phases change. */
@@ -181,6 +206,6 @@ function editsOf(
 function withHeaders(facts: Facts, edits: readonly HeaderEdit[]): Facts {
   if (edits.length === 0) return facts;
   const headers = new Headers(facts.request.headers);
-  editHeaders(headers, edits);
+  editRequestHeaders(headers, edits);
   return new Facts({ ...facts.request, headers });
 }

@@ -4,7 +4,7 @@ import { Facts } from "../request/facts.ts";
 import type { CompiledRule, Plan } from "../rulesets/plan.ts";
 import { tokenize } from "../syntax/lexer.ts";
 import { patternOf } from "../syntax/literals.ts";
-import { decide } from "./decide.ts";
+import { arrive, decide } from "./decide.ts";
 
 /** Browsers give up after this many redirects. */
 const MAX_HOPS = 20;
@@ -95,8 +95,9 @@ function follow(plan: Plan, start: URL, isOurs: (host: string) => boolean, visit
       ip: "192.0.2.1",
       time: Date.now(),
     };
-    const { earlyAnswer, lateAnswer, matched } = decide(plan, new Facts(request));
-    const location = (earlyAnswer ?? lateAnswer)?.location;
+    const arrival = arrive(plan, new Facts(request));
+    const { answer, matched } = arrival.answer ? arrival : decide(plan, arrival.facts);
+    const location = answer?.location;
     const last = matched.at(-1);
     if (!location || !last) return undefined;
     hops.push({ url: url.href, rule: last.rule });

@@ -6,6 +6,7 @@ import { cacheRules } from "../phases/cache.ts";
 import { RuleCompiler } from "../phases/compiler.ts";
 import type { PhaseDefinition } from "../phases/define.ts";
 import { type AnyPhase, isPhase, type Phase, phaseNamed, type Rule } from "../phases/index.ts";
+import { Refusal } from "../refusal.ts";
 import {
   type DerivedRule,
   httpsRedirects,
@@ -20,6 +21,8 @@ export interface ReadyRule {
   readonly rule: Rule;
   readonly phase: AnyPhase;
   readonly matches: Filter["matches"];
+  /** Whether what is stored for a request that it matches may be served only to such requests. */
+  readonly partitionsCache?: boolean;
   /** The fields and lists that any of its expressions reads. */
   readonly fields: ReadonlySet<string>;
   readonly lists: ReadonlySet<string>;
@@ -45,20 +48,32 @@ export interface ZoneRules {
   readonly securityHeader?: SecurityHeader;
 }
 
+const BODY_FIELD = /^http\.request\.body\.(?!mime|truncated)/;
+const SCORER_FIELD = /^cf\.waf\.|^http\.request\.body\.truncated/;
+const INSPECTED = /^cf\.waf\.|^http\.request\.body\./;
 const HEADER_FIELD =
   /^http\.(?:request\.(?:headers|cookies|accepted)|cookie|referer|user_agent|x_)/;
 
 /** @throws {Refusal} with a path inside the rule. */
-export function compileRule(rule: Rule, phase: AnyPhase, list: FindList): CompiledRule {
+export function compileRule(rule: Rule, phase: AnyPhase, list: FindList): ReadyRule {
   const compiler = new RuleCompiler({ list, response: phase.readsResponse });
   const { matches } = compiler.filter(rule.expression, ["expression"]);
   const compiled = (phase as PhaseDefinition<string, unknown, object>).compile(rule, compiler);
+  const late =
+    phase.precedesInspection && [...compiler.fields].find((name) => INSPECTED.test(name));
+  if (late)
+    throw new Refusal("invalid", `${late} is not known before the firewall`, ["expression"]);
   return { rule, phase, matches, fields: compiler.fields, lists: compiler.lists, ...compiled };
 }
 
 /** Derived rules go by the ID of the setting or Page Rule that they stand for. */
-function compileDerived(rules: readonly DerivedRule[], id: string, description: string) {
-  const identity = { id, ref: id, description, enabled: true, version: "1", last_updated: "" };
+function compileDerived(
+  rules: readonly DerivedRule[],
+  id: string,
+  description: string,
+  version = "1",
+) {
+  const identity = { id, ref: id, description, enabled: true, version, last_updated: "" };
   return rules.map(({ phase, rule }) =>
     compileRule({ ...parseRule(phase, rule), ...identity }, phaseNamed(phase), () => undefined),
   );
@@ -69,8 +84,12 @@ export function compilePageRule(pageRule: PageRule) {
   const { expression, rules } = translate(pageRule);
   const { matches } = new RuleCompiler({}).filter(expression, ["targets"]);
   const name = `Page Rule ${pageRule.targets[0].constraint.value}`;
-  const compiled = compileDerived(rules, pageRule.id, name);
+  const compiled = compileDerived(rules, pageRule.id, name, pageRule.modified_on);
   return { pageRule, expression, matches, rules: compiled, rulesOf: byPhase(compiled) };
+}
+
+function reads(rules: readonly ReadyRule[], field: RegExp): boolean {
+  return rules.some(({ fields }) => [...fields].some((name) => field.test(name)));
 }
 
 function byPhase(rules: readonly ReadyRule[]) {
@@ -91,8 +110,9 @@ export class Plan {
   readonly rulesOf: <P extends AnyPhase>(phase: P) => readonly CompiledRule<P>[];
   /** The highest priority first. */
   readonly pageRules: readonly CompiledPageRule[];
-  /** The fields that any rule reads. */
-  readonly fields: ReadonlySet<string>;
+  /** Whether any rule needs the request's body read, or scored. */
+  readonly readsBody: boolean;
+  readonly readsScores: boolean;
   /** Whether cache rules have to be shown the request's headers as other rules edit them. */
   readonly cacheReadsHeaders: boolean;
 
@@ -133,9 +153,10 @@ export class Plan {
 
     this.rulesOf = byPhase(rules);
     this.pageRules = pageRules;
-    this.fields = new Set(rules.flatMap(({ fields }) => [...fields]));
-    this.cacheReadsHeaders = [this, ...pageRules]
-      .flatMap(({ rulesOf }) => rulesOf(cacheRules))
-      .some(({ fields }) => [...fields].some((name) => HEADER_FIELD.test(name)));
+    this.readsBody = reads(rules, BODY_FIELD);
+    this.readsScores = reads(rules, SCORER_FIELD);
+    this.cacheReadsHeaders = [this, ...pageRules].some(({ rulesOf }) =>
+      reads(rulesOf(cacheRules), HEADER_FIELD),
+    );
   }
 }

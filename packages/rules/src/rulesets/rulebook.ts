@@ -5,7 +5,7 @@ import { isPhase, PHASES, type Phase, phaseNamed, type Rule } from "../phases/in
 import { Refusal } from "../refusal.ts";
 import { emptyRuleset } from "./edit.ts";
 import { listFinder, type NamedList } from "./lists.ts";
-import { type CompiledRule, compilePageRule, compileRule } from "./plan.ts";
+import { compilePageRule, compileRule, type ReadyRule } from "./plan.ts";
 import type { Ruleset } from "./schema.ts";
 
 /** Earlier versions that are kept of one ruleset. */
@@ -116,7 +116,7 @@ export function checkPageRule(site: Site, pageRule: PageRule): void {
 }
 
 /** A rule that no longer fits can still be turned off. */
-function checkFit({ phase, rule }: CompiledRule, site: Site): void {
+function checkFit({ phase, rule }: ReadyRule, site: Site): void {
   if (rule.enabled) (phase as PhaseDefinition).check?.(rule, site);
 }
 

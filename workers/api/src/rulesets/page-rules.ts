@@ -20,7 +20,7 @@ const PAGE_RULE = `${PAGE_RULES}/{pagerule_id}`;
 const byId = z.object({ pagerule_id: z.string() });
 /** The read-only fields are accepted and ignored, so that a rule that was read can be sent back. */
 const patch = pageRuleSchema.partial();
-const whole = patch
+export const wholePageRule = patch
   .required({ targets: true, actions: true })
   .describe("priority is 1 and status is disabled by default, as on Cloudflare");
 const DEFAULTS = { priority: 1, status: "disabled" } as const;
@@ -28,6 +28,11 @@ const DEFAULTS = { priority: 1, status: "disabled" } as const;
 const tagOf = async (value: PageRule | PageRule[]) =>
   (await sha256(JSON.stringify(value))).slice(0, 32);
 const tagged = async (pageRule: PageRule) => new Tagged(pageRule, await tagOf(pageRule));
+
+export function newPageRule(input: z.infer<typeof wholePageRule>): PageRule {
+  const now = new Date().toISOString();
+  return { ...DEFAULTS, ...input, id: newId(), created_on: now, modified_on: now };
+}
 
 function find(pageRules: readonly PageRule[], id: string): PageRule {
   return pageRules.find((each) => each.id === id) ?? notFound(`No Page Rule has the ID "${id}"`);
@@ -82,16 +87,9 @@ export const pageRuleOperations = [
     method: "POST",
     path: PAGE_RULES,
     summary: "Create a Page Rule: a wildcard URL pattern with actions",
-    body: whole,
+    body: wholePageRule,
     async handle(call) {
-      const now = new Date().toISOString();
-      const pageRule = {
-        ...DEFAULTS,
-        ...call.body,
-        id: newId(),
-        created_on: now,
-        modified_on: now,
-      };
+      const pageRule = newPageRule(call.body);
       await change(call, async (present) => {
         requireMatch(call.request, await tagOf(present));
         if (present.length >= MAX_PAGE_RULES) {
@@ -121,7 +119,7 @@ export const pageRuleOperations = [
     path: PAGE_RULE,
     summary: "Replace a Page Rule",
     params: byId,
-    body: whole,
+    body: wholePageRule,
     handle: (call) => update(call, call.params.pagerule_id, { ...DEFAULTS, ...call.body }),
   }),
   operation({

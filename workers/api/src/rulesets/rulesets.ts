@@ -67,7 +67,7 @@ function kindAt(request: Request): Ruleset["kind"] {
   return new URL(request.url).pathname.includes("/accounts/") ? "root" : "zone";
 }
 
-function replace({ book, site, ruleset, now }: Edit, input: z.infer<typeof rulesetInput>) {
+export function replace({ book, site, ruleset, now }: Edit, input: z.infer<typeof rulesetInput>) {
   const { phase } = ruleset;
   if (input.phase && input.phase !== phase) {
     throw new Refusal("invalid", `This ruleset's phase is ${phase}`, ["phase"]);

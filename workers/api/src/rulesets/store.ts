@@ -94,8 +94,12 @@ export function readableRuleset(book: Rulebook, address: Address, caller: Caller
 export function writableRuleset(book: Rulebook, address: Address, caller: Caller): Ruleset {
   const ruleset = findRuleset(book, address, caller, "write");
   requireMatch(caller.request, ruleset && tagOf(ruleset));
-  if (ruleset || "ruleset_id" in address) return ruleset ?? missing(address);
-  return emptyRuleset(address.ruleset_phase, newId(), new Date().toISOString());
+  if ("ruleset_phase" in address) return entryPointOrNew(book, address.ruleset_phase);
+  return ruleset ?? missing(address);
+}
+
+export function entryPointOrNew(book: Rulebook, phase: Phase): Ruleset {
+  return entryPoint(book, phase) ?? emptyRuleset(phase, newId(), new Date().toISOString());
 }
 
 function tagOf({ id, version }: Ruleset): string {

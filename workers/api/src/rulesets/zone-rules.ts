@@ -1,4 +1,4 @@
-import type { Config } from "@selvedge/config";
+import { type Config, DEFAULT_POOL } from "@selvedge/config";
 import { rulebook } from "@selvedge/contract/firewall";
 import { alwaysUseHttps, securityHeader } from "@selvedge/contract/rules";
 import {
@@ -14,7 +14,10 @@ import { ApiError } from "../http/index.ts";
 import { readDocument } from "../zone/client.ts";
 
 export function siteOf(config: Config): Site {
-  return { origins: [], hosts: config.deploy.domains };
+  return {
+    origins: [...new Set([DEFAULT_POOL, ...Object.keys(config.origins)])],
+    hosts: config.hosts ?? config.deploy.domains,
+  };
 }
 
 export async function readZoneRules(env: Env): Promise<Rulebook & ZoneRules> {

@@ -6,7 +6,8 @@ import {
   type RequestHead,
   splitNames,
 } from "@selvedge/http-cache";
-import type { Visit } from "../visit.ts";
+import { editRequestHeaders } from "@selvedge/rules";
+import type { RoutedVisit, Visit } from "../visit.ts";
 import { type Addresses, relocateHeaders, relocateToOrigin } from "./relocate.ts";
 
 const LOOP_MARK = "selvedge";
@@ -38,7 +39,7 @@ export function isLooping({ headers }: Request): boolean {
   return splitNames(headers.get("cdn-loop")).filter((id) => id === LOOP_MARK).length >= MAX_HOPS;
 }
 
-export function isWebSocket({ headers }: Request): boolean {
+function isWebSocket({ headers }: Request): boolean {
   return headers.get("upgrade")?.toLowerCase() === "websocket";
 }
 
@@ -98,10 +99,11 @@ export class ForwardedRequest implements RequestHead, Fields {
 }
 
 /** Adds what concerns only this one exchange with the origin. */
-export function originRequestHeaders(visit: Visit, forwarded: Headers, addresses: Addresses) {
+export function originRequestHeaders(visit: RoutedVisit, forwarded: Headers, addresses: Addresses) {
   const headers = new Headers(forwarded);
   if (isWebSocket(visit.request)) headers.set("upgrade", "websocket");
   if (!headers.has("x-request-id")) headers.set("x-request-id", visit.client.requestId);
+  editRequestHeaders(headers, visit.route.requestHeaders);
   // Not Via: nginx stops compressing when it sees one.
   headers.append("cdn-loop", LOOP_MARK);
   relocateToOrigin(headers, addresses);

@@ -1,5 +1,5 @@
 import type { ZoneChanges } from "@selvedge/contract/documents";
-import type { ZoneSnapshot } from "./snapshot.ts";
+import type { ZoneSnapshot } from "@selvedge/contract/snapshot";
 
 // A copy in this data centre, so that an isolate that starts while the API is down still has
 // the zone's rules and purges.

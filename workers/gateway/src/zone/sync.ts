@@ -1,8 +1,8 @@
 import type { ZoneChanges } from "@selvedge/contract/documents";
+import { ZoneSnapshot } from "@selvedge/contract/snapshot";
 import { errorMessage, log, withDeadline } from "@selvedge/platform";
 import type { Env } from "../env.ts";
 import { loadLastKnown, saveLastKnown } from "./last-known.ts";
-import { ZoneSnapshot } from "./snapshot.ts";
 
 /** Past this age a request starts a refresh from the Durable Object, and does not wait for it. */
 const REFRESH_AFTER_MS = 1_000;

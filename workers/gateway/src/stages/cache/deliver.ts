@@ -1,9 +1,9 @@
+import { cacheSettingsOf } from "@selvedge/contract/cache";
 import { decisionFor } from "@selvedge/http-cache";
 import { type Answer, passOn, respond } from "@selvedge/http-cache/engine";
 import { BODY_ID_HEADER, bodyIdOf } from "../../cache.ts";
 import { failurePage } from "../../upstream/failure.ts";
 import type { RoutedVisit } from "../../visit.ts";
-import { settingsOf } from "./settings.ts";
 
 const now = () => Date.now();
 
@@ -19,7 +19,7 @@ export async function deliver(visit: RoutedVisit, answer: Answer | Response): Pr
     failure,
   });
 
-  const policy = { settings: settingsOf(zone), overrides: route.cache, now };
+  const policy = { settings: cacheSettingsOf(zone), overrides: route.cache, now };
   if (failure) {
     const page = passOn({ response: failurePage(failure) }, reason);
     return respond(policy, request, { ...answer, head: page.head, body: page.body });

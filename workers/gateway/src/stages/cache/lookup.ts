@@ -1,35 +1,38 @@
 import { describeUserAgent } from "@selvedge/analytics";
-import { developmentMode } from "@selvedge/contract/cache";
+import { cacheSettingsOf, developmentMode, purgeLog } from "@selvedge/contract/cache";
+import type { ZoneSnapshot } from "@selvedge/contract/snapshot";
 import {
   type CacheReason,
   type Configuration,
   customKey,
+  exemptionOf as exemptionOfRequest,
   type Fields,
   keyedUrl,
+  PurgeIndex,
+  type PurgeLog,
   staticTypeOf,
 } from "@selvedge/http-cache";
 import type { Lookup } from "@selvedge/http-cache/engine";
-import { ForwardedRequest, isWebSocket } from "../../upstream/headers.ts";
+import { ForwardedRequest } from "../../upstream/headers.ts";
 import { identityOf } from "../../upstream/pools.ts";
 import { readTimeoutMs } from "../../upstream/send.ts";
 import type { Derivation, RoutedVisit, Subrequest, Upstream } from "../../visit.ts";
-import { purgesOf, settingsOf } from "./settings.ts";
 
-/** Characters. The URL is stored with each entry and held in memory for each fill. */
-const MAX_URL_LENGTH = 8192;
+const indexes = new WeakMap<PurgeLog, PurgeIndex>();
 
-/** The reason why the cache has no part in this request, if there is one. */
+function purgesOf(zone: ZoneSnapshot): PurgeIndex {
+  const log = zone.read(purgeLog);
+  const index = indexes.get(log) ?? new PurgeIndex(log);
+  indexes.set(log, index);
+  return index;
+}
+
 export function exemptionOf({ request, route, zone }: RoutedVisit): CacheReason | undefined {
-  if (isWebSocket(request)) return "WebSocket";
-  if (request.method !== "GET" && request.method !== "HEAD") return "request method";
-  if (request.headers.get("accept") === "text/event-stream") return "event stream";
-  if (route.cache.cache === false) return "cache rule";
-  if (zone.read(developmentMode) === "on") return "development mode";
-  return request.url.length > MAX_URL_LENGTH ? "too large" : undefined;
+  return exemptionOfRequest(request, route.cache, zone.read(developmentMode) === "on");
 }
 
 export function configurationOf({ zone, route }: RoutedVisit): Configuration {
-  return { settings: settingsOf(zone), overrides: route.cache };
+  return { settings: cacheSettingsOf(zone), overrides: route.cache };
 }
 
 /** The origin is part of the key, so that pointing Selvedge at another never serves the old site. */
@@ -69,7 +72,8 @@ export function lookupOf(visit: RoutedVisit, upstream: Upstream): Lookup {
     fields: request,
     key: keyOf(visit, keyed),
     variant: variantOf(visit, configuration, request),
-    urls: [keyed],
+    // A rewritten URL is also purged by the name that the visitor knows.
+    urls: route.url === visit.url ? [keyed] : [keyed, keyedUrl(configuration, visit.url)],
     madeFrom: [],
     isLikelyStorable: staticTypeOf(route.target.pathname) !== undefined,
     purges: purgesOf(zone),

@@ -1,42 +1,71 @@
 import { attackLogThreshold } from "@selvedge/contract/firewall";
-import { plainRoute, type Route } from "../../route.ts";
+import { isImagePath } from "@selvedge/image-url";
+import {
+  applyCustomRules,
+  arrive,
+  decide,
+  firewallRules,
+  type Plan,
+  rateLimits,
+} from "@selvedge/rules";
+import { type Route, routeOf } from "../../route.ts";
 import type { Visit } from "../../visit.ts";
-import { applyCustomRules } from "./custom-rules.ts";
-import { type Inspection, inspect, recordMatch } from "./inspection.ts";
-import { type Plan, planOf } from "./plan.ts";
-import { applyRateLimits, countResponse } from "./rate-limits.ts";
+import { finishResponse, responseFor } from "./answers.ts";
+import { factsOf, type Inspection, inspect, recordMatch } from "./inspection.ts";
+import { planOf } from "./plan.ts";
+import { applyRateLimits, countResponse, type Deferred } from "./rate-limits.ts";
 import { refuse } from "./refusals.ts";
 
-/** Scores the request, then runs the phases in Cloudflare's order. */
+/** Runs the phases in Cloudflare's order, on the way to `next` and on the way back. */
 export async function rules(visit: Visit, next: (route: Route) => Promise<Response>) {
   const plan = planOf(visit.zone);
+  const { answer, facts } = arrive(plan, factsOf(visit));
+  if (answer) return finishResponse(visit, plan, facts, responseFor(visit, answer));
+
   const wantsScores = plan.readsScores || visit.zone.read(attackLogThreshold) > 0;
-  const inspection = await inspect(visit, plan, wantsScores);
+  const inspection = await inspect(visit, plan, facts, wantsScores);
   visit.trace.add({ attackScore: inspection.scores?.score });
+  const limited = await applyFirewall(inspection, plan);
+  if (limited instanceof Response) return finishResponse(visit, plan, inspection.facts, limited);
 
-  const verdict = applyCustomRules(inspection.facts, plan.custom);
-  for (const rule of verdict.matched) recordMatch(inspection, "firewallCustom", rule);
-  if (verdict.blockedBy) return refuse(visit, verdict.blockedBy);
-
-  const isLimited = plan.rateLimits.length > 0 && !verdict.skipsRateLimits;
-  const limited = isLimited ? await applyRateLimits(inspection, plan.rateLimits) : [];
-  if (limited instanceof Response) return limited;
-
-  if (!verdict.skipsAttackLog) logAttack(inspection);
-
-  const response = await next(routeOf(inspection, plan));
+  const route = routeOrAnswer(inspection, plan);
+  const response = route instanceof Response ? route : await next(route);
   if (limited.length > 0) countResponse(inspection, limited, response);
-  return response;
+  return finishResponse(visit, plan, inspection.facts, response, response !== route);
 }
 
 /** The same for what the gateway fetches on a visitor's behalf, which no rate limit counts. */
 export async function routeOfSubrequest(visit: Visit): Promise<Route | Response> {
   const plan = planOf(visit.zone);
-  const inspection = await inspect(visit, plan, plan.readsScores);
-  const { blockedBy } = applyCustomRules(inspection.facts, plan.custom);
-  if (!blockedBy) return routeOf(inspection, plan);
-  recordMatch(inspection, "firewallCustom", blockedBy);
-  return refuse(visit, blockedBy);
+  const asked = factsOf(visit);
+  const { answer, facts: rewritten } = arrive(plan, asked);
+  if (answer) return responseFor(visit, answer);
+  // A rule that has a file resized must not catch the resizer's own request for that file.
+  const facts = isImagePath(rewritten.request.url.pathname) ? asked : rewritten;
+
+  const inspection = await inspect(visit, plan, facts, plan.readsScores);
+  const { endedBy } = applyCustomRules(inspection.facts, plan.rulesOf(firewallRules));
+  if (!endedBy) return routeOrAnswer(inspection, plan);
+  recordMatch(inspection, "firewallCustom", endedBy);
+  return refuse(visit, endedBy);
+}
+
+/** Answers with a refusal, or with the counts to make once the response is known. */
+async function applyFirewall(inspection: Inspection, plan: Plan): Promise<Response | Deferred[]> {
+  const verdict = applyCustomRules(inspection.facts, plan.rulesOf(firewallRules));
+  for (const rule of verdict.matched) recordMatch(inspection, "firewallCustom", rule);
+  if (verdict.endedBy) return refuse(inspection.visit, verdict.endedBy);
+
+  const limits = verdict.skipsRateLimits ? [] : plan.rulesOf(rateLimits);
+  const limited = limits.length > 0 ? await applyRateLimits(inspection, limits) : [];
+  if (!(limited instanceof Response) && !verdict.skipsAttackLog) logAttack(inspection);
+  return limited;
+}
+
+function routeOrAnswer({ visit, facts }: Inspection, plan: Plan): Route | Response {
+  const decision = decide(plan, facts);
+  if (decision.answer) return responseFor(visit, decision.answer);
+  return routeOf(visit.url, visit.request.url, facts.request.url, decision);
 }
 
 /** What a new install does with an attack: it shows it, and lets the owner decide. */
@@ -49,20 +78,4 @@ function logAttack(inspection: Inspection): void {
     description: "Low attack score",
   } as const;
   recordMatch(inspection, "firewallManaged", rule);
-}
-
-/** Every matching cache rule applies. Where two set the same thing, the later one wins. */
-function routeOf({ visit, facts }: Inspection, plan: Plan): Route {
-  let route = plainRoute(visit.url, visit.request.url);
-  for (const { rule, matches } of plan.cache) {
-    if (!matches(facts)) continue;
-    const overrides = rule.action_parameters;
-    const bearsOnStorage = overrides.cache || overrides.edge_ttl || overrides.cache_key;
-    route = {
-      ...route,
-      cache: { ...route.cache, ...overrides },
-      variant: bearsOnStorage ? `${route.variant}${rule.id}/${rule.version} ` : route.variant,
-    };
-  }
-  return route;
 }

@@ -1,9 +1,7 @@
 import { bodyText, type RequestScores } from "@selvedge/attack-score";
-import type { Rule } from "@selvedge/rules";
-import { Facts } from "@selvedge/rules";
+import { Facts, type Plan, type Rule } from "@selvedge/rules";
 import { recordFirewallEvent } from "../../analytics/events.ts";
 import type { Visit } from "../../visit.ts";
-import type { Plan } from "./plan.ts";
 import { scoreVisit } from "./scoring.ts";
 
 /** A visit with what the firewall has found out about it. */
@@ -13,11 +11,8 @@ export interface Inspection {
   readonly scores: RequestScores | undefined;
 }
 
-export async function inspect(visit: Visit, plan: Plan, wantsScores: boolean): Promise<Inspection> {
-  const { request, url, client } = visit;
-  const scores = wantsScores ? await scoreVisit(visit) : undefined;
-  const body = plan.readsBody ? await bodyText(request) : undefined;
-  const facts = new Facts({
+export function factsOf({ request, url, client }: Visit): Facts {
+  return new Facts({
     method: request.method,
     url,
     headers: request.headers,
@@ -30,10 +25,21 @@ export async function inspect(visit: Visit, plan: Plan, wantsScores: boolean): P
     region: client.geo.region,
     city: client.geo.city,
     asn: client.geo.asn,
-    scores,
-    body: { text: body?.text ?? "", truncated: Boolean(body?.truncated || scores?.truncated) },
   });
-  return { visit, facts, scores };
+}
+
+/** Adds the score and the body to the facts. The score is of the request as it was sent. */
+export async function inspect(
+  visit: Visit,
+  plan: Plan,
+  known: Facts,
+  wantsScores: boolean,
+): Promise<Inspection> {
+  const scores = wantsScores ? await scoreVisit(visit) : undefined;
+  if (!plan.readsBody && !plan.readsScores) return { visit, facts: known, scores };
+  const read = plan.readsBody ? await bodyText(visit.request) : undefined;
+  const body = { text: read?.text ?? "", truncated: Boolean(read?.truncated || scores?.truncated) };
+  return { visit, facts: new Facts({ ...known.request, scores, body }), scores };
 }
 
 export function recordMatch(

@@ -1,50 +1,27 @@
-import { type ListContents, listContents, rulebook } from "@selvedge/contract/firewall";
+import { listContents, rulebook } from "@selvedge/contract/firewall";
+import { alwaysUseHttps, securityHeader } from "@selvedge/contract/rules";
+import type { ZoneSnapshot } from "@selvedge/contract/snapshot";
 import { errorMessage, log } from "@selvedge/platform";
-import {
-  type CompiledRule,
-  cacheRules,
-  firewallRules,
-  listFinder,
-  type Rulebook,
-  Plan as Rules,
-  rateLimits,
-} from "@selvedge/rules";
-import type { ZoneSnapshot } from "../../zone/snapshot.ts";
+import { listFinder, Plan } from "@selvedge/rules";
 
-/** The enabled rules of each phase, compiled. */
-export interface Plan {
-  readonly custom: readonly CompiledRule<typeof firewallRules>[];
-  readonly rateLimits: readonly CompiledRule<typeof rateLimits>[];
-  readonly cache: readonly CompiledRule<typeof cacheRules>[];
-  readonly readsBody: boolean;
-  readonly readsScores: boolean;
-}
+let latest: { zone: ZoneSnapshot; inputs: readonly unknown[]; plan: Plan } | undefined;
 
-const BODY_FIELD = /^http\.request\.body\.(?!mime|truncated)/;
-const SCORER_FIELD = /^cf\.waf\.|^http\.request\.body\.truncated/;
-
-let latest: { book: Rulebook; contents: ListContents; plan: Plan } | undefined;
-
-/** Compiles only when the rules or the lists have changed. */
+/** Compiles only when the rules, the lists or a setting that stands for rules has changed. */
 export function planOf(zone: ZoneSnapshot): Plan {
+  if (latest?.zone === zone) return latest.plan;
   const book = zone.read(rulebook);
-  const contents = zone.read(listContents);
-  if (latest?.book !== book || latest.contents !== contents) {
-    latest = { book, contents, plan: compilePlan(book, contents) };
-  }
-  return latest.plan;
-}
-
-function compilePlan(book: Rulebook, { items }: ListContents): Plan {
-  const rules = new Rules(book, listFinder(book.lists, items), (id, error) =>
-    log("error", "firewall.rule_ignored", { rule_id: id, error: errorMessage(error) }),
-  );
-  const fields = [...rules.fields];
-  return {
-    custom: rules.rulesOf(firewallRules),
-    rateLimits: rules.rulesOf(rateLimits),
-    cache: rules.rulesOf(cacheRules),
-    readsBody: fields.some((name) => BODY_FIELD.test(name)),
-    readsScores: fields.some((name) => SCORER_FIELD.test(name)),
-  };
+  const lists = zone.read(listContents);
+  const https = zone.read(alwaysUseHttps);
+  const header = zone.read(securityHeader);
+  const inputs = [book, lists, https, header];
+  const plan = latest?.inputs.every((input, index) => input === inputs[index])
+    ? latest.plan
+    : new Plan(
+        { ...book, alwaysUseHttps: https === "on", securityHeader: header },
+        listFinder(book.lists, lists.items),
+        (id, error) =>
+          log("error", "firewall.rule_ignored", { rule_id: id, error: errorMessage(error) }),
+      );
+  latest = { zone, inputs, plan };
+  return plan;
 }

@@ -28,4 +28,6 @@ export interface ApiService extends HttpService, AgentRegistry {
   changesSince(revision: number): Promise<ZoneChanges>;
   /** The same from a copy in KV, which is near every visitor but can lag. */
   publishedSince(revision: number): Promise<ZoneChanges>;
+  /** The packed items of a large list, from KV. */
+  listIndex(id: string): Promise<ReadableStream | null>;
 }

@@ -1,4 +1,4 @@
-import { type ListItems, NEW_RULEBOOK, type Rulebook, upgradeRulebook } from "@selvedge/rules";
+import { NEW_RULEBOOK, type Rulebook, upgradeRulebook } from "@selvedge/rules";
 import { z } from "zod";
 import { defineDocument, defineSetting } from "./documents.ts";
 
@@ -7,18 +7,6 @@ export const rulebook = defineDocument<Rulebook>({
   version: 2,
   initial: NEW_RULEBOOK,
   upgrade: upgradeRulebook,
-});
-
-export interface ListContents {
-  items: ListItems;
-  /** The latest writes, newest first, for clients that ask how theirs went. */
-  operations: { id: string; completed: string }[];
-}
-
-export const listContents = defineDocument<ListContents>({
-  name: "firewall/list-contents",
-  version: 1,
-  initial: { items: {}, operations: [] },
 });
 
 export const attackLogThreshold = defineSetting({

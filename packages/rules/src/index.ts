@@ -8,7 +8,6 @@ export {
 export { FUNCTIONS } from "./compile/functions.ts";
 export { compilePartial } from "./compile/partial.ts";
 export { type Ip, networkOf, parseIp, parseIpRange } from "./match/ip.ts";
-export { createList, type List, type ListKind } from "./match/list.ts";
 export * from "./page-rules/schema.ts";
 export * from "./phases/cache.ts";
 export type { SettingOverrides } from "./phases/config.ts";
@@ -34,7 +33,6 @@ export {
   revise,
   stamp,
 } from "./rulesets/edit.ts";
-export * from "./rulesets/lists.ts";
 export * from "./rulesets/plan.ts";
 export * from "./rulesets/rulebook.ts";
 export * from "./rulesets/schema.ts";

@@ -3,6 +3,7 @@ import type { AnalyticsService } from "@selvedge/contract/analytics";
 import type { ImagesService } from "@selvedge/contract/images";
 import type { MatcherService } from "@selvedge/contract/matcher";
 import type { AuditLog } from "./audit/object.ts";
+import type { Lists } from "./lists/object.ts";
 import type { Zone } from "./zone/object.ts";
 
 export interface Env extends ConfigEnv {
@@ -10,6 +11,7 @@ export interface Env extends ConfigEnv {
   SELVEDGE_TOKEN?: string;
   ZONE: DurableObjectNamespace<Zone>;
   AUDIT_LOG: DurableObjectNamespace<AuditLog>;
+  LISTS: DurableObjectNamespace<Lists>;
   PUBLISHED: KVNamespace;
   DASHBOARD: Fetcher;
   ANALYTICS: AnalyticsService;

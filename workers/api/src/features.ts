@@ -7,6 +7,7 @@ import { hashLists } from "./hash-lists/index.ts";
 import { type Feature, operation } from "./http/index.ts";
 import { describeApi } from "./http/openapi.ts";
 import { images } from "./images/index.ts";
+import { lists } from "./lists/index.ts";
 import { origins } from "./origins/index.ts";
 import { rulesets } from "./rulesets/index.ts";
 import { score } from "./score/index.ts";
@@ -29,6 +30,7 @@ const areas = [
   rulesets,
   trace,
   firewall,
+  lists,
   hashLists,
   speed,
 ];

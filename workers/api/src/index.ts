@@ -9,11 +9,14 @@ import { serveDashboard } from "./dashboard.ts";
 import type { Env } from "./env.ts";
 import { features, openapiJson } from "./features.ts";
 import { createRouter } from "./http/router.ts";
+import { listsOf } from "./lists/client.ts";
+import { streamIndex } from "./lists/indexes.ts";
 import { authenticate, authenticateGrant, authenticateRequest } from "./tokens/authenticate.ts";
 import { identityOf, zoneOf } from "./zone/client.ts";
 import { publishedSince } from "./zone/published.ts";
 
 export { AuditLog } from "./audit/object.ts";
+export { Lists } from "./lists/object.ts";
 export { Zone } from "./zone/object.ts";
 
 const router = createRouter(features.flatMap(({ operations }) => operations));
@@ -71,6 +74,12 @@ export default class Api extends WorkerEntrypoint<Env> implements ApiService {
 
   publishedSince(revision: number): Promise<ZoneChanges> {
     return publishedSince(this.env, revision);
+  }
+
+  async listIndex(id: string): Promise<ReadableStream | null> {
+    const stream = await streamIndex(this.env, id);
+    if (!stream) this.ctx.waitUntil(listsOf(this.env).repair(id));
+    return stream;
   }
 
   async ping(): Promise<void> {

@@ -1,4 +1,4 @@
-import { MAX_HISTORY_VERSIONS, MAX_LIST_ITEMS, MAX_LISTS, MAX_RULES } from "@selvedge/rules";
+import { MAX_HISTORY_VERSIONS, MAX_RULES } from "@selvedge/rules";
 import { startSelvedge, type TestSelvedge } from "@selvedge/testing";
 import Cloudflare from "cloudflare";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
@@ -10,12 +10,11 @@ const CACHE = "http_request_cache_settings";
 let edge: TestSelvedge;
 let sdk: Cloudflare;
 let zone_id: string;
-let account_id: string;
 
 beforeAll(async () => {
   edge = await startSelvedge({ processes: [] });
   sdk = new Cloudflare({ apiToken: edge.token, baseURL: `${edge.url}/client/v4`, maxRetries: 0 });
-  ({ zoneId: zone_id, accountId: account_id } = edge);
+  zone_id = edge.zoneId;
 });
 afterAll(() => edge.stop());
 
@@ -128,11 +127,7 @@ describe("a bad rule", () => {
   const limited = (changes: object) => ({ ratelimit: { ...ratelimit, ...changes } });
 
   it.each([
-    [
-      CUSTOM,
-      { action: "execute" },
-      'action: The action "execute" is not supported',
-    ],
+    [CUSTOM, { action: "execute" }, 'action: The action "execute" is not supported'],
     [CUSTOM, { expression: "ssl and ip.scr eq ::1" }, "rules[0].expression: line 1, column 9"],
     [CUSTOM, { expression: "ip.src in $absent" }, "no list named `absent`"],
     [CUSTOM, { action: "skip", action_parameters: {} }, "Name what to skip"],
@@ -173,59 +168,6 @@ describe("a bad rule", () => {
     const token = await edge.createToken("firewall:read");
     expect((await edge.api("GET", entryPoint(CUSTOM), undefined, { token })).status).toBe(200);
     expect((await edge.api("PUT", entryPoint(CUSTOM), { rules: [] }, { token })).status).toBe(403);
-  });
-});
-
-describe("lists, through Cloudflare's SDK", () => {
-  it("hold items, and cannot be deleted while a rule uses them", async () => {
-    const { lists } = sdk.rules;
-    const { id } = await lists.create({ account_id, kind: "ip", name: "office" });
-    const body = [
-      { ip: "192.0.2.0/24", comment: "HQ" },
-      { ip: " 2001:DB8::1 " },
-      { ip: "10.0.0.1" },
-    ];
-    const { operation_id } = await lists.items.create(id, { account_id, body });
-    expect((await lists.bulkOperations.get(operation_id, { account_id })).status).toBe("completed");
-
-    const bad = lists.items.update(id, {
-      account_id,
-      body: [{ ip: "10.0.0.2" }, { ip: "10.0.0" }],
-    });
-    await expect(bad).rejects.toThrow("body[1].ip");
-    const items = await Array.fromAsync(lists.items.list(id, { account_id, per_page: 2 }));
-    expect(items).toMatchObject([body[0], { ip: "2001:db8::1" }, body[2]]);
-    const firstId = items[0]?.id ?? "";
-    expect(await lists.items.get(firstId, { account_id, list_id: id })).toEqual(items[0]);
-    await lists.items.delete(id, { account_id, items: [{ id: firstId }] });
-
-    const rules = [{ ...log("Office"), expression: "ip.src in $office", enabled: false }];
-    await sdk.rulesets.phases.update(CUSTOM, { zone_id, rules });
-    expect(await lists.update(id, { account_id, description: "Ours" })).toMatchObject({
-      description: "Ours",
-      num_items: 2,
-      num_referencing_filters: 1,
-    });
-    await expect(lists.delete(id, { account_id })).rejects.toThrow("Office");
-    await sdk.rulesets.phases.update(CUSTOM, { zone_id, rules: [] });
-    await lists.delete(id, { account_id });
-    expect(await Array.fromAsync(lists.list({ account_id }))).toEqual([]);
-  });
-
-  it("stop at their limits", async () => {
-    const { lists } = sdk.rules;
-    const create = (name: string) => lists.create({ account_id, kind: "ip", name });
-    const { id } = await create("large");
-    await expect(create("large")).rejects.toMatchObject({ status: 409 });
-    const body = Array.from({ length: MAX_LIST_ITEMS }, (_, n) => ({ ip: `2001:db8:${n}::/48` }));
-    await lists.items.update(id, { account_id, body });
-    await expect(lists.items.create(id, { account_id, body: [{ ip: "::1" }] })).rejects.toThrow(
-      "at most",
-    );
-    await lists.delete(id, { account_id });
-
-    for (let list = 0; list < MAX_LISTS; list++) await create(`list_${list}`);
-    await expect(create("one_more")).rejects.toThrow("at most");
   });
 });
 

@@ -51,7 +51,7 @@ export async function apiFetch(path: string, request: ApiRequest = {}): Promise<
 
 async function failureMessage(response: Response): Promise<string> {
   const envelope: { errors?: { message: string }[] } = await response.json().catch(() => ({}));
-  const messages = envelope.errors?.map((error) => error.message).join(" ");
+  const messages = envelope.errors?.map((error) => error.message).join("\n");
   return messages || `The API answered with status ${response.status}.`;
 }
 

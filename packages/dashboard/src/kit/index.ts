@@ -1,4 +1,4 @@
-export { ApiError, api, apiFetch, zoneApi, zonePath } from "./api.ts";
+export { ApiError, type ApiRequest, api, apiFetch, zoneApi, zonePath } from "./api.ts";
 export { type Action, type Resource, useAction, useResource } from "./async.ts";
 export { Button, CopyButton, type Option, Segmented, saveFile } from "./buttons.tsx";
 export { Chart, COLORS } from "./chart.tsx";

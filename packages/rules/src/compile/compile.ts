@@ -1,4 +1,4 @@
-import type { List } from "../match/list.ts";
+import type { List } from "../lists/list.ts";
 import type { Evaluate, Facts } from "../request/facts.ts";
 import { FIELDS } from "../request/fields.ts";
 import type { LogicalOperator, Node, NodeOf } from "../syntax/ast.ts";

@@ -1,10 +1,13 @@
 import { describe, expect, it } from "vitest";
-import { compileFilter, createList, ExpressionError, MAX_EXPRESSION_LENGTH } from "../index.ts";
+import { compileFilter, ExpressionError, MAX_EXPRESSION_LENGTH } from "../index.ts";
+import { openList } from "../lists/list.ts";
 import { MAX_NESTING } from "../syntax/parser.ts";
 
 function errorOf(source: string): ExpressionError | undefined {
   try {
-    compileFilter(source, { list: (name) => (name === "ips" ? createList("ip", []) : undefined) });
+    compileFilter(source, {
+      list: (name) => (name === "ips" ? openList("ip", { added: [] }) : undefined),
+    });
     return undefined;
   } catch (error) {
     if (error instanceof ExpressionError) return error;

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { compileFilter, compileValue, createList, Facts, type RequestFacts } from "../index.ts";
+import { compileFilter, compileValue, Facts, type RequestFacts } from "../index.ts";
+import { openList } from "../lists/list.ts";
 
 const request: RequestFacts = {
   method: "POST",
@@ -23,10 +24,10 @@ const request: RequestFacts = {
 };
 
 const lists = new Map([
-  ["office", createList("ip", ["192.0.2.64/26", "2001:db8::/32"])],
-  ["shops", createList("hostname", ["*.example.com"])],
-  ["apex", createList("hostname", ["example.com"])],
-  ["networks", createList("asn", ["64500"])],
+  ["office", openList("ip", { added: ["192.0.2.64/26", "2001:db8::/32"] })],
+  ["shops", openList("hostname", { added: ["*.example.com"] })],
+  ["apex", openList("hostname", { added: ["example.com"] })],
+  ["networks", openList("asn", { added: ["64500"] })],
 ]);
 
 function matches(source: string, changes: Partial<RequestFacts> = {}): boolean {

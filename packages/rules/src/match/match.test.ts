@@ -1,8 +1,8 @@
 import { BlockList, isIP } from "node:net";
 import { seededRandom } from "@selvedge/testing";
 import { describe, expect, it } from "vitest";
+import { openList } from "../lists/list.ts";
 import { formatIp, parseIp } from "./ip.ts";
-import { createList } from "./list.ts";
 import { rangeSet } from "./range-set.ts";
 import { lowerAscii, MAX_DECODE_ROUNDS, urlDecode } from "./text.ts";
 import { parseWildcard, wildcardMatcher } from "./wildcard.ts";
@@ -68,7 +68,7 @@ describe("agreement with a plain twin", () => {
       const [network, prefix, client] = [address(), below(bits + 1), address()];
       const twin = new BlockList();
       twin.addSubnet(network, prefix, family);
-      const list = createList("ip", [`${network}/${prefix}`]);
+      const list = openList("ip", { added: [`${network}/${prefix}`] });
       expect(list.has(parseIp(client) ?? "")).toBe(twin.check(client, family));
     }
   });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { bulkRedirects } from "./bulk-redirects.ts";
 import { cacheRules } from "./cache.ts";
 import { configRules } from "./config.ts";
 import type { Identity } from "./define.ts";
@@ -18,6 +19,7 @@ export const PHASES = [
   originRules,
   firewallRules,
   rateLimits,
+  bulkRedirects,
   requestHeaderRules,
   cacheRules,
   errorPages,

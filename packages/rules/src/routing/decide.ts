@@ -1,4 +1,5 @@
 import type { CacheOverrides } from "@selvedge/http-cache";
+import { bulkRedirects } from "../phases/bulk-redirects.ts";
 import { cacheRules } from "../phases/cache.ts";
 import { configRules, type SettingOverrides } from "../phases/config.ts";
 import { type ErrorPage, errorPages } from "../phases/errors.ts";
@@ -88,6 +89,7 @@ export function decide(plan: Plan, facts: Facts): Decision {
   const host = routes.findLast((route) => route.host)?.host;
 
   const answer =
+    redirectBy(plan.rulesOf(bulkRedirects), facts, matched) ??
     redirectBy(pageRule?.rulesOf(redirects) ?? [], facts, matched) ??
     maintenance(plan, facts, matched);
   if (answer) return { answer, variant: "", matched };
@@ -154,7 +156,7 @@ function matching<Rule extends ReadyRule>(
 }
 
 function redirectBy(
-  rules: readonly CompiledRule<typeof redirects>[],
+  rules: readonly CompiledRule<typeof redirects | typeof bulkRedirects>[],
   facts: Facts,
   matched: ReadyRule[],
 ): Answer | undefined {

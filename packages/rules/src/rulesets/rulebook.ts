@@ -1,10 +1,10 @@
 import { newId } from "@selvedge/platform/id";
+import { listFinder, type NamedList } from "../lists/catalog.ts";
 import type { PageRule } from "../page-rules/schema.ts";
 import type { PhaseDefinition, Site } from "../phases/define.ts";
 import { isPhase, PHASES, type Phase, phaseNamed, type Rule } from "../phases/index.ts";
 import { Refusal } from "../refusal.ts";
 import { emptyRuleset } from "./edit.ts";
-import { listFinder, type NamedList } from "./lists.ts";
 import { compilePageRule, compileRule, type ReadyRule } from "./plan.ts";
 import type { Ruleset } from "./schema.ts";
 

@@ -1,24 +1,18 @@
 import { bodyText } from "@selvedge/attack-score";
-import {
-  expressionTestSchema,
-  languageSchema,
-  listContents,
-  rulebook,
-} from "@selvedge/contract/firewall";
+import { expressionTestSchema, languageSchema } from "@selvedge/contract/firewall";
 import {
   compileFilter,
   ExpressionError,
   Facts,
   FIELDS,
   FUNCTIONS,
-  listFinder,
   parseIp,
   type Value,
 } from "@selvedge/rules";
 import { z } from "zod";
 import { ApiError, operation, ZONE } from "../http/index.ts";
+import { readLists } from "../lists/indexes.ts";
 import { scorer } from "../score/scorer.ts";
-import { readDocument } from "../zone/client.ts";
 
 const sampleSchema = z.strictObject({
   method: z.string().toUpperCase().default("GET"),
@@ -74,13 +68,12 @@ export const expressionOperations = [
     body: z.strictObject({ expression: z.string(), request: sampleSchema.prefault({}) }),
     result: expressionTestSchema,
     async handle({ env, request, body }) {
-      const [book, { items }, { facts, score }] = await Promise.all([
-        readDocument(env, rulebook),
-        readDocument(env, listContents),
+      const [list, { facts, score }] = await Promise.all([
+        readLists(env, body.expression),
         factsOf(body.request, request.url),
       ]);
       try {
-        const filter = compileFilter(body.expression, { list: listFinder(book.lists, items) });
+        const filter = compileFilter(body.expression, { list });
         const fields = Array.from(filter.fields, (name) => [
           name,
           name === "ip.src" ? body.request.ip : toJson(FIELDS.get(name)?.read(facts)),

@@ -15,7 +15,10 @@ export class Tagged<Result> {
  * Refuses a write whose `If-Match` is out of date. `tag` is that of what the write would replace,
  * if anything. Call it inside `updateDocument`, so that no other write comes between.
  */
-export function requireMatch(request: Request, tag: string | number | undefined): void {
+export function requireMatch(
+  request: { headers: Headers },
+  tag: string | number | undefined,
+): void {
   const header = request.headers.get("if-match");
   if (header === null) return;
   // A proxy that compresses the API's answers makes their tags weak.

@@ -1,16 +1,10 @@
 import { type Config, DEFAULT_POOL } from "@selvedge/config";
 import { rulebook } from "@selvedge/contract/firewall";
 import { alwaysUseHttps, securityHeader } from "@selvedge/contract/rules";
-import {
-  listFinder,
-  newLoop,
-  Plan,
-  type Rulebook,
-  type Site,
-  type ZoneRules,
-} from "@selvedge/rules";
+import { newLoop, Plan, type Rulebook, type Site, type ZoneRules } from "@selvedge/rules";
 import type { Env } from "../env.ts";
 import { ApiError } from "../http/index.ts";
+import { readLists } from "../lists/indexes.ts";
 import { readDocument } from "../zone/client.ts";
 
 export function siteOf(config: Config): Site {
@@ -32,7 +26,7 @@ export async function readZoneRules(env: Env): Promise<Rulebook & ZoneRules> {
 /** Refuses `changes` to the zone's rules if they make a redirect loop. */
 export async function checkForLoops(env: Env, config: Config, changes: Partial<ZoneRules>) {
   const before = await readZoneRules(env);
-  const lists = listFinder(before.lists);
+  const lists = await readLists(env, JSON.stringify([before.rulesets, changes.rulesets]));
   const after = new Plan({ ...before, ...changes }, lists);
   const loop = newLoop(() => new Plan(before, lists), after, siteOf(config));
   if (loop) throw new ApiError(400, loop);

@@ -1,11 +1,9 @@
-import { listContents } from "@selvedge/contract/firewall";
 import { allows, type Principal } from "@selvedge/contract/scopes";
 import { ZoneSnapshot } from "@selvedge/contract/snapshot";
 import { type TraceOutcome, type TraceRun, traceSchema } from "@selvedge/contract/trace";
 import {
   anyRuleSchema,
   checkPageRule,
-  listFinder,
   MAX_PAGE_RULES,
   MAX_RULES,
   type PageRule,
@@ -18,6 +16,7 @@ import {
 } from "@selvedge/rules";
 import { z } from "zod";
 import { ACCOUNT, type Feature, operation } from "../http/index.ts";
+import { readLists } from "../lists/indexes.ts";
 import { newPageRule, wholePageRule } from "../rulesets/page-rules.ts";
 import { replace } from "../rulesets/rulesets.ts";
 import { type Caller, entryPointOrNew, toApiError } from "../rulesets/store.ts";
@@ -128,7 +127,7 @@ const traceRequest = operation({
     const { env, principal, body } = call;
     const [rules, changes] = await Promise.all([readZoneRules(env), zoneOf(env).changesSince(0)]);
     const zone = new ZoneSnapshot(changes);
-    const lists = listFinder(rules.lists, zone.read(listContents).items);
+    const lists = await readLists(env, JSON.stringify([rules.rulesets, body.unsaved]));
     const under = async (book: Rulebook) =>
       describe(await run(new Plan({ ...rules, ...book }, lists), zone, body), principal);
 

@@ -3,6 +3,7 @@ import { ZoneSnapshot } from "@selvedge/contract/snapshot";
 import { errorMessage, log, withDeadline } from "@selvedge/platform";
 import type { Env } from "../env.ts";
 import { loadLastKnown, saveLastKnown } from "./last-known.ts";
+import { loadIndexes, retryIndexes } from "./lists.ts";
 
 /** Past this age a request starts a refresh from the Durable Object, and does not wait for it. */
 const REFRESH_AFTER_MS = 1_000;
@@ -36,7 +37,8 @@ export async function currentZone(env: Env, ctx: ExecutionContext): Promise<Zone
 
 /** Reads the latest changes. Never rejects: the site goes on with what it has. */
 export async function refreshZone(env: Env): Promise<void> {
-  await pull((revision) => env.API.changesSince(revision));
+  await pull(env, (revision) => env.API.changesSince(revision));
+  await retryIndexes(env);
 }
 
 /** Makes the next request check for changes first. */
@@ -45,13 +47,14 @@ export function expireZone(): void {
 }
 
 function catchUp(env: Env): Promise<void> {
-  return pull((revision) => env.API.publishedSince(revision));
+  return pull(env, (revision) => env.API.publishedSince(revision));
 }
 
-async function pull(read: (revision: number) => Promise<ZoneChanges>): Promise<void> {
+async function pull(env: Env, read: (revision: number) => Promise<ZoneChanges>): Promise<void> {
   const asked = Date.now();
   try {
     const changes = await withDeadline(read(snapshot.revision), READ_DEADLINE_MS);
+    await loadIndexes(env, snapshot.with(changes));
     const previous = snapshot;
     snapshot = snapshot.with(changes);
     trustedUntil = asked + STALE_AFTER_MS;
@@ -59,7 +62,10 @@ async function pull(read: (revision: number) => Promise<ZoneChanges>): Promise<v
   } catch (error) {
     log("warn", "zone.sync_failed", { error: errorMessage(error) });
     const lastKnown = snapshot.revision === 0 && (await loadLastKnown().catch(() => undefined));
-    if (lastKnown) snapshot = snapshot.with(lastKnown);
+    if (lastKnown) {
+      await loadIndexes(env, snapshot.with(lastKnown));
+      snapshot = snapshot.with(lastKnown);
+    }
     trustedUntil = Date.now() + OUTAGE_MS;
   }
 }

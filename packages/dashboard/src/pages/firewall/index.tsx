@@ -1,7 +1,7 @@
 import { Page, Segmented, TimeRangePicker, useChoice } from "../../kit/index.ts";
+import { Lists } from "../lists/index.tsx";
 import { PhaseCards } from "../rules/phase-card.tsx";
 import { Activity } from "./activity.tsx";
-import { Lists } from "./lists.tsx";
 import "./firewall.css";
 
 const VIEWS = [
@@ -27,7 +27,7 @@ export function FirewallPage() {
     >
       {view === "activity" && <Activity />}
       {view === "rules" && <PhaseCards where={({ area }) => area === "firewall"} />}
-      {view === "lists" && <Lists />}
+      {view === "lists" && <Lists of="values" />}
     </Page>
   );
 }

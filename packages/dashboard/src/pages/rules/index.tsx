@@ -1,4 +1,5 @@
 import { Page, Segmented, useChoice } from "../../kit/index.ts";
+import { Lists } from "../lists/index.tsx";
 import { PageRules } from "./page-rules.tsx";
 import { PhaseCards } from "./phase-card.tsx";
 import { TraceView } from "./trace.tsx";
@@ -7,6 +8,7 @@ import "./rules.css";
 const VIEWS = [
   { value: "rules", label: "Traffic rules" },
   { value: "page-rules", label: "Page Rules" },
+  { value: "lists", label: "Redirect lists" },
   { value: "trace", label: "Trace" },
 ] as const;
 
@@ -22,6 +24,7 @@ export function RulesPage() {
     >
       {view === "rules" && <PhaseCards where={({ area }) => area !== "firewall"} />}
       {view === "page-rules" && <PageRules />}
+      {view === "lists" && <Lists of="redirects" />}
       {view === "trace" && <TraceView />}
     </Page>
   );

@@ -2,6 +2,7 @@ import type { RuleInput } from "@selvedge/rules";
 import { Plus, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Button, Checkbox, Row, Select, TextArea, TextField } from "../../kit/index.ts";
+import { FromListField } from "../lists/from-list.tsx";
 
 interface Editing<T> {
   value: T;
@@ -21,7 +22,11 @@ export function TrafficFields({ value: rule, onChange }: Editing<RuleInput>) {
   });
   switch (rule.action) {
     case "redirect":
-      return <RedirectFields {...edit(rule.action_parameters)} />;
+      return "from_list" in rule.action_parameters ? (
+        <FromListField value={rule.action_parameters.from_list} rule={rule} onChange={onChange} />
+      ) : (
+        <RedirectFields {...edit(rule.action_parameters)} />
+      );
     case "rewrite":
       return "uri" in rule.action_parameters ? (
         <RewriteFields {...edit(rule.action_parameters)} />

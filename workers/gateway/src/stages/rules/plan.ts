@@ -1,16 +1,20 @@
-import { listContents, rulebook } from "@selvedge/contract/firewall";
+import { rulebook } from "@selvedge/contract/firewall";
 import { alwaysUseHttps, securityHeader } from "@selvedge/contract/rules";
 import type { ZoneSnapshot } from "@selvedge/contract/snapshot";
 import { errorMessage, log } from "@selvedge/platform";
-import { listFinder, Plan } from "@selvedge/rules";
+import { type FindList, Plan } from "@selvedge/rules";
+import { listsOf } from "../../zone/lists.ts";
 
-let latest: { zone: ZoneSnapshot; inputs: readonly unknown[]; plan: Plan } | undefined;
+let latest:
+  | { zone: ZoneSnapshot; lists: FindList; inputs: readonly unknown[]; plan: Plan }
+  | undefined;
 
 /** Compiles only when the rules, the lists or a setting that stands for rules has changed. */
 export function planOf(zone: ZoneSnapshot): Plan {
-  if (latest?.zone === zone) return latest.plan;
+  // A list can arrive after its zone.
+  const lists = listsOf(zone);
+  if (latest?.zone === zone && latest.lists === lists) return latest.plan;
   const book = zone.read(rulebook);
-  const lists = zone.read(listContents);
   const https = zone.read(alwaysUseHttps);
   const header = zone.read(securityHeader);
   const inputs = [book, lists, https, header];
@@ -18,10 +22,10 @@ export function planOf(zone: ZoneSnapshot): Plan {
     ? latest.plan
     : new Plan(
         { ...book, alwaysUseHttps: https === "on", securityHeader: header },
-        listFinder(book.lists, lists.items),
+        lists,
         (id, error) =>
           log("error", "firewall.rule_ignored", { rule_id: id, error: errorMessage(error) }),
       );
-  latest = { zone, inputs, plan };
+  latest = { zone, lists, inputs, plan };
   return plan;
 }

@@ -1,0 +1,5 @@
+import { throughGateway } from "./gateway.ts";
+import { lookups } from "./lookups.ts";
+
+await lookups();
+await throughGateway();

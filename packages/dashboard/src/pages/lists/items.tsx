@@ -1,0 +1,144 @@
+import type { ItemInput, ListedRedirect } from "@selvedge/rules/lists";
+import { Download, Search, Trash2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import {
+  type ApiRequest,
+  Async,
+  api,
+  apiFetch,
+  Badge,
+  Button,
+  type Column,
+  Empty,
+  ErrorNotice,
+  Form,
+  Row,
+  saveFile,
+  Table,
+  TextField,
+  useAction,
+  useResource,
+} from "../../kit/index.ts";
+import type { ListSummary } from "./kinds.ts";
+
+const PAGE_SIZE = 10;
+const DOWNLOAD_PAGE_SIZE = 10_000;
+
+const OPTIONS = [
+  ["include_subdomains", "Subdomains"],
+  ["subpath_matching", "Subpaths"],
+  ["preserve_path_suffix", "Keeps rest of path"],
+  ["preserve_query_string", "Keeps query"],
+] as const;
+
+const code = (text: unknown) => <span class="list-value">{String(text)}</span>;
+const nameOf = ({ ip, asn, hostname, redirect }: ItemInput) =>
+  ip ?? asn ?? hostname?.url_hostname ?? redirect?.source_url;
+
+const VALUE_COLUMNS: Column<ItemInput>[] = [
+  { header: "Value", cell: (item) => code(nameOf(item)) },
+  { header: "Comment", cell: ({ comment }) => comment },
+];
+
+const REDIRECT_COLUMNS: Column<ItemInput>[] = [
+  { header: "From", cell: (item) => code(nameOf(item)) },
+  { header: "To", cell: ({ redirect }) => code(redirect?.target_url) },
+  { header: "Options", cell: ({ redirect }) => redirect && <Options redirect={redirect} /> },
+];
+
+function Options({ redirect }: { redirect: ListedRedirect }) {
+  return (
+    <Row>
+      <Badge>{redirect.status_code}</Badge>
+      {OPTIONS.map(([key, label]) => redirect[key] && <Badge key={key}>{label}</Badge>)}
+    </Row>
+  );
+}
+
+async function readPage(path: string, request: ApiRequest) {
+  const page: { result: ItemInput[]; result_info: { cursors: { after?: string } } } = await (
+    await apiFetch(path, request)
+  ).json();
+  return { items: page.result, after: page.result_info.cursors.after };
+}
+
+/** Saves every item, as JSON that can be imported again. */
+async function download(path: string, name: string): Promise<void> {
+  const parts: string[] = [];
+  for (let cursor: string | undefined = "0"; cursor; ) {
+    const page = await readPage(path, { query: { cursor, per_page: DOWNLOAD_PAGE_SIZE } });
+    for (const { id, created_on, modified_on, ...item } of page.items) {
+      parts.push(JSON.stringify(item));
+    }
+    cursor = page.after;
+  }
+  saveFile(`${name}.json`, new Blob([`[\n${parts.join(",\n")}\n]\n`]));
+}
+
+/** A list's items, a page at a time: there may be a million. */
+export function Items({ path, list }: { path: string; list: ListSummary }) {
+  const [typed, setTyped] = useState("");
+  /** The cursor of each page from the second to this one. */
+  const [{ search, cursors }, setPlace] = useState({ search: "", cursors: [] as string[] });
+  const page = useResource(
+    (signal) =>
+      readPage(path, { query: { search, cursor: cursors.at(-1), per_page: PAGE_SIZE }, signal }),
+    [search, cursors],
+  );
+  const remove = useAction(({ id }: ItemInput) =>
+    api(path, { method: "DELETE", body: { items: [{ id }] } }).then(page.reload),
+  );
+  const save = useAction(() => download(path, list.name));
+  const removal: Column<ItemInput> = {
+    header: "Remove",
+    end: true,
+    cell: (item) => (
+      <Button
+        variant="quiet"
+        icon={Trash2}
+        label={`Remove ${nameOf(item)}`}
+        onClick={() => remove.run(item)}
+      />
+    ),
+  };
+  const turnTo = (next: string[]) => () => setPlace({ search, cursors: next });
+  return (
+    <section class="stack" aria-label="Listed">
+      <Form onSubmit={() => setPlace({ search: typed.trim(), cursors: [] })}>
+        <div class="list-search">
+          <TextField label="Search the list" value={typed} onChange={setTyped} />
+          <Button type="submit" icon={Search} busy={page.loading}>
+            Search
+          </Button>
+        </div>
+      </Form>
+      <ErrorNotice error={remove.error ?? save.error} />
+      <Async of={page}>
+        {({ items, after }) => (
+          <>
+            <Table
+              label={`In $${list.name}`}
+              rows={items}
+              empty={<Empty title={search ? "Nothing matches" : "Nothing is listed"} />}
+              columns={[...(list.kind === "redirect" ? REDIRECT_COLUMNS : VALUE_COLUMNS), removal]}
+            />
+            <Row>
+              <Button
+                disabled={page.loading || cursors.length === 0}
+                onClick={turnTo(cursors.slice(0, -1))}
+              >
+                Previous
+              </Button>
+              <Button disabled={page.loading || !after} onClick={turnTo([...cursors, after ?? ""])}>
+                Next
+              </Button>
+              <Button icon={Download} busy={save.pending} onClick={save.run}>
+                Download all
+              </Button>
+            </Row>
+          </>
+        )}
+      </Async>
+    </section>
+  );
+}

@@ -1,0 +1,123 @@
+import { rulebook } from "@selvedge/contract/firewall";
+import { listStates } from "@selvedge/contract/lists";
+import type { ZoneSnapshot } from "@selvedge/contract/snapshot";
+import { errorMessage, log, withDeadline } from "@selvedge/platform";
+import type { FindList, Rulebook } from "@selvedge/rules";
+import { type List, type ListStates, NO_ITEMS, openList } from "@selvedge/rules/lists";
+import type { Env } from "../env.ts";
+
+/** The longest that requests wait for an index, once. Later attempts hold up no request. */
+const DOWNLOAD_MS = 5_000;
+
+// A copy in this data centre starts an isolate sooner, and while the API is down.
+const CACHE_NAME = "zone";
+const CACHE_PREFIX = "https://zone.selvedge.invalid/v1/list-index/";
+
+interface Index {
+  /** The revision of the zone that first named it. */
+  revision: number;
+  firstAttempt: Promise<void>;
+  awaitedUntil: number;
+  retryAt: number;
+  bytes?: Uint8Array;
+}
+
+const indexes = new Map<string, Index>();
+/** The last whole contents of each list, by its ID. */
+let opened = new Map<string, List>();
+let latest: { book: Rulebook; states: ListStates; find: FindList } | undefined;
+
+/** The zone's lists. It gives the same function until they change, so that can key a memo. */
+export function listsOf(zone: ZoneSnapshot): FindList {
+  const book = zone.read(rulebook);
+  const states = zone.read(listStates);
+  if (latest?.book === book && latest.states === states) return latest.find;
+
+  const named = indexesOf(zone);
+  for (const [id, { revision }] of indexes) {
+    if (revision < zone.revision && !named.includes(id)) indexes.delete(id);
+  }
+  const previous = opened;
+  opened = new Map();
+  const find: FindList = (name) => byName.get(name);
+  const byName = new Map<string, List>();
+  for (const { id, name, kind } of book.lists) {
+    const state = states[id] ?? NO_ITEMS;
+    const bytes = state.index ? indexes.get(state.index)?.bytes : undefined;
+    const isLate = state.index && !bytes && named.includes(state.index);
+    const list = (isLate && previous.get(id)) || openList(kind, state, bytes);
+    opened.set(id, list);
+    byName.set(name, list);
+  }
+  latest = { book, states, find };
+  return find;
+}
+
+/** Fetches the indexes that a zone's rules need, before that zone is put in force. Never rejects. */
+export async function loadIndexes(env: Env, zone: ZoneSnapshot): Promise<void> {
+  const loads = indexesOf(zone).map(async (id) => {
+    let index = indexes.get(id);
+    if (!index) {
+      const until = Date.now() + DOWNLOAD_MS;
+      const firstAttempt = download(env, id);
+      index = { revision: zone.revision, firstAttempt, awaitedUntil: until, retryAt: until };
+      indexes.set(id, index);
+    }
+    // With a deadline of its own, as the request that began the download may be cancelled.
+    const wait = index.awaitedUntil - Date.now();
+    if (!index.bytes && wait > 0) await withDeadline(index.firstAttempt, wait).catch(() => {});
+  });
+  await Promise.all(loads);
+}
+
+/** Tries again for the indexes that did not arrive. Until then a list stays as it was. */
+export async function retryIndexes(env: Env): Promise<void> {
+  const due = [...indexes].filter(([, { bytes, retryAt }]) => !bytes && retryAt <= Date.now());
+  for (const [, index] of due) index.retryAt = Date.now() + DOWNLOAD_MS;
+  await Promise.all(due.map(([id]) => download(env, id)));
+}
+
+async function download(env: Env, id: string): Promise<void> {
+  const bytes = await withDeadline(fetchIndex(env, id), 4 * DOWNLOAD_MS).catch((error) => {
+    log("error", "zone.list_unavailable", { index: id, error: errorMessage(error) });
+  });
+  const index = indexes.get(id);
+  if (!index || index.bytes) return;
+  index.retryAt = 0;
+  if (!bytes) return;
+  index.bytes = bytes;
+  latest = undefined;
+}
+
+async function fetchIndex(env: Env, id: string): Promise<Uint8Array> {
+  const cache = await caches.open(CACHE_NAME);
+  const copy = await cache
+    .match(CACHE_PREFIX + id)
+    .then((response) => response?.bytes())
+    .catch(() => undefined);
+  if (copy) return copy;
+
+  const stream = await env.API.listIndex(id);
+  if (!stream) throw new Error("KV does not have it yet");
+  const bytes = await new Response(stream).bytes();
+  const headers = { "cache-control": "max-age=31536000" };
+  await cache.put(CACHE_PREFIX + id, new Response(bytes, { headers })).catch(() => {});
+  return bytes;
+}
+
+const usedLists = new WeakMap<Rulebook, string[]>();
+
+/** A list whose name is in no enabled rule is not worth an isolate's memory. */
+function indexesOf(zone: ZoneSnapshot): string[] {
+  const book = zone.read(rulebook);
+  let ids = usedLists.get(book);
+  if (!ids) {
+    const rules = JSON.stringify(
+      book.rulesets.map((each) => each.rules.filter((rule) => rule.enabled)),
+    );
+    ids = book.lists.filter(({ name }) => rules.includes(name)).map(({ id }) => id);
+    usedLists.set(book, ids);
+  }
+  const states = zone.read(listStates);
+  return ids.flatMap((id) => states[id]?.index ?? []);
+}

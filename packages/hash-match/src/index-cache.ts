@@ -43,6 +43,15 @@ export class IndexCache {
     return index;
   }
 
+  /** The index as it was last opened or advanced, if it is still in memory. */
+  resident(id: string): HashIndex | undefined {
+    const resident = this.#residents.get(id);
+    if (!resident) return undefined;
+    this.#residents.delete(id);
+    this.#residents.set(id, resident);
+    return resident.index;
+  }
+
   /** Declares that the open index has been given the changes that led to `revision`. */
   advance(id: string, revision: string): void {
     const resident = this.#residents.get(id);

@@ -43,6 +43,13 @@ export type ListRecord = Layout & {
 
 type Appended = { added: number; refused: number; layout: Layout };
 
+/** What the catalog has found since it last changed, for queries that run in its isolate. */
+export const foundLists = new Map<string, ListRecord>();
+
+export function catalogOf(env: Env): DurableObjectStub<Catalog> {
+  return env.CATALOG.getByName("catalog");
+}
+
 /** The names and layouts of all lists. Writes to a list pass through here, one at a time. */
 export class Catalog extends DurableObject<Env> {
   readonly #sql = this.ctx.storage.sql;
@@ -61,7 +68,9 @@ export class Catalog extends DurableObject<Env> {
 
   find(name: string): ListRecord | null {
     const query = "SELECT * FROM lists WHERE name = ?";
-    return this.#sql.exec<ListRecord>(query, name).toArray()[0] ?? null;
+    const [list] = this.#sql.exec<ListRecord>(query, name).toArray();
+    if (list) foundLists.set(name, list);
+    return list ?? null;
   }
 
   put(name: string, settings: Partial<ListSettings>): ListRecord | null {
@@ -85,6 +94,7 @@ export class Catalog extends DurableObject<Env> {
   discard(name: string): Promise<true | null> {
     return this.#write(name, async ({ id }) => {
       this.#sql.exec("UPDATE lists SET name = NULL WHERE id = ?", id);
+      foundLists.clear();
       await this.ctx.storage.setAlarm(Date.now());
       return true as const;
     });
@@ -176,6 +186,7 @@ export class Catalog extends DurableObject<Env> {
   #save({ id, shards, length }: Layout): void {
     const update = "UPDATE lists SET shards = ?, length = ?, modified_on = ? WHERE id = ?";
     this.#sql.exec(update, shards, length, new Date().toISOString(), id);
+    foundLists.clear();
   }
 
   /** Runs `work` after the list's earlier writes, or gives null if there is then no such list. */

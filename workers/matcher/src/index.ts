@@ -7,9 +7,9 @@ import type {
   Selection,
 } from "@selvedge/contract/matcher";
 import { bestMatch, type Entries, joinHashes, type Query } from "@selvedge/hash-match";
-import type { ListRecord } from "./catalog.ts";
+import { catalogOf, type ListRecord } from "./catalog.ts";
 import type { Env } from "./env.ts";
-import { search } from "./search.ts";
+import { findList, search } from "./search.ts";
 import { countOf, readPage } from "./shards.ts";
 
 export { Catalog } from "./catalog.ts";
@@ -48,12 +48,12 @@ export default class extends WorkerEntrypoint<Env> implements MatcherService {
   }
 
   async match(name: string, queries: Uint8Array, threshold?: number) {
-    const list = await this.#catalog.find(name);
+    const list = await findList(this.env, name);
     return list && search(this.env, list, queries, threshold);
   }
 
   async matchPicture(name: string, all: Query[], threshold?: number) {
-    const list = await this.#catalog.find(name);
+    const list = await findList(this.env, name);
     if (!list) return null;
     const queries = all.filter(({ undone }) => list.variants || undone.length === 0);
     const hashes = joinHashes(queries.map(({ hash }) => hash));
@@ -74,7 +74,7 @@ export default class extends WorkerEntrypoint<Env> implements MatcherService {
   }
 
   get #catalog() {
-    return this.env.CATALOG.getByName("catalog");
+    return catalogOf(this.env);
   }
 
   async #describe(list: ListRecord): Promise<HashList> {

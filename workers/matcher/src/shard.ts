@@ -1,38 +1,20 @@
 import { DurableObject } from "cloudflare:workers";
-import { configOf, isLocal } from "@selvedge/config";
 import type { HashMatch, Selection } from "@selvedge/contract/matcher";
 import {
   type Entries,
   editOfVariant,
   type HashIndex,
-  IndexCache,
-  Kernel,
   pickEntries,
   placesOf,
   SHARD_HASHES,
   VARIANTS,
 } from "@selvedge/hash-match";
 import { log } from "@selvedge/platform";
-import kernelModule from "@selvedge/wasm/hash-match.wasm";
 import type { Env } from "./env.ts";
+import { indexesOf } from "./indexes.ts";
 import { type ShardState, ShardStore } from "./shard-store.ts";
 
-/** Two full shards, which leaves a quarter of an isolate's 128 MB for requests. */
-const CLOUDFLARE_MEMORY_MB = 88;
-/** Locally all shards share one isolate, which has no limit. */
-const LOCAL_MEMORY_MB = 2048;
 const EXPORT_PAGE = 4096;
-
-// Cloudflare may run any number of shards in one isolate, so the budget belongs to the isolate.
-// An index also outlives its object, which the runtime evicts after a few idle seconds.
-let indexes: IndexCache | undefined;
-
-function indexesOf(env: Env): IndexCache {
-  const fallback = isLocal(env) ? LOCAL_MEMORY_MB : CLOUDFLARE_MEMORY_MB;
-  const megabytes = configOf(env).hash_lists.memory_mb ?? fallback;
-  indexes ??= new IndexCache(new Kernel(kernelModule), megabytes * 2 ** 20);
-  return indexes;
-}
 
 export interface Counts {
   count: number;
@@ -52,7 +34,7 @@ export interface SearchOptions {
  * can come between a change on disk and the same change in memory.
  */
 export class Shard extends DurableObject<Env> {
-  readonly #id = this.ctx.id.toString();
+  readonly #id = this.ctx.id.name ?? this.ctx.id.toString();
   readonly #store = new ShardStore(this.ctx.storage);
   readonly #indexes = indexesOf(this.env);
 
@@ -163,7 +145,7 @@ export class Shard extends DurableObject<Env> {
     const { length, revision } = this.#state(floor);
     const load = (index: HashIndex) => {
       this.#store.load(index);
-      if (length > 0) log("info", "hash_shard.loaded", { shard: this.ctx.id.name, length });
+      if (length > 0) log("info", "hash_shard.loaded", { shard: this.#id, length });
     };
     return this.#indexes.open({ id: this.#id, revision, length, load }, growth);
   }

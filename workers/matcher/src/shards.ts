@@ -15,12 +15,16 @@ export type Layout = {
 
 type Call<T> = (shard: DurableObjectStub<Shard>, floor: number) => Promise<T>;
 
+export function shardName({ id }: Layout, number: number): string {
+  return `${id}/${number}`;
+}
+
 export async function askShard<T>(env: Env, list: Layout, number: number, call: Call<T>) {
   const floor = Math.min(SHARD_HASHES, list.length - number * SHARD_HASHES);
   try {
-    return await call(env.SHARD.getByName(`${list.id}/${number}`), floor);
+    return await call(env.SHARD.getByName(shardName(list, number)), floor);
   } catch (error) {
-    throw new Error(`Shard ${list.id}/${number} failed: ${errorMessage(error)}`);
+    throw new Error(`Shard ${shardName(list, number)} failed: ${errorMessage(error)}`);
   }
 }
 

@@ -490,6 +490,9 @@ importers:
       '@selvedge/http-cache':
         specifier: workspace:*
         version: link:../../packages/http-cache
+      '@selvedge/image-pipeline':
+        specifier: workspace:*
+        version: link:../../packages/image-pipeline
       '@selvedge/image-url':
         specifier: workspace:*
         version: link:../../packages/image-url

@@ -105,7 +105,7 @@ const screeningSchema = z
     responses: z.boolean().default(true).describe("Check images that the site serves"),
     fail_closed: z
       .boolean()
-      .default(false)
+      .default(true)
       .describe("In block mode, also refuse an image that could not be checked"),
   })
   .refine(({ mode, list }) => mode === "off" || list !== null, {
@@ -122,5 +122,5 @@ export const imageScreening = defineSetting({
   description:
     "Checks uploaded and served images against a hash list, and logs or blocks those that match.",
   schema: screeningSchema,
-  initial: { mode: "off", list: null, uploads: true, responses: true, fail_closed: false },
+  initial: { mode: "off", list: null, uploads: true, responses: true, fail_closed: true },
 });

@@ -1,11 +1,13 @@
-import { buffer } from "node:stream/consumers";
-import { gzipSync } from "node:zlib";
+import { readFileSync } from "node:fs";
+import { brotliCompressSync, gzipSync, zstdCompressSync } from "node:zlib";
 import { startOrigin, startSelvedge, type TestOrigin, type TestSelvedge } from "@selvedge/testing";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { blank, picture } from "./pictures.ts";
+import { blank, bmpOf, picture } from "./pictures.ts";
 
 const MAX_SCREENED_BYTES = 20_000_000;
 const PATIENCE = { timeout: 30_000, interval: 200 };
+
+const FORM = { "content-type": "multipart/form-data; boundary=b" };
 
 const banned = await picture(1).resize(200).jpeg({ quality: 60 }).toBuffer();
 const harmless = await picture(2).png().toBuffer();
@@ -14,6 +16,8 @@ const files: Record<string, Buffer> = { "/banned.jpg": banned, "/harmless.png": 
 let origin: TestOrigin;
 let edge: TestSelvedge;
 let uploads = 0;
+/** What the origin got of the last upload, and whether that was all. */
+let received = { body: Buffer.alloc(0), isWhole: false };
 
 beforeAll(async () => {
   origin = await startOrigin(async (request, response) => {
@@ -25,7 +29,13 @@ beforeAll(async () => {
     if (!file) {
       uploads++;
       response.setHeader("content-type", "text/plain");
-      response.end(`${request.headers["content-length"]} ${(await buffer(request)).length}`);
+      if (request.url === "/private") return void response.writeHead(401).end("Sign in");
+      const chunks: Buffer[] = [];
+      request.on("data", (chunk) => chunks.push(chunk));
+      request.on("close", () => {
+        received = { body: Buffer.concat(chunks), isWhole: request.complete };
+        response.end(`${request.headers["content-length"]} ${received.body.length}`);
+      });
       return;
     }
     response.setHeader("content-type", "image/jpeg").setHeader("cache-control", "max-age=600");
@@ -99,10 +109,53 @@ describe("block mode", () => {
       await upload(banned, "/blocked"),
       await upload(formOf(harmless, banned.subarray(0, 20), banned)),
       await upload(gzipSync(banned), "/upload", { "content-encoding": "gzip" }),
+      await upload(brotliCompressSync(banned), "/upload", { "content-encoding": "br" }),
+      await upload(Buffer.concat([Buffer.from("--b\n\n"), banned]), "/upload", FORM),
+      await upload(banned, "/upload", FORM),
     ];
-    expect(replies.map(({ status }) => status)).toEqual([403, 403, 403]);
+    expect(replies.map(({ status }) => status)).toEqual([403, 403, 403, 403, 403, 403]);
     expect(uploads).toBe(before);
     await expect.poll(() => eventsAt("/blocked"), PATIENCE).toMatchObject([{ action: "block" }]);
+  });
+
+  it("sees through an edit, and names it in the event", async () => {
+    const edited = await picture(1).flop().extend(20).jpeg().toBuffer();
+    expect((await upload(edited, "/edited")).status).toBe(403);
+    await expect
+      .poll(() => eventsAt("/edited"), PATIENCE)
+      .toMatchObject([{ description: "Known image, edited: border, mirror" }]);
+  });
+
+  it("sees HEIC, TIFF and BMP", async () => {
+    const heic = readFileSync(
+      new URL("../../../packages/image-pipeline/tests/samples/scene.heic", import.meta.url),
+    );
+    expect((await upload(heic)).status).toBe(200);
+    await edge.api("POST", "Z/hash_lists/banned/images", heic);
+    // With another SHA-256, so that the verdict above is not reused.
+    const copy = Buffer.concat([heic, Buffer.from("\0\0\0\x08free")]);
+    for (const file of [copy, await picture(1).tiff().toBuffer(), await bmpOf(picture(1))]) {
+      expect([(await upload(file)).status, (await upload(formOf(file))).status]).toEqual([
+        403, 403,
+      ]);
+    }
+    for (const file of [await picture(2).tiff().toBuffer(), await bmpOf(picture(2))]) {
+      expect((await upload(file)).status).toBe(200);
+    }
+  });
+
+  it("passes a form of any length whole, unless it holds a listed image", async () => {
+    const video = Buffer.alloc(MAX_SCREENED_BYTES + 5_000_000, "frame\r\n--");
+    const form = new Response(formOf(harmless, video, harmless));
+    const [type, bytes] = [form.headers.get("content-type"), await form.bytes()];
+    const reply = await upload(bytes, "/upload", { "content-type": type });
+    expect(reply.body.toString()).toBe(`${bytes.length} ${bytes.length}`);
+    expect(received.body.equals(bytes)).toBe(true);
+    expect((await upload(formOf(video), "/private")).status).toBe(401);
+
+    expect((await upload(formOf(video, banned, video))).status).toBe(403);
+    await expect.poll(() => received.isWhole, PATIENCE).toBe(false);
+    expect(received.body.includes(banned.subarray(-100))).toBe(false);
   });
 
   it("withholds a listed image, also from the cache, in part or cropped", async () => {
@@ -122,6 +175,8 @@ describe("block mode", () => {
     const part = await send("/harmless.png", { headers: { range: "bytes=100-" } });
     expect([part.status, part.body]).toEqual([206, harmless.subarray(100)]);
     expect((await send("/_edge/image/width=40/harmless.png")).status).toBe(200);
+    const packed = { "content-encoding": "zstd", "content-type": "application/json" };
+    expect((await upload(zstdCompressSync("{}"), "/upload", packed)).status).toBe(200);
     for (const body of [
       harmless,
       await blank().png().toBuffer(),
@@ -144,21 +199,31 @@ describe("block mode", () => {
     expect([(await upload(banned)).status, (await send("/banned.jpg")).status]).toEqual([403, 200]);
   });
 
-  it("failing closed, refuses what is past its limits", async () => {
-    await configure({ mode: "block", fail_closed: true });
+  it("refuses an image that it cannot check, unless told to let it pass", async () => {
+    await configure({ mode: "block" });
+    const zstdJpeg = { "content-encoding": "zstd", "content-type": "image/jpeg" };
     const padded = (length: number) => Buffer.concat([harmless], length);
     expect((await upload(padded(MAX_SCREENED_BYTES))).status).toBe(200);
     expect((await upload(padded(MAX_SCREENED_BYTES + 1))).status).toBe(503);
-    expect((await upload(formOf(...Array(32).fill(harmless)))).status).toBe(200);
-    expect((await upload(formOf(...Array(33).fill(harmless)))).status).toBe(503);
+    expect((await upload(formOf(...Array(100).fill(harmless)))).status).toBe(200);
+    const unchecked = async () => [
+      (await upload(formOf(...Array(101).fill(harmless)))).status,
+      (await upload(formOf(padded(MAX_SCREENED_BYTES + 1)))).status,
+      (await upload(formOf(harmless.subarray(0, 30)))).status,
+      (await upload(zstdCompressSync(banned), "/upload", zstdJpeg)).status,
+    ];
+    expect(await unchecked()).toEqual([503, 503, 503, 503]);
+    await configure({ mode: "block", fail_closed: false });
+    expect(await unchecked()).toEqual([200, 200, 200, 200]);
   });
 
   it("never takes a matcher that is down for a miss", async () => {
     await edge.processes.matcher.stop();
     const unseen = await picture(3).jpeg().toBuffer();
-    await configure({ mode: "block", fail_closed: true });
-    expect((await upload(unseen)).status).toBe(503);
     await configure({ mode: "block" });
+    expect((await upload(unseen)).status).toBe(503);
+    expect((await upload(formOf(Buffer.from("no image")))).status).toBe(200);
+    await configure({ mode: "block", fail_closed: false });
     expect((await upload(unseen, "/outage")).status).toBe(200);
     await expect
       .poll(() => eventsAt("/outage"), PATIENCE)

@@ -1,15 +1,20 @@
 import { imageScreening } from "@selvedge/contract/matcher";
 import { fillHeaders } from "@selvedge/http-cache";
 import { isImagePath, splitImageUrl } from "@selvedge/image-url";
+import { boundaryOf } from "@selvedge/platform/multipart";
 import { Trace } from "../../trace.ts";
 import type { Handler, RoutedVisit, Stage } from "../../visit.ts";
-import { type Check, judge, type Subject } from "./judge.ts";
+import { type Check, packingOf } from "./examine.ts";
+import { HeldUpload } from "./held-upload.ts";
+import { judge } from "./judge.ts";
 import { Unscreenable } from "./unscreenable.ts";
 
 /** Types under which a browser shows an image. Other responses are never held up. */
 const MAY_BE_IMAGE = /^(?:$|image\/(?!svg)|(?:application|binary)\/octet-stream)/i;
 /** The same for a part of a file, where a download of unknown type is not worth fetching whole. */
 const MAY_BE_IMAGE_PART = /^(?:image\/(?!svg)|multipart\/byteranges)/i;
+
+type Subject = Pick<Response, "body" | "headers">;
 
 /** Checks images against a hash list: uploads on their way in, and responses on their way out. */
 export const screen: Stage<RoutedVisit> = (visit, next) => {
@@ -28,7 +33,26 @@ async function screenUpload(
   check: Check,
   next: Handler<RoutedVisit>,
 ): Promise<Response> {
-  return (await judge(visit, check, visit.request.clone())) ?? next(visit);
+  const { request } = visit;
+  const { body, headers } = request;
+  const isPlainForm = boundaryOf(headers.get("content-type")) !== undefined && !packingOf(headers);
+  if (!body || !isPlainForm || check.mode === "log") {
+    return (await judge(visit, check, request.clone())) ?? next(visit);
+  }
+
+  // A form may be of any length, so it flows on to the origin while its images are checked.
+  const upload = new HeldUpload(body, headers);
+  const answer = upload.started.then((body) =>
+    next({ ...visit, request: new Request(request, { body }) }),
+  );
+  const verdict = judge(visit, check, { body: upload, headers }).then(async (refusal) => {
+    if (refusal) await upload.discardRest();
+    else visit.ctx.waitUntil(upload.finish());
+    return refusal ?? answer;
+  });
+  visit.ctx.waitUntil(verdict);
+  // The origin may answer before it has the whole form, unless that is because it was cut off.
+  return Promise.race([verdict, answer.then((early) => (upload.isRefused ? verdict : early))]);
 }
 
 async function screenResponse(

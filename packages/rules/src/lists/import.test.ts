@@ -69,6 +69,7 @@ describe("a blocklist", () => {
       "6: Write a range with a prefix length, as in 192.0.2.0/24",
       "7: A ; starts a comment. Put a comma between addresses",
     ]);
+    expect(read("office,192.0.2.1\n::1").faults).toEqual([expect.stringMatching(/^1: "office"/)]);
     expect(read("1.2\n".repeat(100)).faults).toHaveLength(MAX_IMPORT_FAULTS);
   });
 
@@ -86,7 +87,7 @@ describe("a blocklist", () => {
 
 describe("a CSV file of redirects", () => {
   const rows = [
-    ["Source URL", "Target URL"],
+    ["Old address", "New address"],
     ["x.com/a", "https://y.com/a", "302", "", "", "", ""],
     ['"x.com/b,c;d"', "/b", "", "FALSE", "TRUE", "true"],
   ];
@@ -95,6 +96,12 @@ describe("a CSV file of redirects", () => {
     expect(read(rows.map((row) => row.join(separator)).join("\n"), "redirect")).toEqual(
       clean("x.com/a\thttps://y.com/a\t302\t0", "x.com/b,c;d\t/b\t301\t6"),
     );
+  });
+
+  it("goes by the names of its columns, if it has them", () => {
+    const text =
+      "Moved pages\nTo;Source URL;owner;Subpath matching;Comment\nhttps://y.com/;https://x.com/;me;TRUE;sold";
+    expect(read(text, "redirect")).toEqual(clean("https://x.com/\thttps://y.com/\t301\t4 | sold"));
   });
 
   it("has each fault named by its line", () => {

@@ -1,7 +1,7 @@
 import { JSONParser } from "@streamparser/json";
 import { Refusal } from "../refusal.ts";
 import { checkItem, type NewItem } from "./items.ts";
-import { isTitle, itemsOnLine } from "./lines.ts";
+import { lineReader } from "./lines.ts";
 import type { ListKind } from "./list.ts";
 import { hashOf } from "./table.ts";
 
@@ -29,6 +29,7 @@ export interface ImportFault {
 export class ItemReader {
   readonly #kind: ListKind;
   readonly #onItem: (item: NewItem) => void;
+  readonly #itemsOn: (line: string) => unknown[];
   readonly #faults: ImportFault[] = [];
   /** The hash of each source's redirect, to notice a source that is given two. */
   readonly #redirects = new Map<string, number>();
@@ -43,6 +44,7 @@ export class ItemReader {
   constructor(kind: ListKind, onItem: (item: NewItem) => void) {
     this.#kind = kind;
     this.#onItem = onItem;
+    this.#itemsOn = lineReader(kind);
   }
 
   write(text: string): void {
@@ -100,11 +102,9 @@ export class ItemReader {
     for (const line of lines) this.#readLine(line);
   }
 
-  #readLine(text: string): void {
-    const line = text.trim();
+  #readLine(line: string): void {
     this.#attempt(() => {
-      if (this.#items + this.#faults.length === 0 && isTitle(line, this.#kind)) return;
-      for (const input of itemsOnLine(line, this.#kind)) this.#add(input);
+      for (const input of this.#itemsOn(line)) this.#add(input);
     }, []);
     this.#line++;
   }

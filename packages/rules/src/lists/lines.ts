@@ -1,48 +1,52 @@
-import { dsvFormat } from "d3-dsv";
 import { Refusal } from "../refusal.ts";
 import { HOSTNAME } from "./items.ts";
 import type { ListKind } from "./list.ts";
-import { OPTIONS } from "./redirect-item.ts";
+import { redirectRows } from "./redirect-csv.ts";
 
-/** The first word of a line that names its columns. */
-const HEADING = /^"?(?:host|domain|name)[a-z_]*\b(?![.-])/i;
-const COMMENT_LINE = /^"?(?:[#;]|\/\/\s)/;
+const HEADING = /^(?:host(?:_?name)?|domain|name)s?$/i;
+const COMMENT_LINE = /^\s*"?(?:[#;]|\/\/\s)/;
 const BLANK_LINE = /^[\s,;"]*$/;
 const WORD = /[^\s,"]+/g;
 /** What is meant as an address, rightly spelt or not. */
 const LIKE_ADDRESS =
   /^(?:\d+\.\d+\.[\d./-]*|[\da-f:.]*::[\da-f:./]*|(?:[\da-f]+:){3}[\da-f:./]+)$/i;
 const AS_NUMBER = /^(?:AS)?(\d+)$/i;
-/** The separator is whichever stands before the target. */
-const SEPARATOR = /([,;\t]) *"?(?:[a-z][a-z\d+-]*:|\/)/i;
 
 const LIKE_VALUE = {
-  ip: (word: string) => LIKE_ADDRESS.test(word),
+  ip: (word: string) => word.length < 64 && LIKE_ADDRESS.test(word),
   asn: (word: string) => AS_NUMBER.test(word),
   hostname: (word: string) => word.includes(".") && HOSTNAME.test(word.toLowerCase()),
 };
 
-const COMMAS = dsvFormat(",");
-const FORMATS: Record<string, typeof COMMAS> = { ";": dsvFormat(";"), "\t": dsvFormat("\t") };
-
-/** Whether a line before the first item is a title, or the names of columns. */
-export function isTitle(line: string, kind: ListKind): boolean {
-  const [first = ""] = line.match(/[^\s,;"]+/) ?? [];
-  if (kind === "hostname") return HEADING.test(line) || /^[^.#;]+ [^.#;]+$/.test(line);
-  return kind === "redirect" ? !/[./]/.test(line) : !/[\d.]|:./.test(first);
-}
+type ValueKind = keyof typeof LIKE_VALUE;
 
 /**
- * The items on a trimmed line of a published blocklist, or of a CSV file of redirects.
- * They are in the API's shape, and still have to pass `checkItem`.
+ * Reads a published blocklist, or a CSV file of redirects, line by line. The items are in the
+ * API's shape, and still have to pass `checkItem`.
  *
  * @example
- * itemsOnLine("192.0.2.0/24 ; SBL1", "ip"); // [{ ip: "192.0.2.0/24", comment: "SBL1" }]
+ * lineReader("ip")("192.0.2.0/24 ; SBL1"); // [{ ip: "192.0.2.0/24", comment: "SBL1" }]
  */
-export function itemsOnLine(line: string, kind: ListKind): unknown[] {
-  if (BLANK_LINE.test(line) || COMMENT_LINE.test(line)) return [];
-  if (kind === "redirect") return [{ redirect: redirectOn(line) }];
+export function lineReader(kind: ListKind): (line: string) => unknown[] {
+  let started = false;
+  const read =
+    kind === "redirect"
+      ? redirectRows()
+      : (line: string) => {
+          started ||= !isTitle(line.trim(), kind);
+          return started ? valuesOn(line.trim(), kind) : [];
+        };
+  return (line) => (BLANK_LINE.test(line) || COMMENT_LINE.test(line) ? [] : read(line));
+}
 
+/** A title or a heading holds nothing that could be meant as a value. */
+function isTitle(line: string, kind: ValueKind): boolean {
+  const [first = "", ...rest] = line.replace(/[#;].*/, "").match(WORD) ?? [];
+  if (/[.\d]|:./.test(first) || rest.some(LIKE_VALUE[kind])) return false;
+  return kind !== "hostname" || rest.length > 0 || HEADING.test(first);
+}
+
+function valuesOn(line: string, kind: ValueKind): unknown[] {
   const mark = line.search(/[#;]/);
   const content = mark < 0 ? line : line.slice(0, mark);
   const words = content.match(WORD) ?? [];
@@ -62,7 +66,8 @@ export function itemsOnLine(line: string, kind: ListKind): unknown[] {
   if (kind === "ip" && rest.startsWith(";") && rest.match(/[^\s,;]+/g)?.every(LIKE_VALUE.ip)) {
     throw new Refusal("invalid", "A ; starts a comment. Put a comma between addresses");
   }
-  const comment = unquoted(rest.replace(/^"?[\s,]*[#;]*|[\s,;]+$/g, "").trim()) || undefined;
+  const comment =
+    unquoted(rest.replace(/^"?[\s,]*[#;]*|(?<![\s,])[\s,]+$/g, "").trim()) || undefined;
   return values.map((value) => {
     if (kind === "ip") return { ip: value, comment };
     if (kind === "hostname") return { hostname: { url_hostname: value }, comment };
@@ -74,24 +79,4 @@ export function itemsOnLine(line: string, kind: ListKind): unknown[] {
 
 function unquoted(text: string): string {
   return /^"(?:[^"]|"")*"$/.test(text) ? text.slice(1, -1).replaceAll('""', '"') : text;
-}
-
-function redirectOn(line: string) {
-  const format = FORMATS[SEPARATOR.exec(line)?.[1] ?? ""] ?? COMMAS;
-  const cells = format.parseRows(line).flat();
-  const [source_url, target_url = "", status, ...options] = cells.map((cell) => cell.trim());
-  if (options.slice(OPTIONS.length).some(Boolean)) {
-    throw new Refusal("invalid", "Too many columns. Put quotes around a URL that has a comma");
-  }
-  const flags = OPTIONS.map((name, column) => {
-    const cell = options[column]?.toLowerCase() || "false";
-    if (cell === "true" || cell === "false") return [name, cell === "true"];
-    throw new Refusal("invalid", `${JSON.stringify(cell)} is neither TRUE nor FALSE`, [name]);
-  });
-  return {
-    source_url,
-    target_url,
-    status_code: Number(status || 301),
-    ...Object.fromEntries(flags),
-  };
 }

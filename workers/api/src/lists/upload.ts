@@ -9,6 +9,7 @@ import { MAX_LIST_ITEMS } from "./store.ts";
 export const MAX_UPLOAD_BYTES = 40_000_000;
 /** A batch is one parameter of a statement, which takes 2 MB. A character takes up to 3 bytes. */
 const BATCH_LENGTH = 400_000;
+const PAUSE_BYTES = 256 * 1024;
 
 /** Reads and checks every item of a request's body, as JSON or as lines of text. */
 export async function readUpload(request: Request, kind: ListKind): Promise<Batches> {
@@ -33,11 +34,10 @@ export async function readUpload(request: Request, kind: ListKind): Promise<Batc
   for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
     bytes += chunk.byteLength;
     if (Math.max(bytes, declared) > MAX_UPLOAD_BYTES) throw tooLarge(`${MAX_UPLOAD_BYTES} bytes`);
-    const before = batches.length;
     reader.write(decoder.decode(chunk, { stream: true }));
     if (count > MAX_LIST_ITEMS) throw tooLarge(`${MAX_LIST_ITEMS} items`);
     // A body that has already arrived would otherwise keep the thread until its end.
-    if (batches.length > before) await scheduler.wait(0);
+    if (bytes % PAUSE_BYTES < chunk.byteLength) await scheduler.wait(0);
   }
   reader.write(decoder.decode());
   const problems = reader.end().map(problemOf);

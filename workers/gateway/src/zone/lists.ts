@@ -14,7 +14,7 @@ const CACHE_NAME = "zone";
 const CACHE_PREFIX = "https://zone.selvedge.invalid/v1/list-index/";
 
 interface Index {
-  /** The revision of the zone that first named it. */
+  /** The revision of the zone that last named it. */
   revision: number;
   firstAttempt: Promise<void>;
   awaitedUntil: number;
@@ -23,7 +23,7 @@ interface Index {
 }
 
 const indexes = new Map<string, Index>();
-/** The last whole contents of each list, by its ID. */
+/** By the list's ID. While its new index is late, a list stays as it is here. */
 let opened = new Map<string, List>();
 let latest: { book: Rulebook; states: ListStates; find: FindList } | undefined;
 
@@ -34,12 +34,8 @@ export function listsOf(zone: ZoneSnapshot): FindList {
   if (latest?.book === book && latest.states === states) return latest.find;
 
   const named = indexesOf(zone);
-  for (const [id, { revision }] of indexes) {
-    if (revision < zone.revision && !named.includes(id)) indexes.delete(id);
-  }
   const previous = opened;
   opened = new Map();
-  const find: FindList = (name) => byName.get(name);
   const byName = new Map<string, List>();
   for (const { id, name, kind } of book.lists) {
     const state = states[id] ?? NO_ITEMS;
@@ -49,8 +45,8 @@ export function listsOf(zone: ZoneSnapshot): FindList {
     opened.set(id, list);
     byName.set(name, list);
   }
-  latest = { book, states, find };
-  return find;
+  latest = { book, states, find: (name) => byName.get(name) };
+  return latest.find;
 }
 
 /** Fetches the indexes that a zone's rules need, before that zone is put in force. Never rejects. */
@@ -63,6 +59,7 @@ export async function loadIndexes(env: Env, zone: ZoneSnapshot): Promise<void> {
       index = { revision: zone.revision, firstAttempt, awaitedUntil: until, retryAt: until };
       indexes.set(id, index);
     }
+    index.revision = Math.max(index.revision, zone.revision);
     // With a deadline of its own, as the request that began the download may be cancelled.
     const wait = index.awaitedUntil - Date.now();
     if (!index.bytes && wait > 0) await withDeadline(index.firstAttempt, wait).catch(() => {});
@@ -70,8 +67,9 @@ export async function loadIndexes(env: Env, zone: ZoneSnapshot): Promise<void> {
   await Promise.all(loads);
 }
 
-/** Tries again for the indexes that did not arrive. Until then a list stays as it was. */
-export async function retryIndexes(env: Env): Promise<void> {
+/** Frees the indexes that the zone in force has left behind, and asks again for any that is late. */
+export async function tendIndexes(env: Env, zone: ZoneSnapshot): Promise<void> {
+  for (const [id, { revision }] of indexes) if (revision < zone.revision) indexes.delete(id);
   const due = [...indexes].filter(([, { bytes, retryAt }]) => !bytes && retryAt <= Date.now());
   for (const [, index] of due) index.retryAt = Date.now() + DOWNLOAD_MS;
   await Promise.all(due.map(([id]) => download(env, id)));

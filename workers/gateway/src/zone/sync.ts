@@ -3,7 +3,7 @@ import { ZoneSnapshot } from "@selvedge/contract/snapshot";
 import { errorMessage, log, withDeadline } from "@selvedge/platform";
 import type { Env } from "../env.ts";
 import { loadLastKnown, saveLastKnown } from "./last-known.ts";
-import { loadIndexes, retryIndexes } from "./lists.ts";
+import { loadIndexes, tendIndexes } from "./lists.ts";
 
 /** Past this age a request starts a refresh from the Durable Object, and does not wait for it. */
 const REFRESH_AFTER_MS = 1_000;
@@ -38,7 +38,7 @@ export async function currentZone(env: Env, ctx: ExecutionContext): Promise<Zone
 /** Reads the latest changes. Never rejects: the site goes on with what it has. */
 export async function refreshZone(env: Env): Promise<void> {
   await pull(env, (revision) => env.API.changesSince(revision));
-  await retryIndexes(env);
+  await tendIndexes(env, snapshot);
 }
 
 /** Makes the next request check for changes first. */

@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import { Agent, get, type IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
-import { startOrigin, startSelvedge } from "@selvedge/testing";
-import { startBareWorker } from "../bare-worker.ts";
+import { startBareWorker, startOrigin, startSelvedge } from "@selvedge/testing";
 import { cpuMsOf, interleave, repeat } from "../measure.ts";
 import { figure, section, target } from "../report.ts";
 

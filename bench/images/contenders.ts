@@ -2,10 +2,9 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { avifQuality } from "@selvedge/image-pipeline";
 import type { Size } from "@selvedge/image-url";
-import { startOrigin, startSelvedge } from "@selvedge/testing";
+import { startBareWorker, startOrigin, startSelvedge } from "@selvedge/testing";
 import { build } from "esbuild";
 import sharp from "sharp";
-import { startBareWorker } from "../bare-worker.ts";
 
 export const QUALITY = 80;
 

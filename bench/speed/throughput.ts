@@ -5,7 +5,7 @@ import { request } from "node:http";
 import { connect, type Socket } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import type { TestSelvedge } from "@selvedge/testing";
-import { startBareWorker } from "../bare-worker.ts";
+import { startBareWorker } from "@selvedge/testing";
 import { cpuMsOf, interleave, residentMb } from "../measure.ts";
 import { figure, section, target } from "../report.ts";
 import { BARE_WORKER, startBareNode } from "./peers.ts";

@@ -1,3 +1,4 @@
+export { startBareWorker } from "./bare-worker.ts";
 export { launchBrowser } from "./browser.ts";
 export { CLI, runCli, type Server, spawnServer } from "./cli.ts";
 export { sharedPath, temporaryFolder } from "./folders.ts";

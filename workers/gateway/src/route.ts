@@ -55,7 +55,7 @@ const PARTS = /^[^/]*\/\/[^/]*([^?#]*)([^#]*)/s;
  * one, and so must the origin.
  */
 function targetOf(url: URL, sent: string): Target {
-  if (sent === url.href) return url;
+  if (sent === url.href && !sent.endsWith("?")) return url;
   const [, path = "", search = ""] = PARTS.exec(sent) ?? [];
   const pathname = path === "" || RESOLVED_BY_PARSER.test(path) ? url.pathname : path;
   return { origin: url.origin, pathname, search };

@@ -25,6 +25,7 @@ export const http = {
     ),
     status: code("Response code sent to the visitor"),
     originStatus: code("Response code from the origin; 0 when it was not asked"),
+    originServer: text("The origin pool and the position of its server, such as app/1", 72),
     tlsVersion: text("TLS version; empty without TLS", 16),
     securityAction: text("What the firewall or a hash list did, such as block; empty for nothing"),
     ...placeFields,

@@ -36,6 +36,7 @@ export function httpEvent(visit: Visit, time: number, response?: Response): Anal
     status: response?.status ?? 500,
     contentType: contentTypeName(response?.headers.get("content-type")),
     originStatus: seen.originStatus,
+    originServer: seen.originServer,
     originMs: seen.originMs,
     ttfbMs: Date.now() - time,
     imageBytesSaved:

@@ -1,13 +1,19 @@
 import { v8FlagsOf } from "@selvedge/cli/runtime/process-config";
 import { CACHE_SERVICE, cacheService } from "@selvedge/cli/runtime/worker-service";
 import { WorkerdProcess } from "@selvedge/cli/runtime/workerd-process";
-import { temporaryFolder } from "@selvedge/testing";
-import type { Worker_Binding, Worker_Module } from "miniflare";
+import type { Service, Worker_Binding, Worker_Module } from "miniflare";
+import { temporaryFolder } from "./folders.ts";
 
-/** A peer to measure against: one Worker on the runtime, socket and Cache API that Selvedge uses. */
+interface Surroundings {
+  modules?: Worker_Module[];
+  bindings?: Worker_Binding[];
+  services?: Service[];
+}
+
+/** One Worker on the runtime, socket and Cache API that Selvedge uses, with nothing else. */
 export async function startBareWorker(
   script: string,
-  { modules = [], bindings = [] }: { modules?: Worker_Module[]; bindings?: Worker_Binding[] } = {},
+  { modules = [], bindings = [], services = [] }: Surroundings = {},
 ) {
   const folder = temporaryFolder();
   const worker = {
@@ -18,7 +24,7 @@ export async function startBareWorker(
   };
   const workerd = new WorkerdProcess({
     configure: async () => ({
-      services: [{ name: "bare", worker }, await cacheService(folder.path)],
+      services: [{ name: "bare", worker }, ...services, await cacheService(folder.path)],
       sockets: [{ name: "http", address: "127.0.0.1:0", service: { name: "bare" }, http: {} }],
       v8Flags: v8FlagsOf("edge"),
     }),

@@ -144,6 +144,9 @@ importers:
       '@selvedge/hash-match':
         specifier: workspace:*
         version: link:../hash-match
+      '@selvedge/http-cache':
+        specifier: workspace:*
+        version: link:../http-cache
       '@selvedge/image-url':
         specifier: workspace:*
         version: link:../image-url

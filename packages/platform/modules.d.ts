@@ -18,6 +18,7 @@ declare module "node:crypto" {
     update(bytes: Uint8Array | string): Hash;
     digest(encoding: "hex" | "base64url"): string;
   }
+  export function hash(algorithm: "sha256", text: string, encoding: "hex"): string;
   export function createHash(algorithm: "sha256"): Hash;
 }
 declare module "node:zlib" {

@@ -33,6 +33,7 @@ export const configSchema = z.strictObject({
   data: z.string().min(1).optional(),
   gateways: z.int().min(1).max(64).optional(),
   cache_mb: z.int().min(1).default(2_048),
+  cache_memory_mb: z.int().min(1).max(2_048).default(32),
   admin_hosts: z.array(hostname).min(1).optional(),
   client_ip_header: headerName.optional(),
   access_log: z.boolean().default(false),

@@ -1,6 +1,9 @@
+import { waitUntil } from "cloudflare:workers";
+import type { Config } from "@selvedge/config";
 import { DEFAULT_CACHE_SETTINGS, EMPTY_PURGE_LOG, PurgeIndex } from "@selvedge/http-cache";
-import { type Answer, Cache } from "@selvedge/http-cache/engine";
-import { CacheApiStore, MemoryTier } from "@selvedge/http-cache/stores";
+import { type Answer, Cache, type Store } from "@selvedge/http-cache/engine";
+import { CacheApiStore, DiskStore, MemoryTier } from "@selvedge/http-cache/stores";
+import type { Env } from "./env.ts";
 import { bodyMemory } from "./memory.ts";
 import type { Visit } from "./visit.ts";
 
@@ -10,23 +13,28 @@ import type { Visit } from "./visit.ts";
  */
 export const BODY_ID_HEADER = "selvedge-body";
 
+/** The gateways of one server tell each other of invalidations, so this is only a backstop. */
+const DISK_MEMORY_MS = 60_000;
+/** Isolates on Cloudflare cannot, and so trust their memory for a second. */
 const CACHE_API_MEMORY = { bytes: 8 * 2 ** 20, maxAgeMs: 1000 };
 const KEEP_FOR_GOOD = "public, max-age=31536000";
 const MAKER_TIMEOUT_MS = 120_000;
 const NO_PURGES = new PurgeIndex(EMPTY_PURGE_LOG);
 const NO_FIELDS = new Headers();
 
+const now = () => Date.now();
 let instance: Cache | undefined;
 
 /** This isolate's cache. */
-export function cacheOf(_: Pick<Visit, "env" | "config">): Cache {
-  const clock = () => Date.now();
-  instance ??= new Cache(
-    new MemoryTier(new CacheApiStore(caches), clock, CACHE_API_MEMORY),
-    clock,
-    bodyMemory,
-  );
+export function cacheOf({ env, config }: Pick<Visit, "env" | "config">): Cache {
+  instance ??= new Cache(storeOf(env, config), now, bodyMemory);
   return instance;
+}
+
+function storeOf({ CACHE_FILES: files, CACHE_KEEPER: keeper }: Env, config: Config): Store {
+  if (!files || !keeper) return new MemoryTier(new CacheApiStore(caches), now, CACHE_API_MEMORY);
+  const memory = { bytes: config.cache_memory_mb * 1e6, maxAgeMs: DISK_MEMORY_MS };
+  return new MemoryTier(new DiskStore({ files, keeper, waitUntil }), now, memory);
 }
 
 /** An ID for an answer's bytes, if they are likely to be served again. */

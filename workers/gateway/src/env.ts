@@ -16,4 +16,7 @@ export interface Env extends ConfigEnv {
   SPEEDTEST: SpeedtestService;
   /** Only under `selvedge start`: reaches an origin on a connection of its own. */
   ORIGIN_RELAY?: Fetcher;
+  /** Likewise: the cache's folder, and the process that writes to it. */
+  CACHE_FILES?: Fetcher;
+  CACHE_KEEPER?: Fetcher;
 }

@@ -65,7 +65,7 @@ export async function processConfig(
     services: [
       ...services.flat(),
       ...remote,
-      ...(name === "edge" ? directOrigins(project) : []),
+      ...(name === "edge" ? gatewayServices(site) : []),
       ...(kv?.services ?? []),
       await cacheService(join(data.cache, "http")),
       internet(),
@@ -80,8 +80,17 @@ export async function processConfig(
 function localServicesOf(worker: WorkerName, process: ProcessName, { config }: Project): string[] {
   if (worker === "mcp") return spareSandboxes(config.codemode.sandboxes);
   if (worker === "api") return ["SUPERVISOR"];
-  if (worker === "gateway" && process === "edge") return ["SUPERVISOR", "ORIGIN_RELAY"];
+  if (worker === "gateway" && process === "edge")
+    return ["SUPERVISOR", "ORIGIN_RELAY", "CACHE_KEEPER"];
   return [];
+}
+
+export function cacheFilesOf({ cache }: DataFolder): string {
+  return join(cache, "store");
+}
+
+function gatewayServices({ project, data }: Site) {
+  return [{ name: "CACHE_FILES", disk: { path: cacheFilesOf(data) } }, ...directOrigins(project)];
 }
 
 /** Unlike `fetch`, these send a request to the server whatever host its URL names. */
@@ -99,11 +108,8 @@ async function usesKv(workers: WorkerName[]): Promise<boolean> {
   return manifests.some(({ kv_namespaces }) => kv_namespaces.length > 0);
 }
 
-async function servicesOf(
-  worker: WorkerName,
-  process: ProcessName,
-  { project, data, adminToken }: Site,
-) {
+async function servicesOf(worker: WorkerName, process: ProcessName, site: Site) {
+  const { project, data, adminToken } = site;
   return workerServices(worker, {
     manifest: await readManifest(worker),
     vars: {
@@ -114,7 +120,7 @@ async function servicesOf(
     },
     localServices: [
       ...localServicesOf(worker, process, project),
-      ...(worker === "gateway" && process === "edge" ? directOrigins(project) : []).map(
+      ...(worker === "gateway" && process === "edge" ? gatewayServices(site) : []).map(
         ({ name }) => name,
       ),
     ],

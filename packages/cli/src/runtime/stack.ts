@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Config, isLoopback } from "@selvedge/config";
+import { startCacheKeeper } from "../cache-store/keeper.ts";
 import { prepareSpecs } from "../codemode/specs.ts";
 import { UsageError } from "../errors.ts";
 import type { Project } from "../project.ts";
@@ -9,13 +10,12 @@ import { BACKENDS, type BackendName } from "../workers.ts";
 import { bracketed } from "./address.ts";
 import type { Backend } from "./backend.ts";
 import { Backends } from "./backends.ts";
-import { keepCacheWithin } from "./cache-size.ts";
 import { Databases } from "./databases.ts";
 import { Gateways } from "./gateways.ts";
 import { openListener } from "./listener.ts";
 import { logLine, type OnLog } from "./log.ts";
 import { startOriginRelay } from "./origin-relay.ts";
-import { processConfig, type Site, socketPath } from "./process-config.ts";
+import { cacheFilesOf, processConfig, type Site, socketPath } from "./process-config.ts";
 import { type WorkerdOptions, WorkerdProcess } from "./workerd-process.ts";
 
 /** How long a stop waits for open requests and unsaved analytics. */
@@ -75,13 +75,18 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   const replaceGateways = () =>
     gateways.replace(site.project.config.gateways ?? 1, RELOAD_GRACE_MS);
   const originRelay = await startOriginRelay(socketPath(data, "ORIGIN_RELAY"), site.project.folder);
-  const stopTrimming = keepCacheWithin(config.cache_mb * 1e6, data.cache);
+  const keeper = await startCacheKeeper({
+    path: cacheFilesOf(data),
+    maxBytes: config.cache_mb * 1e6,
+    socket: socketPath(data, "CACHE_KEEPER"),
+    onLog,
+  });
 
   async function stop(): Promise<void> {
     listener.close();
     await gateways.stop(STOP_GRACE_MS);
     originRelay.close();
-    stopTrimming();
+    await keeper.close();
     await backends.close();
   }
 
@@ -109,6 +114,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
       site = siteOf(project);
       try {
         if (await gateways.processes[0]?.isOutdated()) await replaceGateways();
+        keeper.folder.maxBytes = project.config.cache_mb * 1e6;
       } catch (error) {
         site = previous;
         throw error;

@@ -25,6 +25,8 @@ export interface Item {
 export interface Store {
   get(key: Key): Promise<Item | undefined>;
   put(key: Key, item: Item): Promise<void>;
+  /** Says that an item was used although it was not read, for a store that evicts by use. */
+  touch?(key: Key): void;
   /** Removes an item or a blob. */
   delete(key: Key): Promise<void>;
   /** Exactly the bytes in `range` of a blob that has `size` in all. */

@@ -1,5 +1,5 @@
 import type { Key } from "../engine/store.ts";
-import { digestOf, FORMAT_VERSION } from "./format.ts";
+import { digestOf } from "./format.ts";
 import { HttpStore } from "./http-store.ts";
 
 const CACHE_NAME = "selvedge";
@@ -40,5 +40,5 @@ export class CacheApiStore extends HttpStore {
 
 /** In the path, because a zone's cache settings can drop a key's query. */
 function urlOf(key: Key): string {
-  return `https://${key.host}/_edge/cache/v${FORMAT_VERSION}/${digestOf(key)}`;
+  return `https://${key.host}/_edge/cache/${digestOf(key.name)}`;
 }

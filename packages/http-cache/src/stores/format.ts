@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { crc32 } from "node:zlib";
 import type { Item, Key } from "../engine/store.ts";
 
@@ -6,15 +6,15 @@ import type { Item, Key } from "../engine/store.ts";
 // numbers are 32 bits, big-endian. The JSON holds the key's name, which a read compares.
 
 /** Part of every address, so that items of another format are never read. */
-export const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 2;
 const PREFIX_BYTES = 8;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
 /** Stands for a key in a path: 32 hexadecimal digits. */
-export function digestOf({ name }: Key): string {
-  return createHash("sha256").update(name).digest("hex").slice(0, 32);
+export function digestOf(name: string): string {
+  return hash("sha256", `${FORMAT_VERSION} ${name}`, "hex").slice(0, 32);
 }
 
 export function encodeItem({ name }: Key, { bytes, ...rest }: Item): Uint8Array {

@@ -30,7 +30,10 @@ export class MemoryTier implements Store {
   async get(key: Key): Promise<Item | undefined> {
     const now = this.#clock();
     const held = this.#held.get(key.name);
-    if (held && now < held.until) return held.item;
+    if (held && now < held.until) {
+      this.#store.touch?.(key);
+      return held.item;
+    }
 
     const read = {};
     this.#reads.set(key.name, read);

@@ -16,7 +16,7 @@ export type SavedSlot<Value> = [key: string, slot: Slot<Value>, isMain: boolean]
  * through a small queue, so a crawler cannot push out the files that visitors keep asking for.
  */
 export class S3Fifo<Value> {
-  readonly capacity: number;
+  capacity: number;
   readonly #onEvict: (key: string, value: Value) => void;
   readonly #small = new Queue<Slot<Value>>();
   readonly #main = new Queue<Slot<Value>>();
@@ -34,10 +34,6 @@ export class S3Fifo<Value> {
 
   get count(): number {
     return this.#small.slots.size + this.#main.slots.size;
-  }
-
-  has(key: string): boolean {
-    return this.#slotOf(key) !== undefined;
   }
 
   /** Counts as a use. */

@@ -82,7 +82,7 @@ describe("an upload", () => {
   });
 
   const refusals = {
-    "and reads on": (req, res) => res.writeHead(401, { "www-authenticate": "Basic" }).end("no"),
+    "and reads on": (_, res) => res.writeHead(401, { "www-authenticate": "Basic" }).end("no"),
     "and hangs up": (req) =>
       req.socket.end("HTTP/1.1 401 No\r\nContent-Length: 2\r\n\r\nno", () => req.socket.destroy()),
     "with no body, and stops reading": (req) => {

@@ -16,7 +16,9 @@ beforeAll(async () => {
   browser = await launchBrowser();
   owner = await newVisitor(browser, faults);
   await site.signIn(owner);
-  cookie = (await owner.context().cookies()).map(({ name, value }) => `${name}=${value}`).join("; ");
+  cookie = (await owner.context().cookies())
+    .map(({ name, value }) => `${name}=${value}`)
+    .join("; ");
 }, 300_000);
 afterEach(() => expect(faults.splice(0)).toEqual([]));
 afterAll(() => Promise.all([browser?.close(), site?.stop()]));

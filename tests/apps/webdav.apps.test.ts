@@ -111,7 +111,9 @@ test("with the recipe, a change on the server's disk is seen at once", async () 
   await follow(site, "recipes.md", "WebDAV");
   expect(await read("/public/disk.csv")).toBe(404);
   await writeFile(`${site.root}/public/disk.csv`, "old");
-  await expect.poll(async () => (await get(`${site.url}/public/disk.csv`)).cache).toBe("REVALIDATED");
+  await expect
+    .poll(async () => (await get(`${site.url}/public/disk.csv`)).cache)
+    .toBe("REVALIDATED");
   await writeFile(`${site.root}/public/disk.csv`, "newer");
   expect(await read("/public/disk.csv")).toBe("newer");
 });

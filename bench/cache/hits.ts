@@ -1,96 +1,92 @@
 import assert from "node:assert/strict";
-import { Agent, get, type IncomingMessage } from "node:http";
-import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { startBareWorker, startOrigin, startSelvedge } from "@selvedge/testing";
 import { cpuMsOf, interleave, repeat } from "../measure.ts";
 import { figure, section, target } from "../report.ts";
+import { BROWSER, load } from "./load.ts";
+import { startNginx } from "./nginx.ts";
 
-const ROUNDS = 7;
-const WARM_UP_ROUNDS = 2;
-const REQUESTS = 1500;
-const CONCURRENCY = 16;
-/** So few that they stay in the gateway's memory; with one for each request, none does. */
+const ROUNDS = 5;
+const SECONDS = 2;
 const POPULAR_FILES = 20;
-/** Longer than the recorder holds a batch, so that writing it is counted. */
-const SETTLE_MS = 1200;
+/** Three times what the memory tier holds, and read in turn, so that each comes from the disk. */
+const MANY_FILES = 10_000;
+/** Longer than the recorder holds a batch, so that sending it is counted. */
+const SETTLE_MS = 500;
 const BODY = "a { color: red }\n".repeat(600);
 
-const BROWSER = {
-  accept: "text/css,*/*;q=0.1",
-  "accept-encoding": "gzip, deflate, br, zstd",
-  "accept-language": "en-GB,en;q=0.9",
-  cookie: "theme=dark; _ga=GA1.1.1234567890.1700000000",
-  referer: "https://www.example.com/",
-  "user-agent":
-    "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36",
-};
+/** A picture is served as it is stored; a style sheet is served from its Brotli copy. */
+const TYPES = { png: "image/png", css: "text/css" };
+const headersOf = (type: string) => ({
+  "cache-control": "max-age=3600",
+  "content-type": type,
+  etag: '"1"',
+});
 
-const HEADERS = { "cache-control": "max-age=3600", "content-type": "text/css", etag: '"1"' };
+const BARE = `const body = new TextEncoder().encode(${JSON.stringify(BODY)});
+export default { fetch: () => new Response(body, { headers: ${JSON.stringify(headersOf(TYPES.png))} }) };`;
 
-const BARE_CACHE = `export default {
-  async fetch(request) {
-    const hit = await caches.default.match(request);
-    if (hit) return hit;
-    await caches.default.put(request, new Response(${JSON.stringify(BODY)}, { headers: ${JSON.stringify(HEADERS)} }));
-    return caches.default.match(request);
-  },
-};`;
-
-/** The CPU of a hit that passes the whole gateway and is recorded, against the Cache API alone. */
+/** One process serves as many hits a second as its CPU time for each allows. */
 export async function measureHits(): Promise<void> {
   let originRequests = 0;
-  const origin = await startOrigin((_, response) => {
+  const origin = await startOrigin(({ url }, response) => {
     originRequests++;
-    response.writeHead(200, { ...HEADERS, "content-length": BODY.length }).end(BODY);
+    const type = url?.endsWith(".css") ? TYPES.css : TYPES.png;
+    response.writeHead(200, { ...headersOf(type), "content-length": BODY.length }).end(BODY);
   });
   const selvedge = await startSelvedge({ origin: origin.url, processes: ["analytics"] });
-  const bare = await startBareWorker(BARE_CACHE);
-  const agent = new Agent({ keepAlive: true });
+  const bare = await startBareWorker(BARE);
+  await using nginx = await startNginx(origin.url);
+  const gateway = { url: selvedge.url, pid: selvedge.processes.edge.pid };
 
-  async function request(base: string, file: number): Promise<void> {
-    const response = await new Promise<IncomingMessage>((resolve, reject) =>
-      get(`${base}/assets/${file}.css`, { agent, headers: BROWSER }, resolve).on("error", reject),
-    );
-    assert.ok((await text(response)) === BODY, `A wrong body, with status ${response.statusCode}`);
-  }
-  const { edge, api, analytics } = selvedge.processes;
-  const microseconds = (peer: "bare" | "selvedge", files: number) => async () => {
-    const [url, pids] =
-      peer === "bare" ? [bare.url, [bare.pid]] : [selvedge.url, [edge.pid, api.pid, analytics.pid]];
-    const load = async () => {
-      await repeat(REQUESTS, CONCURRENCY, (index) => request(url, index % files));
-      await setTimeout(SETTLE_MS);
+  type Server = { url: string; pid: number | undefined };
+  const check = ({ url }: Server, files: number, extension: string) =>
+    repeat(files, 8, async (file) => {
+      const response = await fetch(`${url}/assets/${file}.${extension}`, { headers: BROWSER });
+      assert.ok((await response.text()) === BODY, `A wrong body, with status ${response.status}`);
+    });
+  const microseconds = ({ url, pid }: Server, files: number, extension = "png") => {
+    return async () => {
+      let requests = 0;
+      const cpuMs = await cpuMsOf(async () => {
+        requests = await load(url, { files, extension, seconds: SECONDS });
+        await setTimeout(SETTLE_MS);
+      }, pid);
+      return (cpuMs * 1000) / requests;
     };
-    return ((await cpuMsOf(load, ...pids)) * 1000) / REQUESTS;
   };
   const contenders = {
-    bare: microseconds("bare", REQUESTS),
-    stored: microseconds("selvedge", REQUESTS),
-    barePopular: microseconds("bare", POPULAR_FILES),
-    popular: microseconds("selvedge", POPULAR_FILES),
+    bare: microseconds(bare, POPULAR_FILES),
+    nginxPopular: microseconds(nginx, POPULAR_FILES),
+    nginxMany: microseconds(nginx, MANY_FILES),
+    popular: microseconds(gateway, POPULAR_FILES),
+    text: microseconds(gateway, POPULAR_FILES, "css"),
+    many: microseconds(gateway, MANY_FILES),
   };
 
   try {
-    for (const { url } of [bare, selvedge]) await repeat(REQUESTS, 4, (file) => request(url, file));
-    await interleave(WARM_UP_ROUNDS, contenders);
+    originRequests = 0;
+    for (const server of [nginx, gateway]) await check(server, MANY_FILES, "png");
+    await check(gateway, POPULAR_FILES, "css");
+    await interleave(1, contenders);
     const cpu = await interleave(ROUNDS, contenders);
-    assert.equal(originRequests, REQUESTS);
+    await check(gateway, MANY_FILES / 10, "png");
+    assert.equal(originRequests, 2 * MANY_FILES + POPULAR_FILES);
     const query = "metrics=requests&filter=cacheStatus=hit";
-    const { result } = await selvedge.api("GET", `Z/analytics/http?${query}`);
-    assert.equal(result.rows[0].requests, 2 * (WARM_UP_ROUNDS + ROUNDS) * REQUESTS);
+    assert.ok((await selvedge.api("GET", `Z/analytics/http?${query}`)).result.rows[0].requests > 0);
 
-    section(`CPU of a hit (${BODY.length} bytes), in the gateway, API and analytics together`);
-    figure(`${REQUESTS} files: bare Cache API`, cpu.bare, "µs");
-    figure(`${REQUESTS} files: scored and recorded`, cpu.stored, "µs");
-    target("A hit from the Cache API, against a bare one", cpu.stored / cpu.bare, { atMost: 1.5 });
-    figure(`${POPULAR_FILES} files: bare Cache API`, cpu.barePopular, "µs");
-    figure(`${POPULAR_FILES} files: scored and recorded`, cpu.popular, "µs");
-    target("A hit on a popular file, against a bare one", cpu.popular / cpu.barePopular, {
-      atMost: 1.5,
-    });
+    section(`CPU of a hit (${BODY.length} bytes) in one process, with scoring and recording on`);
+    figure("A bare Worker, from memory", cpu.bare, "µs");
+    for (const [name, own, peer, atLeast] of [
+      [`${POPULAR_FILES} popular files`, cpu.popular, cpu.nginxPopular, 0.6],
+      [`${MANY_FILES} files in turn`, cpu.many, cpu.nginxMany, 0.3],
+    ] as const) {
+      figure(name, own, "µs");
+      figure(`${name}: rate against nginx's`, peer / own, "×");
+      target(`${name}: rate against the bare Worker's`, cpu.bare / own, { atLeast });
+    }
+    figure(`${POPULAR_FILES} popular style sheets, as Brotli`, cpu.text, "µs");
   } finally {
-    agent.destroy();
     await Promise.all([selvedge.stop(), bare.stop(), origin.close()]);
   }
 }

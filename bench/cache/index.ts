@@ -1,5 +1,7 @@
+import { measureEviction } from "./eviction.ts";
 import { measureHits } from "./hits.ts";
 import { measureStreaming } from "./streaming.ts";
 
-await measureHits();
-await measureStreaming();
+const PARTS = { eviction: measureEviction, hits: measureHits, streaming: measureStreaming };
+const [only] = process.argv.slice(2);
+for (const [name, measure] of Object.entries(PARTS)) if (!only || only === name) await measure();

@@ -1,5 +1,10 @@
-import type { ByteRange } from "@selvedge/platform/streams";
 import type { Fields, ResponseHead } from "./policy.ts";
+
+/** The bytes from `start` up to, but without, `end`. */
+interface ByteRange {
+  start: number;
+  end: number;
+}
 
 /**
  * The part of a complete response that the request asks for (RFC 9110, section 14), or undefined

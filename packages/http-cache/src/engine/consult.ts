@@ -41,7 +41,8 @@ export async function consult(transaction: Transaction, isRetry = false): Promis
 async function searchAfterCommits(transaction: Transaction): Promise<Search> {
   const fills = transaction.lock.fillsOf(transaction.lookup.key);
   for (const fill of fills) {
-    if (!fill.isShared) await fill.waitWhile(() => fill.isCommitting, PATIENCE_MS);
+    const canJoin = fill.isShared && !isDeepRange(transaction.lookup);
+    if (!canJoin) await fill.waitWhile(() => fill.isCommitting, PATIENCE_MS);
   }
   const result = await search(transaction);
   // A fill that ended during the search may have stored what the search just failed to see.

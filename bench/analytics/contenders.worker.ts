@@ -55,6 +55,14 @@ export class RawRows extends DurableObject {
 const nextEvent = traffic(seededRandom(1));
 let batches: EventBatch[] = [];
 
+interface Generation {
+  since: number;
+  step: number;
+  count: number;
+  /** Gives each request a path of its own, as a crawler would. */
+  distinct?: boolean;
+}
+
 interface Env {
   ANALYTICS: AnalyticsService;
   DAYS: DurableObjectNamespace<BenchShard>;
@@ -74,10 +82,11 @@ function actionsOf({ ANALYTICS, DAYS, RAW }: Env) {
     events: (query) => rowsOf(ANALYTICS.events(query)),
   };
   return {
-    generate({ since, step, count }: { since: number; step: number; count: number }) {
-      const events = Array.from({ length: count }, (_, index) =>
-        nextEvent(Math.floor(since + index * step)),
-      );
+    generate({ since, step, count, distinct }: Generation) {
+      const events = Array.from({ length: count }, (_, index) => {
+        const event = nextEvent(Math.floor(since + index * step));
+        return distinct ? { ...event, path: `${event.path}/${event.time}` } : event;
+      });
       batches = [];
       while (events.length > 0)
         batches.push({

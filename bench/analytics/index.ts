@@ -6,6 +6,7 @@ import { measureClickHouse } from "./clickhouse.ts";
 import { startContenders } from "./contenders.ts";
 import { addMillion, DAYS, MILLION, period } from "./load.ts";
 import { FILTERED, type Question, UNFILTERED } from "./queries.ts";
+import { measureScaling } from "./scaling.ts";
 import { measureVisibility } from "./visibility.ts";
 
 const GROW_TO = Number(process.env.MILLIONS ?? 10);
@@ -95,4 +96,5 @@ try {
 }
 
 await measureClickHouse(answers);
+await measureScaling();
 await measureVisibility();

@@ -27,6 +27,14 @@ export class DayShard extends DurableObject<Env> {
     return this.#shard.groups(query, slice, maxBytes);
   }
 
+  census(query: GroupQuery) {
+    return this.#shard.census(query);
+  }
+
+  singles(query: GroupQuery, repeated: Int32Array) {
+    return this.#shard.singles(query, repeated);
+  }
+
   events(query: EventQuery) {
     return this.#shard.events(query);
   }

@@ -47,6 +47,22 @@ test("stays exact when the groups do not fit in memory, and refuses when no slic
   await expect(new ShardedStore(shards, 1000).groups(topPaths)).rejects.toThrow("too many groups");
 });
 
+test("keys that occur once need no table, and rank among the repeated ones", async () => {
+  const shards = localShards();
+  // A hundred paths occur twice, on different days.
+  await withPaths(new ShardedStore(shards), 40_000, 39_899);
+  for (const query of [
+    { ...topPaths, limit: 150 },
+    { ...topPaths, limit: 150, orderBy: [{ key: "n", descending: true }] },
+    { ...topPaths, by: ["host", "path"], orderBy: [{ key: "n", descending: false }] },
+    { ...topPaths, interval: 7 * DAY },
+  ]) {
+    // 64 slices of this size would hold a third of the paths.
+    const rows = await new ShardedStore(shards, 8_000).groups(query);
+    expect(rows).toEqual(await new ShardedStore(shards).groups(query));
+  }
+});
+
 test("a series that does not fit is answered a day at a time, with the same rows", async () => {
   const shards = localShards();
   const series = { ...topPaths, interval: DAY, limit: 10 };

@@ -1,14 +1,8 @@
-import { floorTo, type GroupQuery, hashOf } from "../index.ts";
+import { floorTo, type GroupQuery } from "../index.ts";
 import { Dictionary } from "./dictionary.ts";
-import { packValues, unpackValues } from "./packed-values.ts";
+import { packValues, pickValues } from "./packed-values.ts";
 import { scratch } from "./scratch.ts";
 import { type Dimension, type Segment, translate } from "./segment.ts";
-
-/** The groups whose key hashes to `index` out of `count`: a query too big for memory runs in these. */
-export interface Slice {
-  index: number;
-  count: number;
-}
 
 // Each long loop has a function to itself. V8 compiles a loop while it runs, before the code after
 // it has ever run, and would discard its work on reaching that code.
@@ -54,17 +48,6 @@ export function keysIn(segment: Segment, query: GroupQuery): Dimension[] {
   return interval ? [timeDimension(segment, query, interval), ...dimensions] : dimensions;
 }
 
-/** Takes the events of other slices out of `mask`. */
-export function keepSlice(mask: Uint8Array, keys: Dimension[], { index, count }: Slice): void {
-  const hashes = scratch(Uint32Array, mask.length);
-  for (const { values, codes } of keys) {
-    const byCode = unpackValues(values).map(hashOf);
-    for (let i = 0; i < hashes.length; i++)
-      hashes[i] = Math.imul(hashes[i] ?? 0, 31) + (byCode[codes[i] ?? 0] ?? 0);
-  }
-  for (let i = 0; i < mask.length; i++) if ((hashes[i] ?? 0) % count !== index) mask[i] = 0;
-}
-
 /** Each selected row's code in `dictionary`. A value is looked up once, however many rows have it. */
 function recode(
   dictionary: Dictionary,
@@ -73,11 +56,15 @@ function recode(
 ): Int32Array {
   const wanted = scratch(Uint8Array, values.count);
   markUsed(wanted, codes, mask);
-  if (dictionary.count === 0 && !wanted.includes(0)) {
+  if (dictionary.count > 0) return translate(codes, dictionary.codesOf(values, wanted));
+  // A segment's values are distinct, so the first need no hashing.
+  if (!wanted.includes(0)) {
     dictionary.adopt(values);
     return codes;
   }
-  return translate(codes, dictionary.codesOf(values, wanted));
+  const renumbered = scratch(Int32Array, values.count);
+  dictionary.adopt(pickValues(values, wanted, renumbered));
+  return translate(codes, renumbered);
 }
 
 /** With up to this many possible tuples, each is looked up once and then found in an array. */

@@ -6,11 +6,12 @@ import {
   type Row,
   type Value,
 } from "../index.ts";
-import { GroupKeys, keepSlice, keysIn, type Slice } from "./group-keys.ts";
+import { GroupKeys, keysIn } from "./group-keys.ts";
 import { compileFilter, compileSelection, intersect, type Masker } from "./mask.ts";
 import { comparatorFor, firstOf } from "./order.ts";
 import { scratch, withScratch } from "./scratch.ts";
 import { cached, type Dimension, type Segment, valuesOf } from "./segment.ts";
+import { keepSlice, type Slice } from "./slices.ts";
 import {
   addEvents,
   addTally,
@@ -93,7 +94,7 @@ export class GroupTable {
     const mask = this.#select(segment);
     if (!mask.includes(1)) return;
     const keys = keysIn(segment, this.#query);
-    if (this.#slice.count > 1) keepSlice(mask, keys, this.#slice);
+    keepSlice(mask, keys, this.#slice);
     if (!mask.includes(1)) return;
     const groupOf = this.#keys.groupsOf(keys, mask);
     const groups = this.#keys.count;

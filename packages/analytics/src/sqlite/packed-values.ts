@@ -30,6 +30,26 @@ export function packValues(values: readonly (string | number)[]): PackedValues {
   return { count: values.length, words: new Int32Array(bytes.buffer, 0, length / 4) };
 }
 
+/** The values that are `wanted`. Each one's new index is written to `indices`. */
+export function pickValues(
+  { count, words }: PackedValues,
+  wanted: Uint8Array,
+  indices: Int32Array,
+): PackedValues {
+  const kept = new Int32Array(words.length);
+  let [picked, length] = [0, 0];
+  for (let index = 0, at = 0; index < count; index++) {
+    const end = endOf(words, at);
+    if (wanted[index]) {
+      indices[index] = picked++;
+      while (at < end) kept[length++] = words[at++] ?? 0;
+    }
+    at = end;
+  }
+  // A view would take its whole buffer across RPC.
+  return { count: picked, words: kept.slice(0, length) };
+}
+
 export function unpackValues({ count, words }: PackedValues): string[] {
   const text = decoder.decode(words);
   const values = [];

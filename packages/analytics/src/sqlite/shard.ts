@@ -10,12 +10,15 @@ import {
   type Row,
   type Selection,
 } from "../index.ts";
-import type { Slice } from "./group-keys.ts";
+import { keysIn } from "./group-keys.ts";
 import { GroupTable, type PartialGroups } from "./group-table.ts";
 import { bestFirst, canImprove, listEvents, mergeRows } from "./list-events.ts";
+import { compileSelection } from "./mask.ts";
 import { SCHEMA } from "./schema.ts";
+import { withScratch } from "./scratch.ts";
 import { cached, concat, readerOf, type Segment, stage, stagedSegment } from "./segment.ts";
 import { HALF_ROW_BYTES, readSegment, type SegmentInfo, writeSegment } from "./segment-table.ts";
+import { addToCensus, type Census, emptyCensus, type Slice, WHOLE } from "./slices.ts";
 
 /** Staged batches are parsed by every query, so few may wait. */
 const MAX_STAGED_BATCHES = 64;
@@ -73,6 +76,29 @@ export class Shard {
       if (table.bytes > maxBytes) return null;
     }
     return table.toPartial();
+  }
+
+  /** Which of the query's keys occur here, and which more than once. `null` if none can. */
+  census(query: GroupQuery): Census | null {
+    const segments = this.#segmentsIn(query);
+    if (segments.length === 0) return null;
+    const [census, select] = [emptyCensus(), compileSelection(query)];
+    for (const stored of segments) {
+      const segment = cached(stored);
+      withScratch(() => addToCensus(census, keysIn(segment, query), select(segment)));
+    }
+    return census;
+  }
+
+  /** The best of the groups that are not `repeated`. Each is one event, so one segment has all of it. */
+  singles(query: GroupQuery, repeated: Int32Array): Row[] {
+    let rows: Row[] = [];
+    for (const segment of this.#segmentsIn(query)) {
+      const table = new GroupTable(query, { ...WHOLE, among: { repeated, wanted: false } });
+      table.addSegment(segment);
+      rows = mergeRows(query, rows, table.toRows());
+    }
+    return rows;
   }
 
   events(query: EventQuery): Row[] {

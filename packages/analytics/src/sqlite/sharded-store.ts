@@ -9,16 +9,22 @@ import {
   QueryError,
   type Row,
 } from "../index.ts";
-import type { Slice } from "./group-keys.ts";
 import { GroupTable } from "./group-table.ts";
 import { bestFirst, canImprove, mergeRows } from "./list-events.ts";
 import type { Shard } from "./shard.ts";
+import { emptyCensus, mergeCensus, type Slice, WHOLE } from "./slices.ts";
 
 /** A shard as its Durable Object offers it. */
 export type RemoteShard = {
-  [M in "append" | "groups" | "events" | "unmoved" | "export" | "markMoved"]: (
-    ...args: Parameters<Shard[M]>
-  ) => Promise<ReturnType<Shard[M]>>;
+  [M in
+    | "append"
+    | "groups"
+    | "census"
+    | "singles"
+    | "events"
+    | "unmoved"
+    | "export"
+    | "markMoved"]: (...args: Parameters<Shard[M]>) => Promise<ReturnType<Shard[M]>>;
 };
 
 /** Finds the shard for the UTC day that starts at `day`. */
@@ -28,7 +34,7 @@ export type ShardLocator = (day: number) => RemoteShard;
 export const MAX_TABLE_BYTES = 12_000_000;
 const SHARDS_AT_ONCE = 6;
 
-/** A query whose groups do not fit runs again in this many slices of its keys, and so on. */
+/** Repeated keys that do not fit are gathered again in this many slices, and so on. */
 const SLICE_COUNTS = [1, 4, 16, 64];
 
 export function daysOf({ since, until }: { since: number; until: number }): number[] {
@@ -64,12 +70,23 @@ export class ShardedStore implements AnalyticsStore {
   }
 
   async groups(query: GroupQuery): Promise<Row[]> {
+    const table = await this.#gather(query, WHOLE);
+    if (table) return table.toRows();
+    // Every slice reads all the events again. Days that share no group can go one by one instead.
+    if (query.interval && DAY % query.interval === 0 && daysOf(query).length > 1)
+      return this.#groupsByDay(query);
+
+    const census = emptyCensus();
+    for (const day of daysOf(query)) {
+      const part = await this.#shardFor(day).census(query);
+      if (part) mergeCensus(census, part);
+    }
     for (const count of SLICE_COUNTS) {
-      const rows = await this.#groupsInSlices(query, count);
-      if (rows) return rows;
-      // Every slice reads all the events again. Days that share no group can go one by one instead.
-      if (query.interval && DAY % query.interval === 0 && daysOf(query).length > 1)
-        return this.#groupsByDay(query);
+      let rows = await this.#repeatedInSlices(query, census.repeated, count);
+      if (!rows) continue;
+      for (const day of daysOf(query))
+        rows = mergeRows(query, rows, await this.#shardFor(day).singles(query, census.repeated));
+      return rows;
     }
     throw new QueryError(
       "The query makes too many groups. Shorten the period, add a filter or group by less",
@@ -96,10 +113,14 @@ export class ShardedStore implements AnalyticsStore {
   }
 
   // A group lies wholly in one slice, so the best of each slice's best are the best of all.
-  async #groupsInSlices(query: GroupQuery, count: number): Promise<Row[] | undefined> {
+  async #repeatedInSlices(
+    query: GroupQuery,
+    repeated: Int32Array,
+    count: number,
+  ): Promise<Row[] | undefined> {
     let rows: Row[] = [];
     for (let index = 0; index < count; index++) {
-      const table = await this.#gather(query, { index, count });
+      const table = await this.#gather(query, { index, count, among: { repeated, wanted: true } });
       if (!table) return undefined;
       rows = mergeRows(query, rows, table.toRows());
     }

@@ -11,6 +11,8 @@ export function localShards(): (day: number) => RemoteShard {
     return {
       append: async (batch) => shard.append(batch),
       groups: async (...args) => structuredClone(shard.groups(...args)),
+      census: async (query) => shard.census(query),
+      singles: async (...args) => shard.singles(...args),
       events: async (query) => shard.events(query),
       unmoved: async () => shard.unmoved(),
       export: async (...args) => shard.export(...args),

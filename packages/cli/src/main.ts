@@ -10,6 +10,7 @@ import { registerHashes } from "./commands/hashes.ts";
 import { registerInit } from "./commands/init.ts";
 import { registerSpeed } from "./commands/speed.ts";
 import { registerStart } from "./commands/start.ts";
+import { registerSystemd } from "./commands/systemd.ts";
 import { UsageError } from "./errors.ts";
 import { ROOT } from "./workers.ts";
 
@@ -20,6 +21,7 @@ registerStart(program);
 registerInit(program);
 registerDeploy(program);
 registerBackup(program);
+registerSystemd(program);
 registerAnalytics(program);
 registerHashes(program);
 registerSpeed(program);

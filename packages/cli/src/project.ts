@@ -29,7 +29,8 @@ type Flags = Partial<Record<keyof Config, unknown>>;
 export async function loadProject(file: string | undefined, flags: Flags = {}): Promise<Project> {
   const path = file ?? CONFIG_FILE;
   const written = file || existsSync(path) ? await readToml(path) : {};
-  const config = parseConfig({ ...written, ...checkFlags(flags) }, path);
+  const defaults = "tls" in written && { port: 443 };
+  const config = parseConfig({ ...defaults, ...written, ...checkFlags(flags) }, path);
   return { config, folder: dirname(resolve(path)), env: process.env };
 }
 

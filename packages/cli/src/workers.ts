@@ -6,7 +6,15 @@ import { z } from "zod";
 export const ROOT = join(import.meta.dirname, "../../..");
 
 /** The processes behind the gateway. */
-export const BACKENDS = ["api", "mcp", "sandbox", "images", "analytics", "matcher"] as const;
+export const BACKENDS = [
+  "api",
+  "mcp",
+  "sandbox",
+  "images",
+  "analytics",
+  "matcher",
+  "counters",
+] as const;
 export type BackendName = (typeof BACKENDS)[number];
 
 export const PROCESSES = ["edge", ...BACKENDS] as const;
@@ -39,6 +47,8 @@ export function placementOf(worker: WorkerName): Placement {
 }
 
 export function workersOf(process: ProcessName): WorkerName[] {
+  // The rate limits that several gateway processes share are the gateway's own code.
+  if (process === "counters") return ["gateway"];
   return WORKER_NAMES.filter((worker) => WORKERS[worker].process === process);
 }
 

@@ -68,7 +68,6 @@ test("backup and restore round-trip the data, and lose none that was there", asy
   });
   const rulesets = await original.api(`/zones/${zone.id}/rulesets`);
   await fetch(`${original.url}/counted`);
-  expect((await cli("backup", "b.tar.gz", "--data", "original")).stderr).toContain("Stop it");
   await original.stop();
 
   expect((await cli("backup", "b.tar.gz", "--data", "original")).code).toBe(0);

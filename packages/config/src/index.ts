@@ -3,4 +3,5 @@ export { type Config, configSchema } from "./schema.ts";
 export { readSecret, secretBinding, secretNames } from "./secrets.ts";
 export { type ApiConfig, OWN_API, type UpstreamConfig } from "./sections/codemode.ts";
 export * from "./sections/origins.ts";
+export type { TlsConfig } from "./sections/server.ts";
 export { type ConfigEnv, configOf, isLocal } from "./worker.ts";

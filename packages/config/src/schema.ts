@@ -5,6 +5,7 @@ import { codemodeKeys } from "./sections/codemode.ts";
 import { hashListsKeys } from "./sections/hash-lists.ts";
 import { imagesKeys } from "./sections/images.ts";
 import { originsKeys } from "./sections/origins.ts";
+import { serverKeys } from "./sections/server.ts";
 import { speedtestKeys } from "./sections/speedtest.ts";
 
 const hostname = z
@@ -31,18 +32,17 @@ export const configSchema = z.strictObject({
   host: z.string().min(1).default("127.0.0.1"),
   port: z.int().min(0).max(65_535).default(8787),
   data: z.string().min(1).optional(),
-  gateways: z.int().min(1).max(64).optional(),
   cache_mb: z.int().min(1).default(2_048),
   cache_memory_mb: z.int().min(1).max(2_048).default(32),
   admin_hosts: z.array(hostname).min(1).optional(),
   client_ip_header: headerName.optional(),
-  access_log: z.boolean().default(false),
   deploy: z
     .strictObject({
       domains: z.array(hostname).default([]),
       routes: z.array(z.strictObject({ pattern: z.string(), zone_name: hostname })).default([]),
     })
     .prefault({}),
+  ...serverKeys,
   ...codemodeKeys,
   ...imagesKeys,
   ...hashListsKeys,

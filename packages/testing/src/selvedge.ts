@@ -35,8 +35,8 @@ export type TestSelvedge = Awaited<ReturnType<typeof startSelvedge>>;
 
 /** Runs the real Workers as `selvedge start` does, on a free port and an empty data folder. */
 export async function startSelvedge(options: SelvedgeOptions = {}) {
-  const { idleMs, processes = BACKENDS } = options;
-  const wanted = new Set<BackendName>(["api", ...processes]);
+  const { idleMs, processes = BACKENDS.filter((name) => name !== "counters") } = options;
+  const wanted = new Set<BackendName>(["api", "counters", ...processes]);
   await buildWorkers((["edge", ...wanted] as const).flatMap(workersOf));
   const fallback = options.origin ? undefined : await startOrigin((_, res) => res.end("origin"));
   const folder = temporaryFolder();

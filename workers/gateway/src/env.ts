@@ -5,6 +5,7 @@ import type { ImagesService } from "@selvedge/contract/images";
 import type { MatcherService } from "@selvedge/contract/matcher";
 import type { HttpService } from "@selvedge/contract/service";
 import type { SpeedtestService } from "@selvedge/contract/speed";
+import type { Supervisor } from "@selvedge/contract/supervisor";
 
 /** The bindings of `wrangler.toml`. A stage that owns a binding adds it by module augmentation. */
 export interface Env extends ConfigEnv {
@@ -14,6 +15,7 @@ export interface Env extends ConfigEnv {
   ANALYTICS: AnalyticsService;
   MATCHER: MatcherService;
   SPEEDTEST: SpeedtestService;
+  SUPERVISOR?: Supervisor;
   /** Only under `selvedge start`: reaches an origin on a connection of its own. */
   ORIGIN_RELAY?: Fetcher;
   /** Likewise: the cache's folder, and the process that writes to it. */

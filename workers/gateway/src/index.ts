@@ -2,7 +2,9 @@ import { configOf } from "@selvedge/config";
 import { discardBody, errorMessage, log } from "@selvedge/platform";
 import { identifyClient } from "./client.ts";
 import type { Env } from "./env.ts";
+import { withIdleLimit } from "./idle-body.ts";
 import { counted } from "./lifecycle.ts";
+import { observe } from "./observe.ts";
 import { pipeline } from "./pipeline.ts";
 import { Trace } from "./trace.ts";
 import type { Visit } from "./visit.ts";
@@ -10,12 +12,18 @@ import { currentZone } from "./zone/sync.ts";
 
 export { Lifecycle } from "./lifecycle.ts";
 export { RateCounters } from "./stages/rules/rate-counters.ts";
+export { SharedCounters } from "./stages/rules/shared-counters.ts";
 
 export default {
   fetch(request, env, ctx) {
     // workerd builds the URL from the Host header, whatever that holds.
     if (!URL.canParse(request.url)) return new Response("Invalid Host header\n", { status: 400 });
-    return counted(async () => serve(await openVisit(request, env, ctx)));
+    return counted(async () => {
+      const visit = await openVisit(request, env, ctx);
+      const response = await withIdleLimit(visit, serve);
+      observe(visit, response);
+      return response;
+    });
   },
 } satisfies ExportedHandler<Env>;
 
@@ -31,16 +39,6 @@ async function openVisit(request: Request, env: Env, ctx: ExecutionContext): Pro
 async function serve(visit: Visit): Promise<Response> {
   const response = await pipeline(visit).catch((error) => failure(visit, error));
   if (response.status >= 400) await discardBody(visit.request);
-  if (visit.config.access_log) {
-    // The query is left out: it is where sites put one-time links and keys.
-    log("info", "request", {
-      request_id: visit.client.requestId,
-      method: visit.request.method,
-      path: visit.url.pathname,
-      status: response.status,
-      ms: Date.now() - visit.arrived,
-    });
-  }
   return response;
 }
 

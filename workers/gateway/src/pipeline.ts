@@ -4,6 +4,7 @@ import { cache } from "./stages/cache/index.ts";
 import { placeOf } from "./stages/cache/lookup.ts";
 import { compress } from "./stages/compress/index.ts";
 import { html } from "./stages/html/index.ts";
+import { http10 } from "./stages/http10.ts";
 import { images } from "./stages/images/index.ts";
 import { record } from "./stages/record/index.ts";
 import { reserved } from "./stages/reserved/index.ts";
@@ -18,6 +19,7 @@ import type { CacheHandler, Handler, RoutedVisit, Stage, Subrequest, Visit } fro
 //
 //   reserved   Selvedge's own routes: first, so that no rule can lock the admin out
 //   record     analytics, once the response is known
+//   http10     shows a cut body to clients that have no chunks
 //   compress   the last stage to touch a body
 //   rules      attack score, firewall, rate limits, and the route
 //   screen     images against hash lists
@@ -34,7 +36,7 @@ const serveRouted = chain<RoutedVisit>([screen, html], async (visit) =>
   deliver(visit, await images(visit, fromCache)),
 );
 
-export const pipeline = chain([reserved, record, compress], (visit) =>
+export const pipeline = chain([reserved, record, http10, compress], (visit) =>
   rules(visit, (route) => serveRouted(routed(visit, route))),
 );
 

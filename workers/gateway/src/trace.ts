@@ -17,6 +17,8 @@ export interface Observations {
   failure?: Failure | undefined;
   /** How much smaller the image that was sent is than its source. */
   bytesSaved?: number;
+  /** The size of a body that declared none, once it has ended. */
+  sentBytes?: Promise<number>;
 }
 
 /** What happened to a request, for analytics and logs. How to serve it is the route's to say. */

@@ -4,9 +4,10 @@ import type { Command } from "commander";
 import { givenAdminToken, keptAdminToken } from "../admin-token.ts";
 import { banner } from "../banner.ts";
 import { configuredData, loadProject, missingSecrets, type Project } from "../project.ts";
-import { checkAddress } from "../runtime/address.ts";
+import { freePort } from "../runtime/address.ts";
 import { DEFAULT_DATA, openDataFolder } from "../runtime/data-folder.ts";
-import { logLine } from "../runtime/log.ts";
+import { logLine, logWriter } from "../runtime/log.ts";
+import { notifyReady } from "../runtime/systemd.ts";
 
 interface Flags {
   config?: string;
@@ -36,7 +37,7 @@ async function start({ config: file, data: dataFlag, ...flags }: Flags): Promise
   const signals = watchSignals();
   const project = await load(file, flags);
   const givenToken = givenAdminToken();
-  await checkAddress(project.config);
+  await freePort(project.config);
   const data = await openDataFolder(dataFlag ?? configuredData(project) ?? DEFAULT_DATA);
 
   let demo: DemoSite | undefined;
@@ -49,12 +50,13 @@ async function start({ config: file, data: dataFlag, ...flags }: Flags): Promise
   try {
     const adminToken = givenToken ?? (await keptAdminToken(data.path));
     const { startStack } = await import("../runtime/stack.ts");
-    const onLog = console.error;
+    const onLog = logWriter(process.stderr.fd);
     const stack = await startStack({ project: await withOrigin(project), data, adminToken, onLog });
     const token = givenToken ? undefined : adminToken;
     console.log(
       banner({ url: stack.url, origin: mainOriginOf(project.config), data: data.path, token }),
     );
+    notifyReady();
     while ((await signals.next()) === "reload") {
       try {
         await stack.reload(await withOrigin(await load(file, flags)));

@@ -23,7 +23,7 @@ export async function stage(
     await prepareSpecs(project, join(folder, "assets"));
   }
   const built = await readManifest(worker);
-  const { data: _, deploy, ...config } = project.config;
+  const { data: _data, tls: _tls, deploy, ...config } = project.config;
   const manifest = {
     ...built,
     vars: { ...built.vars, CONFIG: config },

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:net";
+import { type AddressInfo, createServer } from "node:net";
 import { UsageError } from "../errors.ts";
 
 export const LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"];
@@ -9,8 +9,11 @@ export function bracketed(host: string): string {
   return host.includes(":") ? `[${host}]` : host;
 }
 
-/** Tries the address before anything is started or written, for a quick and clear refusal. */
-export async function checkAddress({ host, port }: { host: string; port: number }): Promise<void> {
+/** Tries an address, for a quick and clear refusal. Gives the port: a free one in place of 0. */
+export async function freePort(
+  { host, port }: { host: string; port: number },
+  setting = "--port",
+): Promise<number> {
   const server = createServer().listen(port, host);
   try {
     await once(server, "listening");
@@ -19,9 +22,11 @@ export async function checkAddress({ host, port }: { host: string; port: number 
     const address = `${bracketed(host)}:${port}`;
     throw new UsageError(
       code === "EADDRINUSE"
-        ? `${address} is already in use. Choose another port with --port`
+        ? `${address} is already in use. Choose another port with ${setting}`
         : `Cannot listen on ${address}: ${message}`,
     );
   }
+  const bound = server.address() as AddressInfo;
   await once(server.close(), "close");
+  return bound.port;
 }

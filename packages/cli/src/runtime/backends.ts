@@ -4,7 +4,7 @@ import { BACKENDS, type BackendName, workersOf } from "../workers.ts";
 import { Backend } from "./backend.ts";
 import type { Databases } from "./databases.ts";
 import { logLine, type OnLog } from "./log.ts";
-import { processConfig, type Site, socketPath } from "./process-config.ts";
+import { COUNTERS, processConfig, type Site, socketPath } from "./process-config.ts";
 import type { WorkerdOptions, WorkerdProcess } from "./workerd-process.ts";
 
 const IDLE_MS = 120_000;
@@ -18,7 +18,7 @@ export interface BackendsOptions {
   /** These never sleep. */
   resident: readonly string[];
   idleMs?: number;
-  supervise(name: string, configure: WorkerdOptions["configure"]): WorkerdProcess;
+  supervise(name: string, options: Pick<WorkerdOptions, "configure">): WorkerdProcess;
   onLog: OnLog;
 }
 
@@ -31,7 +31,10 @@ export class Backends {
 
   constructor(options: BackendsOptions) {
     this.#options = options;
-    const named = BACKENDS.map((name) => [name, this.#add(name, name)]);
+    const named = BACKENDS.map((name) => [
+      name,
+      this.#add(name === "counters" ? COUNTERS : name, name),
+    ]);
     this.byName = Object.fromEntries(named);
     this.#addSpares();
   }
@@ -63,9 +66,11 @@ export class Backends {
     const [worker = name] = workersOf(name);
     const socket = socketPath(site().data, service);
     const innerSocket = `${socket}.in`;
-    const process = supervise(name, () => {
-      if (process.pid === undefined) databases.check(worker);
-      return processConfig(name, site(), innerSocket);
+    const process = supervise(name, {
+      configure() {
+        if (process.pid === undefined) databases.check(worker);
+        return processConfig(name, site(), innerSocket);
+      },
     });
     const onFailure = ({ message }: Error) =>
       onLog(logLine("error", "process.failed", { process: name, error: message }));
@@ -74,7 +79,8 @@ export class Backends {
       process,
       socket,
       innerSocket,
-      idleMs: resident.includes(service) ? undefined : idleMs,
+      // The counters would forget for a moment whom they are refusing.
+      idleMs: resident.includes(service) || name === "counters" ? undefined : idleMs,
       onFailure,
       onQuiet() {
         if (willNote) return;

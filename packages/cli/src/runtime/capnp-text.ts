@@ -2,6 +2,9 @@ import type { Config } from "miniflare";
 
 const EMBEDDED = Symbol("embedded");
 
+/** The value of a union's member that holds nothing. */
+export const VOID = Symbol("void") as never;
+
 /** Stands for a file's contents in a configuration. workerd reads it, so this process need not. */
 export function embed(path: string): string & Uint8Array {
   return { [EMBEDDED]: path } as never;
@@ -17,6 +20,7 @@ export function capnpText(config: Config): string {
 }
 
 function literal(value: unknown): string {
+  if (value === VOID) return "void";
   if (typeof value === "string") return `"${value.replace(/[^ !#-[\]-\u{10ffff}]/gu, octal)}"`;
   if (typeof value !== "object" || value === null) return String(value);
   if (EMBEDDED in value) return `embed ${literal(value[EMBEDDED])}`;

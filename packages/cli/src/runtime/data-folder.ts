@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readFile, readlink, rm, symlink, writeFile } from "node:fs/promises";
+import { glob, mkdir, mkdtemp, readFile, readlink, rm, symlink, writeFile } from "node:fs/promises";
 import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -9,6 +9,9 @@ import { UsageError } from "../errors.ts";
 export const DEFAULT_DATA = ".selvedge/default";
 export const FORMAT_FILE = "format.json";
 const DATA_VERSION = 1;
+/** The name of the binding, and of its socket beside the lock's. */
+export const SUPERVISOR_SOCKET = "SUPERVISOR";
+export const BACKUP_STAGING = "backup-";
 
 /** A data folder, held by this process alone until `release`. */
 export interface DataFolder {
@@ -27,16 +30,32 @@ export async function openDataFolder(folder: string): Promise<DataFolder> {
   const path = resolve(folder);
   await mkdir(path, { recursive: true, mode: 0o700 });
   await checkVersion(path);
-  const sockets = await mkdtemp(join(tmpdir(), "selvedge-"));
+  const sockets = await mkdtemp(socketsPrefix());
   const removeSockets = () => rm(sockets, { recursive: true, force: true });
   const unlock = await lock(path, join(sockets, "owner")).catch(async (error) => {
     await removeSockets();
     throw error;
   });
+  for await (const left of glob(`${BACKUP_STAGING}*`, { cwd: path })) {
+    // A backup that was killed, perhaps as another user.
+    await rm(join(path, left), { recursive: true }).catch(() => {});
+  }
   const [state, cache] = [join(path, "state"), join(path, "cache")];
   const specs = join(cache, "specs");
   await Promise.all([state, specs].map((each) => mkdir(each, { recursive: true })));
   return { path, state, cache, specs, sockets, release: () => unlock().then(removeSockets) };
+}
+
+/** Where the Selvedge that is running on a folder answers, if one is. */
+export async function supervisorOf(folder: string): Promise<string | undefined> {
+  const holder = await readlink(join(folder, "lock")).catch(() => undefined);
+  const socket = holder && join(dirname(holder), SUPERVISOR_SOCKET);
+  return socket && (await answers(socket)) ? socket : undefined;
+}
+
+/** systemd's folder is seen by `selvedge backup`, which a service's private /tmp is not. */
+function socketsPrefix(): string {
+  return join(process.env.RUNTIME_DIRECTORY ?? tmpdir(), "selvedge-");
 }
 
 export async function checkVersion(folder: string): Promise<void> {
@@ -58,7 +77,7 @@ async function lock(folder: string, socket: string): Promise<() => Promise<void>
   if (holder !== undefined) {
     if (await answers(holder)) throw inUse;
     await rm(link, { force: true });
-    if (dirname(holder).startsWith(join(tmpdir(), "selvedge-"))) {
+    if (dirname(holder).startsWith(socketsPrefix())) {
       await rm(dirname(holder), { recursive: true, force: true });
     }
   }
@@ -81,7 +100,7 @@ async function answers(socket: string): Promise<boolean> {
   return once(peer, "connect")
     .then(
       () => true,
-      () => false,
+      (error) => error.code === "EACCES",
     )
     .finally(() => peer.destroy());
 }

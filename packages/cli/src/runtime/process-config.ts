@@ -13,8 +13,9 @@ import {
   type WorkerName,
   workersOf,
 } from "../workers.ts";
-import type { DataFolder } from "./data-folder.ts";
+import { type DataFolder, SUPERVISOR_SOCKET } from "./data-folder.ts";
 import { kvEmulator } from "./emulators.ts";
+import { gatewayCount } from "./gateways.ts";
 import { cacheService, workerServices } from "./worker-service.ts";
 import { SHARED_SOCKET } from "./workerd-process.ts";
 
@@ -22,7 +23,15 @@ export interface Site {
   project: Project;
   data: DataFolder;
   adminToken: string;
+  /** Whether the gateways stand behind a proxy of our own, on a socket that only it can reach. */
+  isProxied: boolean;
 }
+
+/** In this header that proxy describes the visitor. workerd makes `request.cf` of it. */
+export const PEER_HEADER = "x-selvedge-peer";
+
+/** The binding, and the socket, of the process that holds the rate limits' counts. */
+export const COUNTERS = "COUNTERS";
 
 /** Carries RPC as well as HTTP between processes. */
 const PRIVATE_HTTP = { capnpConnectHost: "rpc.invalid" };
@@ -70,7 +79,7 @@ export async function processConfig(
       await cacheService(join(data.cache, "http")),
       internet(),
     ],
-    sockets: socketsOf(name, project, socket),
+    sockets: socketsOf(name, site, socket),
     extensions: kv?.extensions,
     v8Flags: v8FlagsOf(name),
   };
@@ -79,10 +88,10 @@ export async function processConfig(
 /** The bindings that a Worker has in a local run alone. Each is named as its socket is. */
 function localServicesOf(worker: WorkerName, process: ProcessName, { config }: Project): string[] {
   if (worker === "mcp") return spareSandboxes(config.codemode.sandboxes);
-  if (worker === "api") return ["SUPERVISOR"];
-  if (worker === "gateway" && process === "edge")
-    return ["SUPERVISOR", "ORIGIN_RELAY", "CACHE_KEEPER"];
-  return [];
+  if (worker === "api") return [SUPERVISOR_SOCKET];
+  if (worker !== "gateway" || process !== "edge") return [];
+  const counters = gatewayCount(config) > 1 ? [COUNTERS] : [];
+  return [SUPERVISOR_SOCKET, "ORIGIN_RELAY", "CACHE_KEEPER", ...counters];
 }
 
 export function cacheFilesOf({ cache }: DataFolder): string {
@@ -110,34 +119,42 @@ async function usesKv(workers: WorkerName[]): Promise<boolean> {
 
 async function servicesOf(worker: WorkerName, process: ProcessName, site: Site) {
   const { project, data, adminToken } = site;
+  const localServices = localServicesOf(worker, process, project);
   return workerServices(worker, {
     manifest: await readManifest(worker),
     vars: {
-      CONFIG: project.config,
+      // The counters need none, so no reload restarts them.
+      CONFIG: process === "counters" ? {} : project.config,
       RUNTIME: "local",
       ...secretsFor(worker, project),
       ...(worker === "api" && { SELVEDGE_TOKEN: adminToken }),
     },
     localServices: [
-      ...localServicesOf(worker, process, project),
+      ...localServices,
       ...(worker === "gateway" && process === "edge" ? gatewayServices(site) : []).map(
         ({ name }) => name,
       ),
     ],
     assetsFolder: worker === "mcp" ? data.specs : join(bundleFolder(worker), "assets"),
-    stateFolder: join(data.state, worker),
+    stateFolder: localServices.includes(COUNTERS) ? undefined : join(data.state, worker),
   });
 }
 
-function socketsOf(name: ProcessName, { config }: Project, path: string): Socket[] {
+function socketsOf(name: ProcessName, { project, isProxied }: Site, path: string): Socket[] {
+  const { tls, client_ip_header } = project.config;
   const unix = { name: "private", address: `unix:${path}`, http: PRIVATE_HTTP };
+  if (name === "counters")
+    return [{ ...unix, service: { name: "gateway", entrypoint: "SharedCounters" } }];
   if (name !== "edge") return [{ ...unix, service: { name } }];
   return [
     { ...unix, service: { name: "gateway", entrypoint: "Lifecycle" } },
     {
       name: SHARED_SOCKET,
       service: { name: "gateway" },
-      http: config.client_ip_header ? { forwardedProtoHeader: "X-Forwarded-Proto" } : {},
+      http: {
+        forwardedProtoHeader: tls || client_ip_header ? "X-Forwarded-Proto" : undefined,
+        cfBlobHeader: isProxied ? PEER_HEADER : undefined,
+      },
     },
   ];
 }

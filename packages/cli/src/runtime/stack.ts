@@ -1,21 +1,23 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Config, isLoopback } from "@selvedge/config";
+import type { Config } from "@selvedge/config";
 import { startCacheKeeper } from "../cache-store/keeper.ts";
 import { prepareSpecs } from "../codemode/specs.ts";
-import { UsageError } from "../errors.ts";
 import type { Project } from "../project.ts";
+import { isWildcard, publicNames } from "../tls/certificates.ts";
 import { BACKENDS, type BackendName } from "../workers.ts";
+import { openAccessLog } from "./access-log.ts";
 import { bracketed } from "./address.ts";
 import type { Backend } from "./backend.ts";
 import { Backends } from "./backends.ts";
+import { checkProject, checkReloadable } from "./checks.ts";
 import { Databases } from "./databases.ts";
-import { Gateways } from "./gateways.ts";
-import { openListener } from "./listener.ts";
+import { openEntrance } from "./entrance.ts";
+import { Gateways, gatewayCount } from "./gateways.ts";
 import { logLine, type OnLog } from "./log.ts";
+import { Metrics } from "./metrics.ts";
 import { startOriginRelay } from "./origin-relay.ts";
 import { cacheFilesOf, processConfig, type Site, socketPath } from "./process-config.ts";
+import { serveSupervisor } from "./supervisor.ts";
 import { type WorkerdOptions, WorkerdProcess } from "./workerd-process.ts";
 
 /** How long a stop waits for open requests and unsaved analytics. */
@@ -23,7 +25,7 @@ const STOP_GRACE_MS = 5_000;
 /** How long a download or a WebSocket may go on in a gateway that a reload has replaced. */
 const RELOAD_GRACE_MS = 3_600_000;
 
-export interface StackOptions extends Site {
+export interface StackOptions extends Omit<Site, "isProxied"> {
   /** The processes that start now and never sleep. The API is always one. */
   resident?: readonly BackendName[];
   /** How long any other stays awake with nothing to do. */
@@ -44,19 +46,27 @@ export interface Stack {
 
 export async function startStack(options: StackOptions): Promise<Stack> {
   const { data, adminToken, idleMs, onLog } = options;
-  const siteOf = (project: Project): Site => ({ project: checked(project), data, adminToken });
-  let site = siteOf(options.project);
-  const { config } = site.project;
+  const { config } = options.project;
+  checkProject(options.project);
 
   const databases = new Databases(data);
   databases.check();
-  await prepareSpecs(site.project, data.specs);
-  const listener = await openListener(config);
+  await prepareSpecs(options.project, data.specs);
+  let gatewayLog = await openAccessLog(options.project, onLog);
+  const entrance = await openEntrance(options.project, data, onLog);
+  const { isProxied, listener } = entrance;
+  let site: Site = { project: options.project, data, adminToken, isProxied };
 
-  const supervise = (name: string, configure: WorkerdOptions["configure"], listener?: number) =>
-    new WorkerdProcess({ configure, onLog, listener, folder: data.sockets }).on("crash", (cause) =>
-      onLog(logLine("warn", "process.restarting", { process: name, cause })),
-    );
+  const metrics = new Metrics();
+  const supervise = (name: string, options: Pick<WorkerdOptions, "configure" | "listener">) =>
+    new WorkerdProcess({
+      ...options,
+      folder: data.sockets,
+      onLog: name === "edge" ? (line) => gatewayLog(line) : onLog,
+    }).on("crash", (cause) => {
+      metrics.add({ [`selvedge_process_restarts_total{process="${name}"}`]: 1 });
+      onLog(logLine("warn", "process.restarting", { process: name, cause }));
+    });
   const resident: BackendName[] = ["api", ...(options.resident ?? [])];
   const backends = new Backends({
     site: () => site,
@@ -67,14 +77,15 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     onLog,
   });
   let serial = 0;
-  const gateways = new Gateways(() => {
+  const gateways = new Gateways(metrics, () => {
     const socket = socketPath(data, `edge-${++serial}`);
     const configure = () => processConfig("edge", site, socket);
-    return { process: supervise("edge", configure, listener.fd), socket };
+    return { process: supervise("edge", { configure, listener }), socket };
   });
   const replaceGateways = () =>
-    gateways.replace(site.project.config.gateways ?? 1, RELOAD_GRACE_MS);
+    gateways.replace(gatewayCount(site.project.config), RELOAD_GRACE_MS);
   const originRelay = await startOriginRelay(socketPath(data, "ORIGIN_RELAY"), site.project.folder);
+  const supervisor = serveSupervisor({ data, gateways, backends, metrics });
   const keeper = await startCacheKeeper({
     path: cacheFilesOf(data),
     maxBytes: config.cache_mb * 1e6,
@@ -83,11 +94,12 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   });
 
   async function stop(): Promise<void> {
-    listener.close();
+    await entrance.stop(sleep(STOP_GRACE_MS, undefined, { ref: false }));
     await gateways.stop(STOP_GRACE_MS);
     originRelay.close();
     await keeper.close();
     await backends.close();
+    supervisor.close().closeAllConnections();
   }
 
   try {
@@ -100,23 +112,27 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     throw error;
   }
 
-  const host = ["0.0.0.0", "::"].includes(config.host) ? "127.0.0.1" : bracketed(config.host);
   return {
-    url: `http://${host}:${listener.port}`,
+    url: urlOf(config, entrance.port),
     get gateways() {
       return gateways.processes;
     },
     backends: backends.byName,
     async reload(project) {
+      checkProject(project);
       checkReloadable(options.project.config, project.config);
       await prepareSpecs(project, data.specs);
+      const nextLog = await openAccessLog(project, onLog);
+      await entrance.reload?.(project);
       const previous = site;
-      site = siteOf(project);
+      site = { ...site, project };
       try {
         if (await gateways.processes[0]?.isOutdated()) await replaceGateways();
+        gatewayLog = nextLog;
         keeper.folder.maxBytes = project.config.cache_mb * 1e6;
       } catch (error) {
         site = previous;
+        await entrance.reload?.(previous.project);
         throw error;
       } finally {
         // A Worker that is in the middle of a long call takes the change when that ends.
@@ -128,22 +144,9 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   };
 }
 
-function checkReloadable(running: Config, next: Config): void {
-  const changed = (["host", "port", "data"] as const).find((key) => running[key] !== next[key]);
-  if (changed) throw new UsageError(`${changed}: a change to this needs a restart`);
-}
-
-function checked(project: Project): Project {
-  const { config, folder } = project;
-  if (!config.hosts && !isLoopback(config.host)) {
-    throw new UsageError(
-      `hosts: a server that listens on ${config.host} must name its site, as in hosts = ["example.com"] or --hosts example.com. The origin gets the visitor's Host, and may build links from it`,
-    );
-  }
-  for (const [name, { ca }] of Object.entries(config.origins)) {
-    if (ca && !existsSync(resolve(folder, ca))) {
-      throw new UsageError(`origins.${name}.ca: there is no file ${resolve(folder, ca)}`);
-    }
-  }
-  return project;
+function urlOf(config: Config, port: number): string {
+  const address = ["0.0.0.0", "::"].includes(config.host) ? "127.0.0.1" : bracketed(config.host);
+  if (!config.tls) return `http://${address}:${port}`;
+  const name = publicNames(config).find((each) => !isWildcard(each));
+  return new URL(`https://${name ?? address}:${port}`).origin;
 }

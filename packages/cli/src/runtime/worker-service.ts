@@ -2,7 +2,7 @@ import { mkdir, readdir } from "node:fs/promises";
 import { extname, join } from "node:path";
 import type { Service, Worker_Binding, Worker_Module } from "miniflare";
 import { bundleFolder, type Manifest, type WorkerName, workerCalled } from "../workers.ts";
-import { embed } from "./capnp-text.ts";
+import { embed, VOID } from "./capnp-text.ts";
 import { GUARDED_CLASSES } from "./databases.ts";
 import { kvService } from "./emulators.ts";
 
@@ -15,14 +15,15 @@ export interface WorkerSetup {
   /** Services beyond the manifest's, each bound under its own name. */
   localServices: string[];
   assetsFolder: string;
-  stateFolder: string;
+  /** With none, its Durable Objects are kept in memory. */
+  stateFolder: string | undefined;
 }
 
 /** Turns a Worker's wrangler configuration into workerd's: the Worker, and its two folders. */
 export async function workerServices(worker: WorkerName, setup: WorkerSetup): Promise<Service[]> {
   const { manifest, assetsFolder, stateFolder } = setup;
   const classes = new Set(manifest.durable_objects.bindings.map(({ class_name }) => class_name));
-  await mkdir(stateFolder, { recursive: true });
+  if (stateFolder) await mkdir(stateFolder, { recursive: true });
   return [
     {
       name: worker,
@@ -37,11 +38,13 @@ export async function workerServices(worker: WorkerName, setup: WorkerSetup): Pr
           enableSql: true,
           preventEviction: GUARDED_CLASSES.includes(className),
         })),
-        durableObjectStorage: { localDisk: `${worker}:state` },
+        durableObjectStorage: stateFolder ? { localDisk: `${worker}:state` } : { inMemory: VOID },
         cacheApiOutbound: CACHE_SERVICE,
       },
     },
-    { name: `${worker}:state`, disk: { path: stateFolder, writable: true } },
+    ...(stateFolder
+      ? [{ name: `${worker}:state`, disk: { path: stateFolder, writable: true } }]
+      : []),
     ...(manifest.assets ? [{ name: `${worker}:assets`, disk: { path: assetsFolder } }] : []),
   ];
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 export type ErrorStatus =
-  400 | 401 | 403 | 404 | 405 | 409 | 412 | 413 | 415 | 422 | 429 | 500 | 502 | 503;
+  400 | 401 | 403 | 404 | 405 | 409 | 412 | 413 | 415 | 422 | 429 | 500 | 502 | 503 | 507;
 
 /** One entry of the envelope's `errors`. */
 export interface Problem {

@@ -2,6 +2,7 @@ import { configOf } from "@selvedge/config";
 import { API_BASE_PATH, READ_ONLY_HEADER } from "@selvedge/contract/api";
 import { clientOf } from "@selvedge/contract/client";
 import { allows, type Principal } from "@selvedge/contract/scopes";
+import { callSupervisor } from "@selvedge/contract/supervisor";
 import { discardBody, errorMessage, log } from "@selvedge/platform";
 import { type Context, Hono } from "hono";
 import type { Env } from "../env.ts";
@@ -30,7 +31,8 @@ export function createRouter(operations: Operation[]): Hono<Routed> {
       await next();
     } catch (error) {
       if (error instanceof ApiError && error.cause) logFailure(error.cause, requestId);
-      c.res = failure(error instanceof ApiError ? error : unexpected(error, requestId));
+      const known = error instanceof ApiError ? error : unexpected(error, requestId);
+      c.res = failure(known.status >= 500 ? await blameDisk(c.env.env, known) : known);
     }
     if (!c.res.ok) await discardBody(c.req.raw);
     c.header("x-request-id", requestId);
@@ -112,6 +114,15 @@ function unexpected(error: unknown, requestId: string): ApiError {
         headers: { "retry-after": "1" },
       })
     : new ApiError(500, `Internal error. The log has its cause under request ${requestId}`);
+}
+
+/** The runtime reports a full disk as an internal error, or as a lost Durable Object. */
+async function blameDisk({ SUPERVISOR }: Env, error: ApiError): Promise<ApiError> {
+  const isFull =
+    SUPERVISOR && (await callSupervisor(SUPERVISOR, "is-disk-full").catch(() => false));
+  if (!isFull) return error;
+  const message = "The disk that holds the data folder is full. Free some space and try again";
+  return new ApiError(507, message, { result: error.result });
 }
 
 /** The runtime marks a lost connection or a busy Durable Object with these properties. */

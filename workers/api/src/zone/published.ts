@@ -1,10 +1,16 @@
 import type { ZoneChanges } from "@selvedge/contract/documents";
+import { callSupervisor } from "@selvedge/contract/supervisor";
 import type { Env } from "../env.ts";
 
 const KEY = "zone/v1";
 
-export function publish(env: Env, all: ZoneChanges): Promise<void> {
-  return env.PUBLISHED.put(KEY, JSON.stringify(all), { metadata: all.revision });
+/** Under `selvedge start`, every gateway process has the changes when this settles. */
+export async function publish(env: Env, all: ZoneChanges): Promise<void> {
+  try {
+    await env.PUBLISHED.put(KEY, JSON.stringify(all), { metadata: all.revision });
+  } finally {
+    if (env.SUPERVISOR) await callSupervisor(env.SUPERVISOR, "zone-changed");
+  }
 }
 
 export async function publishedSince(env: Env, revision: number): Promise<ZoneChanges> {

@@ -36,24 +36,23 @@ export async function currentZone(env: Env, ctx: ExecutionContext): Promise<Zone
 }
 
 /** Reads the latest changes. Never rejects: the site goes on with what it has. */
-export async function refreshZone(env: Env): Promise<void> {
-  await pull(env, (revision) => env.API.changesSince(revision));
+export async function refreshZone(env: Env, deadlineMs?: number): Promise<void> {
+  await pull(env, (revision) => env.API.changesSince(revision), deadlineMs);
   await tendIndexes(env, snapshot);
-}
-
-/** Makes the next request check for changes first. */
-export function expireZone(): void {
-  trustedUntil = 0;
 }
 
 function catchUp(env: Env): Promise<void> {
   return pull(env, (revision) => env.API.publishedSince(revision));
 }
 
-async function pull(env: Env, read: (revision: number) => Promise<ZoneChanges>): Promise<void> {
+async function pull(
+  env: Env,
+  read: (revision: number) => Promise<ZoneChanges>,
+  deadlineMs = READ_DEADLINE_MS,
+): Promise<void> {
   const asked = Date.now();
   try {
-    const changes = await withDeadline(read(snapshot.revision), READ_DEADLINE_MS);
+    const changes = await withDeadline(read(snapshot.revision), deadlineMs);
     await loadIndexes(env, snapshot.with(changes));
     const previous = snapshot;
     snapshot = snapshot.with(changes);

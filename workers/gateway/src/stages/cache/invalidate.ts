@@ -1,3 +1,4 @@
+import { callSupervisor } from "@selvedge/contract/supervisor";
 import {
   changesOf,
   keyedUrl,
@@ -5,6 +6,7 @@ import {
   type ResponseHead,
   staticTypeOf,
 } from "@selvedge/http-cache";
+import { ignore } from "@selvedge/platform/streams";
 import { cacheOf } from "../../cache.ts";
 import type { RoutedVisit } from "../../visit.ts";
 import { configurationOf, keyOf } from "./lookup.ts";
@@ -21,9 +23,14 @@ export async function invalidate(visit: RoutedVisit, response: ResponseHead): Pr
   const targets = changes.map(({ url }) => (url === route.url ? route.target : url));
   // Forms are posted far too often to log, and no image is made from their pages.
   const logged = changes.filter(({ url }) => method !== "POST" || staticTypeOf(url.pathname));
-  await cache.invalidate({
+  const invalidation = {
     host: visit.url.hostname,
     keys: targets.map((target) => keyOf(visit, keyedUrl(configuration, target))),
     marks: marksOf(logged, cache.changeTime),
-  });
+  };
+  const { SUPERVISOR } = visit.env;
+  await Promise.all([
+    cache.invalidate(invalidation),
+    SUPERVISOR && callSupervisor(SUPERVISOR, "invalidate", invalidation).catch(ignore),
+  ]);
 }

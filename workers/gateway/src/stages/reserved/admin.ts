@@ -1,23 +1,28 @@
 import { READ_ONLY_HEADER } from "@selvedge/contract/api";
 import type { Handler } from "../../visit.ts";
-import { expireZone, refreshZone } from "../../zone/sync.ts";
+import { refreshZone } from "../../zone/sync.ts";
 import { forward } from "./forward.ts";
+
+// Whoever changes the zone sees the change on their very next request. Under `selvedge start` the
+// API has told every gateway before it answers. On Cloudflare this isolate asks.
+
+const HEARTBEAT = ":".charCodeAt(0);
 
 export const serveApi: Handler = async (visit) => {
   const response = await forward(visit, "API");
-  // Whoever changes the zone sees the change on their very next request.
   const isRead = visit.request.method === "GET" || response.headers.has(READ_ONLY_HEADER);
-  if (response.ok && !isRead) await refreshZone(visit.env);
+  if (response.ok && !isRead && !visit.env.SUPERVISOR) await refreshZone(visit.env);
   return response;
 };
 
 export const serveMcp: Handler = async (visit) => {
   const response = await forward(visit, "MCP");
-  if (visit.request.method !== "POST" || !response.ok || !response.body) return response;
+  if (visit.env.SUPERVISOR || visit.request.method !== "POST" || !response.ok || !response.body)
+    return response;
   // A streamed reply begins before the agent's code has run, so each chunk may follow a change.
   const watch = new TransformStream({
-    transform(chunk, controller) {
-      expireZone();
+    async transform(chunk, controller) {
+      if (chunk[0] !== HEARTBEAT || chunk.length > 3) await refreshZone(visit.env);
       controller.enqueue(chunk);
     },
   });

@@ -9,6 +9,7 @@ import type { Handler, Stage, Visit } from "../../visit.ts";
 import { serveApi, serveMcp } from "./admin.ts";
 import { forward, refusal } from "./forward.ts";
 import { serveHealth } from "./health.ts";
+import { serveMetrics } from "./metrics.ts";
 import { speedRoute } from "./speed.ts";
 
 const WRONG_HOST = 10_403;
@@ -39,6 +40,7 @@ const wrongHost: Handler = async () =>
 
 /** On any other host, such a path is the site's, or is refused. */
 function adminRoute(visit: Visit, path: string): Handler | undefined {
+  if (path === "/_edge/metrics") return servesApi(visit) ? serveMetrics : undefined;
   if (path === "/mcp") return servesApi(visit) ? serveMcp : undefined;
   if (isUnder(API_BASE_PATH, path)) return servesApi(visit) ? serveApi : undefined;
   const isOAuth =

@@ -1,8 +1,8 @@
 import { errorMessage, log } from "@selvedge/platform";
 import { sha256 } from "@selvedge/platform/sha256";
 import { Replica } from "@selvedge/rate-limit";
+import type { Scope } from "../../analytics/recorder.ts";
 import type { Env } from "../../env.ts";
-import type { Visit } from "../../visit.ts";
 
 /** An isolate reports at most this often. It bounds the load on the objects, and their lag. */
 const SYNC_EVERY_MS = 250;
@@ -17,7 +17,7 @@ let lastSyncAt = 0;
 let scheduledFor = 0;
 
 /** Arranges for the replica's news to be reported after the response, never before it. */
-export function syncSoon({ env, ctx }: Visit): void {
+export function syncSoon({ env, ctx }: Scope): void {
   const now = Date.now();
   if (!replica.hasNews || now < scheduledFor + OVERDUE_MS) return;
   scheduledFor = Math.max(now, lastSyncAt + SYNC_EVERY_MS);

@@ -1,7 +1,8 @@
 import type { CompiledLimit, CompiledRule, Rule, rateLimits } from "@selvedge/rules";
-import { digest, replica, syncSoon } from "./counter-sync.ts";
+import { digest } from "./counter-sync.ts";
 import { type Inspection, recordMatch } from "./inspection.ts";
 import { refuse } from "./refusals.ts";
+import { charge } from "./shared-counters.ts";
 
 /** Longer values are kept as a digest, so that a client cannot fill memory with its headers. */
 const MAX_PLAIN_KEY_LENGTH = 128;
@@ -20,7 +21,6 @@ export async function applyRateLimits(
   rules: readonly CompiledRule<typeof rateLimits>[],
 ): Promise<Response | Deferred[]> {
   const { visit, facts } = inspection;
-  const now = facts.request.time;
   const deferred: Deferred[] = [];
   for (const { rule, matches, limit } of rules) {
     const applies = matches(facts);
@@ -31,19 +31,14 @@ export async function applyRateLimits(
     const identity = limit.identify(facts);
     const isLong = identity.length > MAX_PLAIN_KEY_LENGTH;
     const key = counterKey(rule, isLong ? await digest(identity) : identity);
-    const decision = applies ? replica.check(key, limit.policy, now, Number(countsNow)) : undefined;
+    const one = { key, policy: limit.policy, cost: Number(countsNow), mayRefuse: applies };
+    const decision = applies || countsNow ? await charge(visit, one) : undefined;
     if (decision?.allowed === false) {
       recordMatch(inspection, "ratelimit", rule);
-      syncSoon(visit);
       if (rule.action === "block") return refuse(visit, rule, decision.retryAfterSeconds);
       continue;
     }
     if (limit.countsResponses) deferred.push({ key, limit });
-    if (applies || countsNow) {
-      // A count of 0 is reported too: the answer is how this isolate hears what others counted.
-      replica.count(key, limit.policy, now, Number(countsNow));
-      syncSoon(visit);
-    }
   }
   return deferred;
 }
@@ -60,10 +55,9 @@ export function countResponse(
     if ((requests_to_origin && !askedOrigin) || limit.counts?.(facts) === false) continue;
     const cost = header ? Number(response.headers.get(header)) : 1;
     if (Number.isInteger(cost) && cost >= 1 && cost <= MAX_RESPONSE_SCORE) {
-      replica.count(key, limit.policy, Date.now(), cost);
+      void charge(visit, { key, policy: limit.policy, cost, mayRefuse: false });
     }
   }
-  syncSoon(visit);
 }
 
 /** With the version in the key, editing a rule releases every client that it holds. */

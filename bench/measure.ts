@@ -39,6 +39,11 @@ export function residentMb(pid: Pid): number {
   return Number(/VmRSS:\s+(\d+)/.exec(status)?.[1]) / 1024;
 }
 
+export function childrenOf(pid: Pid): number[] {
+  const listed = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8");
+  return listed.split(" ").filter(Boolean).map(Number);
+}
+
 /** Takes turns between contenders, so that all meet the same noise, and gives their medians. */
 export async function interleave<Name extends string>(
   rounds: number,

@@ -10,7 +10,8 @@ const VISITORS = 8;
 
 test("mixed load gives no 5xx, flat memory and exact analytics", async () => {
   const site = await startSite();
-  const edge = await startSelvedge({ origin: site.url, config: { client_ip_header: "x-real-ip" } });
+  const config = { client_ip_header: "x-real-ip", gateways: 2 };
+  const edge = await startSelvedge({ origin: site.url, config });
   onTestFinished(() => Promise.all([edge.stop(), site.close()]));
   await edge.api("PATCH", "Z/settings/web_vitals", { value: "on" });
   await edge.api("PUT", "Z/hash_lists/known", {});
@@ -78,7 +79,10 @@ test("mixed load gives no 5xx, flat memory and exact analytics", async () => {
     }
   }
 
-  const pids = Object.values(edge.processes).map(({ pid }) => pid);
+  await edge.processes.counters.start();
+  // The supervisor runs in this process, beside the visitors.
+  const processes = { ...edge.processes, edge2: edge.gateways[1], cli: process };
+  const pids = Object.values(processes).map(({ pid }) => pid);
   const memory = [];
   async function gauge() {
     while (Date.now() < end) {
@@ -90,7 +94,7 @@ test("mixed load gives no 5xx, flat memory and exact analytics", async () => {
   await Promise.all([...Array.from({ length: VISITORS }, visitor), operator(), gauge()]);
 
   // The lowest reading of a stretch is what garbage collection could not free.
-  const fifths = Object.keys(edge.processes).map((name, process) => {
+  const fifths = Object.keys(processes).map((name, process) => {
     const stretches = Object.groupBy(memory, (_, second) =>
       Math.floor((second * 5) / memory.length),
     );

@@ -70,7 +70,7 @@ async function serve(req, res) {
 
 let site;
 beforeAll(async () => {
-  site = await startSite({ processes: ["images", "matcher"], config: { gateways: 1 } });
+  site = await startSite({ processes: ["images", "matcher"], config: { gateways: 2 } });
   for (const path of FILES) site.route(path, serve);
   await site.api("PUT", "Z/hash_lists/none", {});
 });

@@ -17,8 +17,7 @@ export const BACKENDS = [
 ] as const;
 export type BackendName = (typeof BACKENDS)[number];
 
-export const PROCESSES = ["edge", ...BACKENDS] as const;
-export type ProcessName = (typeof PROCESSES)[number];
+export type ProcessName = "edge" | BackendName;
 
 interface Placement {
   /** One workerd process is one thread, so work that can take long runs beside the edge. */

@@ -348,6 +348,27 @@ importers:
         specifier: ^2.9.1
         version: 2.9.1
 
+  packages/page-speed:
+    dependencies:
+      '@selvedge/analytics':
+        specifier: workspace:*
+        version: link:../analytics
+      '@selvedge/contract':
+        specifier: workspace:*
+        version: link:../contract
+      '@selvedge/image-url':
+        specifier: workspace:*
+        version: link:../image-url
+      '@selvedge/platform':
+        specifier: workspace:*
+        version: link:../platform
+      entities:
+        specifier: ^9.0.0
+        version: 9.0.0
+      p-limit:
+        specifier: ^7.0.0
+        version: 7.3.3
+
   packages/platform: {}
 
   packages/rate-limit:
@@ -457,6 +478,9 @@ importers:
       '@selvedge/image-url':
         specifier: workspace:*
         version: link:../../packages/image-url
+      '@selvedge/page-speed':
+        specifier: workspace:*
+        version: link:../../packages/page-speed
       '@selvedge/platform':
         specifier: workspace:*
         version: link:../../packages/platform
@@ -499,6 +523,9 @@ importers:
       '@selvedge/image-url':
         specifier: workspace:*
         version: link:../../packages/image-url
+      '@selvedge/page-speed':
+        specifier: workspace:*
+        version: link:../../packages/page-speed
       '@selvedge/platform':
         specifier: workspace:*
         version: link:../../packages/platform
@@ -511,6 +538,9 @@ importers:
       '@selvedge/wasm':
         specifier: workspace:*
         version: link:../../wasm
+      image-size:
+        specifier: ^2.4.0
+        version: 2.4.0
       quick-lru:
         specifier: 'catalog:'
         version: 8.0.0
@@ -1905,6 +1935,10 @@ packages:
     resolution: {integrity: sha512-mIteYONiEfc4xWf2F1WXovh1c8npzS00vNeiUPdwFF+QlVJni+gNvpQltLMQhob8rew/bWWc/bGTuUr0EUGt0w==}
     engines: {node: '>= 0.8'}
 
+  entities@9.0.0:
+    resolution: {integrity: sha512-oJFNDJg3kTPwAD1cNn2+WmUq4wFoo09npc3Ydf1D7ED4smRiWrsKnaLxykrTWgyGEcusc87P5dxlAleol9kpkg==}
+    engines: {node: '>=20.19.0'}
+
   error-stack-parser-es@1.0.5:
     resolution: {integrity: sha512-5qucVt2XcuGMcEGgWI7i+yZpmpByQ8J1lHhcL7PwqCwu9FPP3VUXzT4ltHe5i2z9dePwEHcDVOAfSnHsOlCXRA==}
 
@@ -2078,6 +2112,11 @@ packages:
   iconv-lite@0.7.3:
     resolution: {integrity: sha512-IKXpvIzjnC9XTAUbVBcMfGS0EPaIXtW6v+zr+RRp+hqULEpo0owZax6wyRwPOJbWbzjYspQwusTsfVr0ifh4uQ==}
     engines: {node: '>=0.10.0'}
+
+  image-size@2.4.0:
+    resolution: {integrity: sha512-eGePLgMFrKqI7uDdbn961p+yrb1UbpU2pB/918H+FEhUc9Vtsh59x7hfBN+oa0rpxeTo3tiNOmR5O47AWbWwTw==}
+    engines: {node: '>=22'}
+    hasBin: true
 
   immediate@3.0.6:
     resolution: {integrity: sha512-XXOFtyqDjNDAQxVfYxuF7g9Il/IbWmmlQg2MYKOH8ExIT1qg6xc4zyS3HaEEATgs1btfzxq15ciUiY7gjSXRGQ==}
@@ -2314,6 +2353,10 @@ packages:
 
   once@1.4.0:
     resolution: {integrity: sha512-lNaJgI+2Q5URQBkccEKHTQOPaXdUxnZZElQTZY0MFUAuaEqe1E+Nyvgdz/aIyNi6Z9MzO5dv1H8n58/GELp3+w==}
+
+  p-limit@7.3.3:
+    resolution: {integrity: sha512-SKgVvDU5TNIxQ4r30U75BNLC6a+6GOEjngrk/ysM5+Zu3oJuk1SC5ApzIzY/7PjCEjoVPMWJ0zho/4QUiEB7TQ==}
+    engines: {node: '>=20'}
 
   pako@1.0.11:
     resolution: {integrity: sha512-4hLB8Py4zZce5s4yd9XzopqwVv/yGNhV1Bl8NTmCq1763HeK2+EwVTv+leGeL13Dnh2wfbqowVPXCIO0z4taYw==}
@@ -2715,6 +2758,10 @@ packages:
     resolution: {integrity: sha512-3NxN8+78OdzbT7C/WjGsyfPAtJaN3FNDsWxv7Y7mcDsT/oOmgW8BpyQQFFBnvZE3j9Y2Sdz1ULFLezL7Eb2yFw==}
     engines: {node: '>= 14.6'}
     hasBin: true
+
+  yocto-queue@1.2.2:
+    resolution: {integrity: sha512-4LCcse/U2MHZ63HAJVE+v71o7yOdIe4cZ70Wpf8D/IyjDKYQLV5GD46B+hSTjJsvV5PztjvHoU580EftxjDZFQ==}
+    engines: {node: '>=12.20'}
 
   youch-core@0.3.3:
     resolution: {integrity: sha512-ho7XuGjLaJ2hWHoK8yFnsUGy2Y5uDpqSTq1FkHLK4/oqKtyUU1AFbOOxY4IpC9f0fTLjwYbslUz0Po5BpD1wrA==}
@@ -3670,6 +3717,8 @@ snapshots:
 
   encodeurl@2.0.3: {}
 
+  entities@9.0.0: {}
+
   error-stack-parser-es@1.0.5: {}
 
   es-define-property@1.0.1: {}
@@ -3887,6 +3936,8 @@ snapshots:
     dependencies:
       safer-buffer: 2.1.2
 
+  image-size@2.4.0: {}
+
   immediate@3.0.6: {}
 
   inherits@2.0.4: {}
@@ -4059,6 +4110,10 @@ snapshots:
   once@1.4.0:
     dependencies:
       wrappy: 1.0.2
+
+  p-limit@7.3.3:
+    dependencies:
+      yocto-queue: 1.2.2
 
   pako@1.0.11: {}
 
@@ -4480,6 +4535,8 @@ snapshots:
   ws@8.23.1: {}
 
   yaml@2.9.1: {}
+
+  yocto-queue@1.2.2: {}
 
   youch-core@0.3.3:
     dependencies:

@@ -38,6 +38,49 @@ export const webVitals = defineSetting({
   initial: "off",
 });
 
+export const pageRewriteSchema = z.enum(["responsive_images", "rocket_loader", "preload_lcp"]);
+export type PageRewrite = z.infer<typeof pageRewriteSchema>;
+
+function pageRewrite(id: PageRewrite, title: string, description: string) {
+  const definition = { id, title, description, schema: onOff };
+  return { ...defineSetting({ ...definition, area: "speed", initial: "off" }), id };
+}
+
+export const PAGE_REWRITES = [
+  pageRewrite(
+    "responsive_images",
+    "responsive images",
+    "Gives the site's own images a srcset of resized AVIF or WebP copies, and loads the later ones lazily.",
+  ),
+  pageRewrite(
+    "rocket_loader",
+    "Rocket Loader",
+    "Runs the page's scripts after its first paint, in their order, so that none blocks rendering.",
+  ),
+  pageRewrite(
+    "preload_lcp",
+    "largest image preload",
+    "Fetches first the image that visitors report as a page's largest element (Early Hints). Needs web_vitals.",
+  ),
+];
+
+export const speedExperiment = defineSetting({
+  id: "speed_experiment",
+  area: "speed",
+  title: "page speed experiment",
+  description:
+    "An A/B test: turns one rewrite on for a share of page views and off for the rest, whatever its own setting says. Needs web_vitals. Null ends it.",
+  schema: z
+    .strictObject({ rewrite: pageRewriteSchema, percent: z.int().min(1).max(99) })
+    .nullable(),
+  initial: null,
+});
+
+/** The value of the vitals' dimension `experiment`. */
+export function experimentGroup(rewrite: PageRewrite, state: "on" | "off"): string {
+  return `${rewrite}:${state}`;
+}
+
 /** How the gateway tells the speedtest Worker the value of `speed_test_budget`. */
 export const BUDGET_HEADER = "x-selvedge-speed-budget";
 

@@ -13,7 +13,12 @@ export * from "./phases/cache.ts";
 export type { SettingOverrides } from "./phases/config.ts";
 export { description, type Site } from "./phases/define.ts";
 export * from "./phases/firewall.ts";
-export { editHeaders, editRequestHeaders, type HeaderEdit } from "./phases/headers.ts";
+export {
+  editHeaders,
+  editRequestHeaders,
+  type HeaderEdit,
+  responseHeaderRules,
+} from "./phases/headers.ts";
 export * from "./phases/index.ts";
 export * from "./phases/rate-limits.ts";
 export { Refusal } from "./refusal.ts";

@@ -4,6 +4,12 @@ const COMPRESSION_FORMATS = new Map([
   ["br", "brotli"],
 ]);
 
+/**
+ * Marks a body that a stage has decoded or changed, and that may be compressed whoever asked: the
+ * origin had compressed it, or it is shared. It is removed before the response leaves.
+ */
+export const MAY_COMPRESS_HEADER = "selvedge-may-compress";
+
 export function isDecodable(headers: Headers): boolean {
   const coding = headers.get("content-encoding");
   return coding === null || COMPRESSION_FORMATS.has(coding);

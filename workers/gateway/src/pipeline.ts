@@ -49,14 +49,18 @@ function routed(visit: Visit, route: Route): RoutedVisit {
     ...visit,
     zone: visit.zone.overriding(route.settings),
     route,
-    subrequest: (url) => subrequest(visit, url),
+    subrequest: (url, headers = visit.request.headers) => subrequest(visit, url, headers),
   };
 }
 
-async function subrequest(parent: Visit, url: URL, redirects = 0): Promise<Subrequest | Response> {
+async function subrequest(
+  parent: Visit,
+  url: URL,
+  headers: Headers,
+  redirects = 0,
+): Promise<Subrequest | Response> {
   const isOwn = url.origin === parent.url.origin;
-  const { headers, cf } = parent.request;
-  const request = new Request(url, { headers, cf });
+  const request = new Request(url, { headers, cf: parent.request.cf });
   const visit = { ...parent, request, url: isOwn ? url : parent.url };
   const route = isOwn
     ? await routeOfSubrequest(visit)
@@ -64,7 +68,7 @@ async function subrequest(parent: Visit, url: URL, redirects = 0): Promise<Subre
   if (route instanceof Response) {
     const target = new URL(route.headers.get("location") ?? "about:blank", url);
     const follows = target.origin === url.origin && redirects < MAX_RULE_REDIRECTS;
-    return follows ? subrequest(parent, target, redirects + 1) : route;
+    return follows ? subrequest(parent, target, headers, redirects + 1) : route;
   }
   return {
     ...placeOf(routed(visit, route)),

@@ -19,6 +19,8 @@ export interface Route {
    * served to no other, so a rule's cache never reaches a request that the rule does not match.
    */
   readonly variant: string;
+  /** The headers that a response will leave with, where rules may edit them. */
+  readonly finalHeaders?: (response: Response) => Headers;
 }
 
 /** The route of a request that no rule matches. `sent` is its URL before any parser saw it. */

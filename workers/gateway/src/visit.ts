@@ -26,8 +26,9 @@ export interface RoutedVisit extends Visit {
   /**
    * Prepares a GET that the gateway makes on the visitor's behalf. That URL's own rules apply, as
    * if the visitor had asked for it; if they refuse, the result is the response to give.
+   * They see `headers` in place of the visitor's.
    */
-  subrequest(url: URL): Promise<Subrequest | Response>;
+  subrequest(url: URL, headers?: Headers): Promise<Subrequest | Response>;
 }
 
 export interface Subrequest {

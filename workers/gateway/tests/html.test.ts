@@ -60,7 +60,8 @@ test.each([
   ["gzip", gzipSync],
   ["br", brotliCompressSync],
 ])("keeps %s, from the origin and from the cache", async (coding, compress) => {
-  const url = page(compress(PAGE), {
+  const text = "<p>Enough to be worth compressing".repeat(20);
+  const url = page(compress(PAGE + text), {
     "content-encoding": coding,
     "cache-control": "max-age=600",
     vary: "accept-encoding",
@@ -68,7 +69,7 @@ test.each([
   const visit = async () => {
     const response = await fetch(url, { headers: { "accept-encoding": coding } });
     expect(response.headers.get("content-encoding")).toBe(coding);
-    expect(await response.text()).toBe(WITH_BEACON);
+    expect(await response.text()).toBe(WITH_BEACON + text);
     return response.headers.get("server-timing");
   };
   expect(await visit()).toBe('cfCacheStatus;desc="MISS"');
@@ -99,14 +100,15 @@ test("is not fetched from the host of a <base>", async () => {
   expect(text).toContain(`src="//${new URL(edge.url).host}/_edge/vitals.js"`);
 });
 
-test("weakens the ETag, which still validates", async () => {
+test("marks the ETag, which still validates", async () => {
   const url = page(PAGE, { etag: '"v1"', "cache-control": "max-age=600" });
   const first = await fetch(url);
   await first.text();
-  expect(first.headers.get("etag")).toBe('W/"v1"');
+  const tag = `${first.headers.get("etag")}`;
+  expect(tag).toMatch(/^W\/"v1-page/);
   expect(first.headers.has("accept-ranges") || first.headers.has("set-cookie")).toBe(false);
-  const again = await fetch(url, { headers: { "if-none-match": 'W/"v1"', accept: "text/html" } });
-  expect([again.status, again.headers.get("etag")]).toEqual([304, 'W/"v1"']);
+  const again = await fetch(url, { headers: { "if-none-match": tag, accept: "text/html" } });
+  expect([again.status, again.headers.get("etag")]).toEqual([304, tag]);
   expect(again.headers.get("server-timing")).toContain("cfCacheStatus");
   expect((await fetch(url, { method: "HEAD" })).headers.get("content-length")).toBeNull();
 });

@@ -1,4 +1,5 @@
 import { Recorder, VITAL_THRESHOLDS } from "@selvedge/analytics";
+import { experimentGroup, pageRewriteSchema } from "@selvedge/contract/speed";
 import { CACHE_STATUSES } from "@selvedge/http-cache";
 import { KeyedLimiter } from "@selvedge/rate-limit";
 import { z } from "zod";
@@ -11,6 +12,12 @@ const MAX_TIMING_MS = 600_000;
 const MAX_LAYOUT_SHIFT = 100;
 
 const timing = z.number().min(0).max(MAX_TIMING_MS).optional();
+/** The store cuts text to its field's length. */
+const selector = z.string().optional();
+const GROUPS = pageRewriteSchema.options.flatMap((rewrite) => [
+  experimentGroup(rewrite, "on"),
+  experimentGroup(rewrite, "off"),
+]);
 
 const reportSchema = z
   .object({
@@ -22,6 +29,18 @@ const reportSchema = z
     cls: z.number().min(0).max(MAX_LAYOUT_SHIFT).optional(),
     fcp: timing,
     ttfb: timing,
+    experiment: z.enum(GROUPS).optional(),
+    lcpElement: selector,
+    lcpUrl: z
+      .string()
+      .regex(/^(\/|https?:\/\/)[^?#\s]*$/, "expected a path or a URL, with no query")
+      .optional(),
+    lcpTtfb: timing,
+    lcpLoadDelay: timing,
+    lcpLoadTime: timing,
+    lcpRenderDelay: timing,
+    inpTarget: selector,
+    clsTarget: selector,
   })
   .refine(
     (report) => Object.keys(VITAL_THRESHOLDS).some((vital) => vital in report),

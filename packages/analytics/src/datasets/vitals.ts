@@ -10,6 +10,16 @@ export const VITAL_THRESHOLDS = {
   ttfb: { good: 800, poor: 1800 },
 };
 
+const MAX_SELECTOR_LENGTH = 128;
+
+/** They add up to the LCP. Text has no load delay or load time. */
+const LCP_PHASES = {
+  lcpTtfb: measure("LCP's first phase: milliseconds to the page's first byte", 10),
+  lcpLoadDelay: measure("Milliseconds from then until the image was requested", 10),
+  lcpLoadTime: measure("Milliseconds for which the image loaded", 10),
+  lcpRenderDelay: measure("Milliseconds from then until the element was painted", 10),
+};
+
 function metricsOf(field: string, good: number, poor: number): Record<string, NamedMetric> {
   return {
     [`${field}Count`]: {
@@ -46,6 +56,12 @@ export const vitals = {
     cls: measure("Cumulative Layout Shift", 10_000),
     fcp: measure("First Contentful Paint, in milliseconds", 10),
     ttfb: measure("Time to First Byte, in milliseconds", 10),
+    experiment: text("The rewrite under test and the view's group, such as rocket_loader:on"),
+    lcpElement: text("The largest element, as a CSS selector", MAX_SELECTOR_LENGTH),
+    lcpUrl: text("Its image, without the query; empty if it is text", 1024),
+    ...LCP_PHASES,
+    inpTarget: text("The element of the slowest interaction", MAX_SELECTOR_LENGTH),
+    clsTarget: text("The element that moved in the largest shift", MAX_SELECTOR_LENGTH),
   },
   metrics: {
     reports: { fn: "count", description: "Reports" },
@@ -53,6 +69,12 @@ export const vitals = {
       Object.entries(VITAL_THRESHOLDS).flatMap(([field, { good, poor }]) =>
         Object.entries(metricsOf(field, good, poor)),
       ),
+    ),
+    ...Object.fromEntries(
+      Object.keys(LCP_PHASES).flatMap((field): [string, NamedMetric][] => [
+        [`${field}Avg`, { fn: "avg", field, description: `Mean of ${field}` }],
+        ...Object.entries(quantiles(field, [75])),
+      ]),
     ),
   },
 } as const satisfies Dataset;

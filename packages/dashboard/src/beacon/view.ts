@@ -12,18 +12,21 @@ const AWAY_MS = 300_000;
 // Absolute, because a <base> element would send a relative URL elsewhere.
 const REPORT_URL = `${location.origin}/_edge/vitals`;
 
+/** A metric's value, with the fields that say what caused it. */
+export type Fields = Record<string, string | number | undefined>;
+
 /** One page view, in which each metric is stored once. */
-export function openView(cacheStatus: string | undefined) {
+export function openView(cacheStatus: string | undefined, experiment: string | undefined) {
   const path = location.pathname;
-  const values: Record<string, number> = {};
+  const values: Record<string, Fields> = {};
   const sent: string[] = [];
   let held: { names: string[]; request: { activated: boolean }; cancel(): void } | undefined;
 
   const unsent = () => Object.keys(values).filter((name) => !sent.includes(name));
 
   function bodyOf(names: string[]): string {
-    const metrics = Object.fromEntries(names.map((name) => [name, values[name]]));
-    return JSON.stringify({ version: 1, path, cacheStatus, ...metrics });
+    const report = { version: 1, path, cacheStatus, experiment };
+    return JSON.stringify(Object.assign(report, ...names.map((name) => values[name])));
   }
 
   /** Undefined where the browser has no `fetchLater`, or the page has used up its quota. */
@@ -43,8 +46,8 @@ export function openView(cacheStatus: string | undefined) {
   }
 
   return {
-    collect(name: string, value: number): void {
-      values[name] = value;
+    collect(name: string, value: number, attribution: Fields): void {
+      values[name] = { ...attribution, [name]: value };
     },
 
     /** Sends the metrics that are final, and replaces the held report of the others. */

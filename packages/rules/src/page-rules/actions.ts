@@ -127,7 +127,14 @@ const ACTIONS = [
     route: { origin: { host } },
   })),
   action("polish", z.enum(["off", "lossless", "lossy"]), (polish) => ({ config: { polish } })),
-  action("disable_performance", noValue, () => ({ config: { polish: "off" } })),
+  action("rocket_loader", onOff, (value) => ({ config: { rocket_loader: value === "on" } })),
+  action("responsive_images", onOff, (value) => ({
+    config: { responsive_images: value === "on" },
+  })),
+  action("preload_lcp", onOff, (value) => ({ config: { preload_lcp: value === "on" } })),
+  action("disable_performance", noValue, () => ({
+    config: { polish: "off", rocket_loader: false, responsive_images: false, preload_lcp: false },
+  })),
   action("disable_apps", noValue),
   action("disable_zaraz", noValue),
   only("explicit_cache_control", "on"),
@@ -139,7 +146,6 @@ const ACTIONS = [
   only("mirage", "off"),
   only("opportunistic_encryption", "off"),
   only("response_buffering", "off"),
-  only("rocket_loader", "off"),
   only("true_client_ip_header", "off"),
 ] as const;
 

@@ -6,11 +6,16 @@ const never = (feature: string) =>
   z.literal(false, `Not supported: Selvedge has no ${feature}`).optional().meta({ readOnly: true });
 const always = z.literal(true).optional().meta({ readOnly: true });
 
+const PAGE_REWRITES = ["responsive_images", "rocket_loader", "preload_lcp"] as const;
+
 const parameters = z
   .strictObject(
     {
       polish: z.enum(["off", "lossless", "lossy", "webp"]).optional(),
       disable_rum: z.literal(true).optional().describe("Leave the Web Vitals beacon out"),
+      responsive_images: z.boolean().optional(),
+      rocket_loader: z.boolean().optional(),
+      preload_lcp: z.boolean().optional(),
       cache_level: z.enum(["aggressive", "simplified", "basic"]).optional(),
       automatic_https_rewrites: never("Automatic HTTPS Rewrites"),
       bic: never("Browser Integrity Check"),
@@ -19,7 +24,6 @@ const parameters = z
       hotlink_protection: never("Hotlink Protection"),
       mirage: never("Mirage"),
       opportunistic_encryption: never("Opportunistic Encryption"),
-      rocket_loader: never("Rocket Loader"),
       server_side_excludes: never("Server Side Excludes"),
       sxg: never("Signed Exchanges"),
       disable_apps: always,
@@ -60,8 +64,11 @@ export const configRules = definePhase({
       action_parameters: { disable_rum: true },
     },
   ],
-  compile({ action_parameters: { polish, disable_rum, cache_level } }) {
+  compile({ action_parameters: parameters }) {
+    const { polish, disable_rum, cache_level } = parameters;
+    const rewrites = PAGE_REWRITES.filter((id) => parameters[id] !== undefined);
     const settings: SettingOverrides = {
+      ...Object.fromEntries(rewrites.map((id) => [id, parameters[id] ? "on" : "off"])),
       ...(polish && (polish === "webp" ? { polish: "lossy", webp: "on" } : { polish })),
       ...(disable_rum && { web_vitals: "off" }),
       ...(cache_level && { cache_level }),

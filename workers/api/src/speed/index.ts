@@ -1,9 +1,30 @@
-import { speedTest, speedTestBudget, webVitals } from "@selvedge/contract/speed";
-import type { Feature } from "../http/index.ts";
+import {
+  PAGE_REWRITES,
+  speedExperiment,
+  speedTest,
+  speedTestBudget,
+  webVitals,
+} from "@selvedge/contract/speed";
+import { ApiError, type Feature } from "../http/index.ts";
+import { readDocument } from "../zone/client.ts";
+import { experimentResults, listSlowestPaths } from "./vitals.ts";
 
-/** Results are queried as the `speed` and `vitals` datasets of the analytics. */
+/** Single results are queried as the `speed` and `vitals` datasets of the analytics. */
 export const speed: Feature = {
   name: "Speed",
-  operations: [],
-  settings: [speedTest, speedTestBudget, webVitals],
+  operations: [listSlowestPaths, experimentResults],
+  settings: [
+    speedTest,
+    speedTestBudget,
+    webVitals,
+    ...PAGE_REWRITES,
+    {
+      ...speedExperiment,
+      async check(experiment, env) {
+        if (experiment && (await readDocument(env, webVitals)) === "off") {
+          throw new ApiError(400, "An experiment is judged by the Web Vitals: turn web_vitals on");
+        }
+      },
+    },
+  ],
 };

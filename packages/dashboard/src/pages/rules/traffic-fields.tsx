@@ -1,3 +1,4 @@
+import { PAGE_REWRITES } from "@selvedge/contract/speed";
 import type { RuleInput } from "@selvedge/rules";
 import { Plus, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
@@ -215,6 +216,15 @@ function ConfigFields({ value, onChange }: Editing<ParametersOf<"set_config">>) 
         options={[{ value: "", label: "As the zone has it" }, "off", "lossless", "lossy", "webp"]}
         onChange={(polish) => onChange({ ...value, polish: polish || undefined })}
       />
+      {PAGE_REWRITES.map(({ id, title }) => (
+        <Select
+          key={id}
+          label={`Page rewrite: ${title}`}
+          value={value[id] === undefined ? "" : value[id] ? "on" : "off"}
+          options={[{ value: "", label: "As the zone has it" }, "on", "off"]}
+          onChange={(state) => onChange({ ...value, [id]: state ? state === "on" : undefined })}
+        />
+      ))}
       <Checkbox
         label="Leave the Web Vitals beacon out"
         checked={value.disable_rum ?? false}

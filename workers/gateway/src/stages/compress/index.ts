@@ -8,6 +8,7 @@ import {
 } from "@selvedge/http-cache";
 import { declaredLength, ignore } from "@selvedge/platform/streams";
 import { BODY_ID_HEADER, memoize } from "../../cache.ts";
+import { MAY_COMPRESS_HEADER } from "../../content-coding.ts";
 import { acceptedEncodings, ForwardedRequest } from "../../upstream/headers.ts";
 import type { Stage, Visit } from "../../visit.ts";
 import { type Coding, compressEagerly } from "./encoder.ts";
@@ -36,7 +37,10 @@ export const compress: Stage = async (visit, next) => {
     markTag(headers);
     varyOnEncoding(headers);
   }
-  if (!isCompressible(response) || (!bodyId && mayHoldSecrets(visit, headers))) return response;
+  const isCleared = !bodyId && headers.has(MAY_COMPRESS_HEADER);
+  if (isCleared) headers.delete(MAY_COMPRESS_HEADER);
+  if (!isCompressible(response)) return response;
+  if (!bodyId && !isCleared && mayHoldSecrets(visit, headers)) return response;
 
   varyOnEncoding(headers);
   const [coding] = acceptedEncodings(request).split(",", 1) as [Coding | "identity"];

@@ -1,61 +1,69 @@
-import { webVitals } from "@selvedge/contract/speed";
-import { forgetOriginalBytes } from "@selvedge/http-cache";
-import { BODY_ID_HEADER } from "../../cache.ts";
-import { decoded } from "../../content-coding.ts";
-import type { RoutedVisit, Stage, Visit } from "../../visit.ts";
-import { injectBeacon } from "./beacon.ts";
-import { imageUrlRewrite } from "./image-urls.ts";
+import { isNotModified } from "@selvedge/http-cache";
+import { type HeldPage, heldPages, markPage } from "@selvedge/page-speed";
+import { ignore } from "@selvedge/platform/streams";
+import type { RoutedVisit, Stage } from "../../visit.ts";
+import { rewritePage } from "./pass.ts";
+import { dependsOnDestination, markOf, type Plan, planOf } from "./plan.ts";
 import { isRewritable } from "./representation.ts";
 
-const POLICY_FIELDS = ["content-security-policy", "content-security-policy-report-only"];
-
-type Rewrite = (rewriter: HTMLRewriter, headers: Headers, url: URL) => void;
+const CONDITIONS = ["if-none-match", "if-modified-since"];
+const BODY_FIELDS = ["content-length", "content-type", "content-encoding"];
 
 /** Applies every rewrite that is switched on, in one streaming pass. The cache keeps the original. */
 export const html: Stage<RoutedVisit> = async (visit, next) => {
-  const response = await next(visit);
-  const hasBeacon = visit.zone.read(webVitals) === "on";
-  const rewrites = [imageUrlRewrite(visit), hasBeacon && injectBeacon].filter((each) => !!each);
-  if (rewrites.length === 0) return response;
+  const { request } = visit;
+  const isRead = request.method === "GET" || request.method === "HEAD";
+  const held = isRead ? heldPages(request.headers) : [];
+  const plan = planOf(
+    visit,
+    held.map(({ mark }) => mark),
+  );
+  if (!plan && held.length === 0) return next(visit);
 
-  const page =
-    response.status === 304 ? confirmPage(visit, response) : rewritePage(visit, response, rewrites);
-  if (page && hasBeacon) {
-    // A header, not an attribute: the body is the same on a hit and a miss, and a 304 updates it.
-    const status = page.headers.get("cf-cache-status") ?? "none";
-    page.headers.append("server-timing", `cfCacheStatus;desc="${status}"`);
+  // A copy with other rewrites is out of date, whatever the origin would say of it.
+  const current = plan && held.find(({ mark }) => mark === markOf(plan));
+  const holdsPage = held.length > 0 || (isRead && revalidatesPage(request.headers));
+  const response = await next(holdsPage ? askingAbout(visit, current) : visit);
+
+  if (plan && current && response.status === 304) {
+    response.headers.set("etag", current.tag);
+    return labelled(visit, plan, response);
   }
-  return page ?? response;
+  if (plan && isRewritable(response)) {
+    const page = await rewritePage(visit, plan, response);
+    markPage(page.headers, markOf(plan));
+    return labelled(visit, plan, page);
+  }
+  const isHeldAfterAll = holdsPage && isNotModified(request.headers, response, Date.now());
+  return isHeldAfterAll ? notModified(response) : response;
 };
 
-function rewritePage(
-  { url }: Visit,
-  response: Response,
-  rewrites: Rewrite[],
-): Response | undefined {
-  if (!isRewritable(response)) return undefined;
-  const headers = new Headers(response.headers);
-  forgetOriginalBytes(headers);
-  const rewriter = new HTMLRewriter();
-  for (const rewrite of rewrites) rewrite(rewriter, headers, url);
-  const source = decoded(response.body, headers);
-  headers.delete("content-encoding");
-  const bodyId = headers.get(BODY_ID_HEADER);
-  if (bodyId) {
-    // The result depends on the rewrites, and on the policies from which they take a nonce.
-    const policies = POLICY_FIELDS.map((name) => headers.get(name));
-    headers.set(BODY_ID_HEADER, [bodyId, ...rewrites.map(({ name }) => name), ...policies].join());
-  }
-  const body = source && rewriter.transform(new Response(source, { headers })).body;
-  return new Response(body, { status: response.status, headers });
+function revalidatesPage(request: Headers): boolean {
+  const isConditional = CONDITIONS.some((name) => request.has(name));
+  return isConditional && !!request.get("accept")?.includes("text/html");
 }
 
-/** A 304 has no type, so a page is known by what the client asked for. */
-function confirmPage({ request }: Visit, response: Response): Response | undefined {
-  if (!request.headers.get("accept")?.includes("text/html")) return undefined;
-  const confirmation = new Response(null, response);
-  // The validator must be the one that the client holds, which is weak if its copy was rewritten.
-  if (request.headers.get("if-none-match")?.includes("W/"))
-    forgetOriginalBytes(confirmation.headers);
-  return confirmation;
+/** The same visit, conditional on this copy alone. */
+function askingAbout(visit: RoutedVisit, copy: HeldPage | undefined): RoutedVisit {
+  const request = new Request(visit.request);
+  for (const name of CONDITIONS) request.headers.delete(name);
+  if (copy) request.headers.set(...copy.condition);
+  return { ...visit, request };
+}
+
+function labelled(visit: RoutedVisit, { hasBeacon }: Plan, page: Response): Response {
+  const { headers } = page;
+  if (dependsOnDestination(visit)) headers.append("vary", "Sec-Fetch-Dest");
+  if (hasBeacon) {
+    // A header, not an attribute: the body is the same on a hit and a miss, and a 304 updates it.
+    const status = headers.get("cf-cache-status") ?? "none";
+    headers.append("server-timing", `cfCacheStatus;desc="${status}"`);
+  }
+  return page;
+}
+
+function notModified({ body, headers }: Response): Response {
+  body?.cancel().catch(ignore);
+  for (const name of BODY_FIELDS) headers.delete(name);
+  return new Response(null, { status: 304, headers });
 }

@@ -1,21 +1,13 @@
 import { decisionFor } from "@selvedge/http-cache";
 import type { Answer } from "@selvedge/http-cache/engine";
 import { ImageError } from "@selvedge/image-url";
+import { LOOP_MARK, SOURCE_HEADERS } from "../../upstream/image-source.ts";
 import type { RoutedVisit, Subrequest } from "../../visit.ts";
 import { locate } from "./allowed.ts";
 
 export const MAX_REDIRECTS = 10;
-/** In Via, as on Cloudflare, so that origins and other resizers can tell these requests. */
-const LOOP_MARK = "image-resizing";
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-/** Nothing of the visitor's: a result is shared, so it is made from what anybody could fetch. */
-const SOURCE_HEADERS = {
-  accept: "image/jpeg,image/png,image/gif,image/*;q=0.8,*/*;q=0.5",
-  "accept-encoding": "identity",
-  "user-agent": "Selvedge image resizing",
-  via: `1.1 ${LOOP_MARK}`,
-};
 
 export function isFromResizer({ headers }: Request): boolean {
   return headers.get("via")?.includes(LOOP_MARK) ?? false;

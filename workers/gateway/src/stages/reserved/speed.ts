@@ -7,6 +7,7 @@ import {
   webVitals,
 } from "@selvedge/contract/speed";
 import { normaliseAcceptEncoding } from "@selvedge/http-cache";
+import { IMAGES_SCRIPT, LOADER_SCRIPT } from "@selvedge/page-speed";
 import type { Handler, Visit } from "../../visit.ts";
 import { forward } from "./forward.ts";
 
@@ -14,13 +15,29 @@ const BEACON_MAX_AGE_SECONDS = 3600;
 /** `@cloudflare/speedtest` ignores a server time of 0.01 ms or less, and the clock is coarser. */
 const MIN_SERVER_TIME_MS = 0.02;
 
+/** Rewritten pages need these to work, so they depend on no other Worker. */
+const PAGE_SCRIPTS = new Map(
+  [LOADER_SCRIPT, IMAGES_SCRIPT].map(({ path, version, source }): [string, Handler] => [
+    path,
+    async ({ url }) => {
+      const isCurrent = url.searchParams.get("v") === version;
+      const headers = {
+        "content-type": "text/javascript; charset=utf-8",
+        "cache-control": isCurrent ? "public, max-age=31536000, immutable" : "no-cache",
+      };
+      return new Response(source, { headers });
+    },
+  ]),
+);
+
 export function speedRoute({ config }: Visit, path: string): Handler | undefined {
   const isOn = config.speedtest.enabled;
   if (path === "/__down" || path === "/__up") return isOn ? serveTest : undefined;
   if (path === "/_edge/speed") return isOn ? (visit) => forward(visit, "API") : notFound;
   if (path.startsWith("/_edge/speed/")) return isOn ? serveTest : notFound;
   if (path === BEACON_REPORT_PATH) return serveBeaconReport;
-  return path === BEACON_SCRIPT_PATH ? serveBeaconScript : undefined;
+  if (path === BEACON_SCRIPT_PATH) return serveBeaconScript;
+  return PAGE_SCRIPTS.get(path);
 }
 
 const notFound: Handler = async () => new Response("Not found\n", { status: 404 });

@@ -1,7 +1,15 @@
 import { forgetOriginalBytes } from "@selvedge/http-cache";
 import { ignore } from "@selvedge/platform/streams";
-import { type Answer, editHeaders, type Facts, finish, type Plan } from "@selvedge/rules";
+import {
+  type Answer,
+  editHeaders,
+  type Facts,
+  finish,
+  type Plan,
+  responseHeaderRules,
+} from "@selvedge/rules";
 import { BODY_ID_HEADER } from "../../cache.ts";
+import type { Route } from "../../route.ts";
 import type { Visit } from "../../visit.ts";
 
 /** These describe the body that an error page replaces. */
@@ -45,6 +53,17 @@ export function finishResponse(
   const finished = error ? replace(visit, response, error) : response;
   editHeaders(finished.headers, edits);
   return finished;
+}
+
+/** Lets the stages behind see what header rules will do, such as add a Content Security Policy. */
+export function foreseeing(route: Route, plan: Plan, facts: Facts): Route {
+  if (plan.rulesOf(responseHeaderRules).length === 0) return route;
+  function finalHeaders(response: Response): Headers {
+    const headers = new Headers(response.headers);
+    editHeaders(headers, finish(plan, facts, response, false).edits);
+    return headers;
+  }
+  return { ...route, finalHeaders };
 }
 
 function replace(visit: Visit, response: Response, error: Answer): Response {

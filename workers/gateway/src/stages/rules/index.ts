@@ -10,7 +10,7 @@ import {
 } from "@selvedge/rules";
 import { type Route, routeOf } from "../../route.ts";
 import type { Visit } from "../../visit.ts";
-import { finishResponse, responseFor } from "./answers.ts";
+import { finishResponse, foreseeing, responseFor } from "./answers.ts";
 import { factsOf, type Inspection, inspect, recordMatch } from "./inspection.ts";
 import { planOf } from "./plan.ts";
 import { applyRateLimits, countResponse, type Deferred } from "./rate-limits.ts";
@@ -29,7 +29,8 @@ export async function rules(visit: Visit, next: (route: Route) => Promise<Respon
   if (limited instanceof Response) return finishResponse(visit, plan, inspection.facts, limited);
 
   const route = routeOrAnswer(inspection, plan);
-  const response = route instanceof Response ? route : await next(route);
+  const response =
+    route instanceof Response ? route : await next(foreseeing(route, plan, inspection.facts));
   if (limited.length > 0) countResponse(inspection, limited, response);
   return finishResponse(visit, plan, inspection.facts, response, response !== route);
 }

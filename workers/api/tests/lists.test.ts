@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { setTimeout } from "node:timers/promises";
 import { MAX_LISTS } from "@selvedge/rules/lists";
 import { seededRandom, startSelvedge, type TestSelvedge } from "@selvedge/testing";
 import Cloudflare from "cloudflare";
@@ -154,7 +155,10 @@ describe("a list", () => {
       "This would make a redirect loop: https://x.com/new/7 → https://x.com/old/7 → https://x.com/new/7",
     ]);
     expect((await edge.api("POST", items, "x.com/new/,/old/,,,,true,true")).status).toBe(400);
-    expect((await edge.api("PUT", items, `${filler}\nx.com/z,/z`)).status).toBe(400);
+    expect(
+      (await edge.api("PUT", items, `${filler.replaceAll("/new", "/other")}\nx.com/z,/z`)).status,
+    ).toBe(400);
+    expect((await edge.api("GET", `${items}?search=other`)).result).toEqual([]);
 
     expect((await edge.api("POST", items, "x.com/c,/c/,,,,true")).status).toBe(200);
     const [exit] = (await edge.api("GET", `${items}?per_page=1`)).result;
@@ -252,6 +256,28 @@ describe("a large list", () => {
     await edge.restart();
     await edge.processes.api.stop();
     expect([await isBlocked("192.0.2.9"), await isBlocked("192.0.3.9")]).toEqual([true, false]);
+    await edge.restart();
+  });
+
+  it("is as it was or wholly replaced, if the API dies during an import", async () => {
+    const edition = (name: string) =>
+      lines(SIZE, (n) => `${address(n + name.length * 9000)} # ${name}`);
+    const { list, items } = await create("interrupted");
+    const started = performance.now();
+    await edge.api("PUT", items, edition("first"));
+    const duration = performance.now() - started;
+    const id = list.split("/").at(-1) ?? "";
+
+    for (const share of [0.4, 0.8]) {
+      const replacing = edge.api("PUT", items, edition("second")).catch(() => {});
+      await setTimeout(share * duration);
+      await Promise.all([edge.restart({ crash: true }), replacing]);
+      const all = await Array.fromAsync(
+        sdk.rules.lists.items.list(id, { account_id, per_page: 10_000 }),
+      );
+      const found = all.map(({ ip, comment }) => `${ip} # ${comment}`).join("\n");
+      expect(found === edition("first") || found === edition("second")).toBe(true);
+    }
   });
 
   it("is packed again if KV loses it", async () => {

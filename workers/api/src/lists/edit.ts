@@ -18,7 +18,7 @@ import type { ItemTable } from "./item-table.ts";
 const MAX_CHANGES = 1_000;
 export const MAX_CHANGES_LENGTH = 16_000;
 
-/** One write to a list's items, inside a transaction. It notes what gateways must be told. */
+/** One write to a list's items. It notes what gateways must be told. */
 export class Edit {
   readonly kind: ListKind;
   readonly #items: ItemTable;
@@ -56,7 +56,7 @@ export class Edit {
       if (replace && last > 0) for (const each of this.#items.positionsOf(batch)) kept.add(each);
       if (batches.length > 0) await scheduler.wait(0);
     }
-    if (replace) for await (const keys of this.#items.prune(last, kept)) this.#removed(keys);
+    if (replace) for await (const keys of this.#items.prune(0, last, kept)) this.#removed(keys);
   }
 
   remove(ids: string[]): void {

@@ -8,13 +8,31 @@ export const ITEM_SCHEMA = `
     twin INTEGER NOT NULL, value TEXT NOT NULL, comment TEXT, at INTEGER NOT NULL,
     PRIMARY KEY (list, position)) WITHOUT ROWID;
   CREATE UNIQUE INDEX items_by_key ON items (list, key, twin);
-  CREATE INDEX items_by_id ON items (list, id);`;
+  CREATE INDEX items_by_id ON items (list, id);
+
+  CREATE TABLE edits (list INTEGER PRIMARY KEY, lastPosition INTEGER NOT NULL);
+  CREATE TABLE undo (list, position, id, key, twin, value, comment, at, PRIMARY KEY (list, position));
+  ${["UPDATE", "DELETE"].map(keepOldRow).join("")}`;
+
+/** Rows past an edit's last position are its own, and undoing it just deletes them. */
+function keepOldRow(event: string): string {
+  return `CREATE TRIGGER undo_${event.toLowerCase()} BEFORE ${event} ON items
+    WHEN old.position <= (SELECT lastPosition FROM edits WHERE list = old.list)
+      AND NOT EXISTS (SELECT 1 FROM undo WHERE list = old.list AND position = old.position)
+    BEGIN
+      INSERT INTO undo
+      VALUES (old.list, old.position, old.id, old.key, old.twin, old.value, old.comment, old.at);
+    END;`;
+}
 
 const PAGE_ROWS = 5_000;
 
 export type ItemRow = Required<ListItem> & { position: number; key: string };
 
-/** One list's rows. Each statement is short; the caller makes a transaction of them. */
+/**
+ * One list's rows. An edit is many short statements with an undo log, not one transaction: that
+ * would either hold the thread for seconds, or be cut off by the runtime after 30.
+ */
 export class ItemTable {
   readonly #sql: SqlStorage;
   readonly #list: number;
@@ -22,6 +40,28 @@ export class ItemTable {
   constructor(sql: SqlStorage, list: number) {
     this.#sql = sql;
     this.#list = list;
+  }
+
+  begin(): void {
+    this.#exec("INSERT INTO edits VALUES (?1, ?2)", this.lastPosition());
+  }
+
+  commit(): void {
+    this.#exec("DELETE FROM undo WHERE list = ?1");
+    this.#exec("DELETE FROM edits WHERE list = ?1");
+  }
+
+  /** Undoes an edit that was begun and not committed. It can itself be cut short and run again. */
+  async rollBack(): Promise<void> {
+    const [last] = this.#column<number>("SELECT lastPosition FROM edits WHERE list = ?1");
+    if (last === undefined) return;
+    await this.clear(last);
+    this.#exec("INSERT OR REPLACE INTO items SELECT * FROM undo WHERE list = ?1");
+    this.commit();
+  }
+
+  async clear(after = 0): Promise<void> {
+    for await (const _ of this.prune(after, this.lastPosition(), new Set()));
   }
 
   get(id: string): ItemRow | undefined {
@@ -101,9 +141,9 @@ export class ItemTable {
     );
   }
 
-  /** Deletes the rows up to a position that are not kept, and yields their keys. */
-  async *prune(upTo: number, kept: ReadonlySet<number> = new Set()): AsyncGenerator<string[]> {
-    for (let after = 0; ; await scheduler.wait(0)) {
+  /** Deletes the rows between two positions that are not kept, and yields their keys. */
+  async *prune(from: number, upTo: number, kept: ReadonlySet<number>): AsyncGenerator<string[]> {
+    for (let after = from; ; await scheduler.wait(0)) {
       const positions = this.#column<number>(
         `SELECT position FROM items WHERE list = ?1 AND position > ?2 AND position <= ?3
          ORDER BY position LIMIT ${PAGE_ROWS}`,

@@ -30,40 +30,39 @@ export interface Batches {
 }
 
 /**
- * Holds the items of all lists, and writes to lists one at a time. It is apart from the zone's
+ * Holds the items of all lists, and serves one call at a time. It is apart from the zone's
  * object so that an import, which takes seconds, holds up no token check and no gateway.
  */
 export class Lists extends DurableObject<Env> {
   readonly #store = new ListStore(this.ctx.storage, this.env);
   #queue: Promise<unknown> = Promise.resolve();
-  #adopted: Promise<void> | undefined;
+  #isOpen = false;
 
-  async page(list: NamedList, query: { cursor: number; per_page: number; search: string }) {
-    await this.#ready();
-    const tag = tagOf(list, this.#store.stateOf(list.id));
-    const matches = itemMatcher(list.kind, query.search);
-    const items: ListItem[] = [];
-    let [last, room] = [query.cursor, MAX_PAGE_LENGTH];
-    for await (const rows of this.#store.itemsOf(list.id).pages(last, query.per_page + 1)) {
-      for (const { position, key, ...item } of rows) {
-        if (!matches(key, item)) continue;
-        if (items.length === query.per_page || room < 0) return { tag, items, after: last };
-        items.push(item);
-        last = position;
-        room -= item.value.length;
+  page(list: NamedList, query: { cursor: number; per_page: number; search: string }) {
+    return this.#inTurn(async () => {
+      const tag = tagOf(list, this.#store.stateOf(list.id));
+      const matches = itemMatcher(list.kind, query.search);
+      const items: ListItem[] = [];
+      let [last, room] = [query.cursor, MAX_PAGE_LENGTH];
+      for await (const rows of this.#store.itemsOf(list.id).pages(last, query.per_page + 1)) {
+        for (const { position, key, ...item } of rows) {
+          if (!matches(key, item)) continue;
+          if (items.length === query.per_page || room < 0) return { tag, items, after: last };
+          items.push(item);
+          last = position;
+          room -= item.value.length;
+        }
       }
-    }
-    return { tag, items };
+      return { tag, items };
+    });
   }
 
-  async item(listId: string, id: string): Promise<ListItem | undefined> {
-    await this.#ready();
-    return this.#store.itemsOf(listId).get(id);
+  item(listId: string, id: string): Promise<ListItem | undefined> {
+    return this.#inTurn(async () => this.#store.itemsOf(listId).get(id));
   }
 
-  async completionOf(operationId: string): Promise<string | undefined> {
-    await this.#ready();
-    return this.#store.completionOf(operationId);
+  completionOf(operationId: string): Promise<string | undefined> {
+    return this.#inTurn(async () => this.#store.completionOf(operationId));
   }
 
   async add(target: Target, { count, take }: Batches, replace: boolean) {
@@ -141,8 +140,16 @@ export class Lists extends DurableObject<Env> {
     }
   }
 
+  /** Reads wait their turn too, or they would see half of a change. */
   #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.#queue.then(() => this.#ready()).then(work);
+    const done = this.#queue.then(async () => {
+      if (!this.#isOpen) {
+        await this.#store.recover();
+        await this.#adopt();
+        this.#isOpen = true;
+      }
+      return work();
+    });
     this.#queue = done.catch(() => {});
     return done;
   }
@@ -158,14 +165,6 @@ export class Lists extends DurableObject<Env> {
     const published = await zoneOf(this.env).read(listStates.name);
     if (published?.json === JSON.stringify(states)) return;
     await updateDocument(this.env, listStates, () => states);
-  }
-
-  #ready(): Promise<void> {
-    this.#adopted ??= this.#adopt().catch((error) => {
-      this.#adopted = undefined;
-      throw error;
-    });
-    return this.#adopted;
   }
 
   /** Version 1 kept items in the zone's document. The next publication replaces that. */

@@ -30,9 +30,15 @@ const MIGRATIONS = [
    ${ITEM_SCHEMA}`,
 ];
 
-type ListRow = { number: number; id: string; state: string; previousIndex: string | null };
+type ListRow = {
+  number: number;
+  id: string;
+  state: string;
+  indexBytes: number;
+  previousIndex: string | null;
+};
 
-/** The items of all lists, and their indexes in KV. Its caller makes one change at a time. */
+/** The items of all lists, and their indexes in KV. It must be given one task at a time. */
 export class ListStore {
   readonly #storage: DurableObjectStorage;
   readonly #sql: SqlStorage;
@@ -59,17 +65,19 @@ export class ListStore {
   }
 
   /** Makes all of a change or none of it. A new index is in KV before any state names it. */
-  change(
+  async change(
     { id, kind }: NamedList,
     apply: (edit: Edit) => void | Promise<void>,
     { repack = false } = {},
   ): Promise<void> {
-    return this.#storage.transaction(async () => {
-      if (!this.#row(id)) this.#insert(id, NO_ITEMS);
-      const before = this.stateOf(id);
-      const edit = new Edit(kind, this.itemsOf(id), before);
+    if (!this.#row(id)) this.#insert(id, NO_ITEMS);
+    const before = this.stateOf(id);
+    const items = this.itemsOf(id);
+    const edit = new Edit(kind, items, before);
+    try {
+      items.begin();
       await apply(edit);
-      if (!edit.changed && !repack) return;
+      if (!edit.changed && !repack) return items.commit();
       if (edit.grew) this.#checkCount(edit.count - before.count);
 
       let { state, packed } = edit.finish({ repack });
@@ -78,26 +86,35 @@ export class ListStore {
         if (state.index && !index) ({ state, packed } = edit.finish({ repack: true }));
         await edit.refuseLoops(state, packed ?? index);
       }
-      if (state.index !== before.index) {
-        this.#sql.exec(
-          "UPDATE lists SET indexBytes = ?, previousIndex = ? WHERE id = ?",
-          ...[packed?.length ?? 0, before.index ?? null, id],
-        );
-      }
       if (packed && state.index) {
-        if (edit.grew) this.#checkSize(packed.length);
+        if (edit.grew) this.#checkSize(id, packed.length);
         await putIndex(this.#env, state.index, packed);
       }
-      this.#sql.exec("UPDATE lists SET state = ? WHERE id = ?", JSON.stringify(state), id);
-    });
+      this.#storage.transactionSync(() => {
+        this.#sql.exec("UPDATE lists SET state = ? WHERE id = ?", JSON.stringify(state), id);
+        if (state.index !== before.index) {
+          this.#sql.exec(
+            "UPDATE lists SET indexBytes = ?, previousIndex = ? WHERE id = ?",
+            ...[packed?.length ?? 0, before.index ?? null, id],
+          );
+        }
+        items.commit();
+      });
+    } finally {
+      await items.rollBack();
+    }
+  }
+
+  /** Undoes the change that a crash interrupted, if any. */
+  async recover(): Promise<void> {
+    for (const { id } of this.#rows()) await this.itemsOf(id).rollBack();
   }
 
   /** Drops the lists that the rulebook no longer has, and the indexes that no gateway still needs. */
   async sweep(lists: NamedList[]): Promise<void> {
     for (const { id, number } of this.#rows()) {
       if (lists.some((list) => list.id === id)) continue;
-      const items = this.itemsOf(id);
-      for await (const _ of items.prune(items.lastPosition()));
+      await this.itemsOf(id).clear();
       this.#sql.exec("DELETE FROM lists WHERE number = ?", number);
     }
     // An isolate that starts from a lagging copy of the zone asks for the previous index.
@@ -140,10 +157,11 @@ export class ListStore {
     throw new ApiError(400, `All lists together hold at most ${MAX_LIST_ITEMS} items`);
   }
 
-  #checkSize(bytes: number): void {
-    const { total } = this.#sql
-      .exec<{ total: number }>("SELECT sum(indexBytes) AS total FROM lists")
-      .one();
+  #checkSize(id: string, bytes: number): void {
+    const total = this.#rows().reduce(
+      (sum, row) => (row.id === id ? sum : sum + row.indexBytes),
+      bytes,
+    );
     if (bytes <= MAX_INDEX_BYTES && total <= MAX_ALL_INDEX_BYTES) return;
     const sizes = `This list would take ${bytes} bytes in a gateway, and all lists ${total}`;
     throw new ApiError(

@@ -1,4 +1,5 @@
 import type { EventBatch, EventQuery, GroupQuery, Row } from "@selvedge/analytics";
+import type { EventDetails } from "./firewall.ts";
 import type { Service } from "./service.ts";
 
 /** Error classes do not survive RPC, so a failure that the asker should read about is a value. */
@@ -23,6 +24,9 @@ export interface AnalyticsService extends Service {
   ingest(batch: EventBatch): Promise<number>;
   groups(query: GroupQuery): Promise<Answer<Row[]>>;
   events(query: EventQuery): Promise<Answer<Row[]>>;
+  /** By request ID, for those that have any. */
+  firewallDetails(requestIds: string[]): Promise<Record<string, EventDetails>>;
+  eraseFirewallDetails(): Promise<void>;
   status(): Promise<StoreStatus>;
   /** Moves the next part of the built-in store's events to ClickHouse. */
   move(): Promise<Answer<MoveProgress>>;

@@ -24,6 +24,7 @@ export * from "./phases/rate-limits.ts";
 export { Refusal } from "./refusal.ts";
 export { type AttackScores, Facts, type RequestFacts } from "./request/facts.ts";
 export { FIELDS } from "./request/fields.ts";
+export { normalizePath } from "./request/parts.ts";
 export * from "./routing/decide.ts";
 export { newLoop } from "./routing/loops.ts";
 export * from "./routing/verdict.ts";

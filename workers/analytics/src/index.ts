@@ -17,11 +17,13 @@ import type {
   StoreStatus,
 } from "@selvedge/contract/analytics";
 import type { Env } from "./env.ts";
+import { detailsOf, keepDetails } from "./event-details.ts";
 import { outboxesOf, retentionOf, shardOf, storeOf } from "./stores.ts";
 import { markVisitors } from "./visitors.ts";
 
 export { ClickHouseOutbox } from "./clickhouse-outbox.ts";
 export { DayShard } from "./day-shard.ts";
+export { FirewallDetails } from "./event-details.ts";
 export { VisitorKey } from "./visitors.ts";
 
 async function answer<T>(work: Promise<T>): Promise<Answer<T>> {
@@ -39,6 +41,7 @@ export default class extends WorkerEntrypoint<Env> implements AnalyticsService {
 
   async ingest(batch: EventBatch) {
     await markVisitors(this.env, batch);
+    await keepDetails(this.env, batch);
     return this.#analytics().ingest(batch);
   }
 
@@ -48,6 +51,14 @@ export default class extends WorkerEntrypoint<Env> implements AnalyticsService {
 
   events(query: EventQuery) {
     return answer(this.#analytics().events(query));
+  }
+
+  async firewallDetails(requestIds: string[]) {
+    return detailsOf(this.env).read(requestIds);
+  }
+
+  eraseFirewallDetails(): Promise<void> {
+    return detailsOf(this.env).clear();
   }
 
   async status(): Promise<StoreStatus> {

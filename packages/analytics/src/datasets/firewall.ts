@@ -6,8 +6,8 @@ export const firewall = {
   name: "firewall",
   description: "Firewall events: each match of a rule, a rate limit or a hash list",
   fields: {
-    action: text("What was done: block, log or skip"),
-    source: text("What matched: firewallCustom, ratelimit or hashList"),
+    action: text("What was done: block, managed_challenge, js_challenge, challenge, log or skip"),
+    source: text("What matched: firewallCustom, firewallManaged, ratelimit or hashList"),
     ruleId: text("The rule's ID, or the hash list's name", 128),
     description: text("The rule's description", 256),
     requestId: text("The request's ID, as in the logs"),
@@ -28,6 +28,11 @@ export const firewall = {
       fn: "count",
       where: oneOf("action", ["block"]),
       description: "Events that blocked a request",
+    },
+    challenged: {
+      fn: "count",
+      where: oneOf("action", ["managed_challenge", "js_challenge", "challenge"]),
+      description: "Events that answered a request with a challenge",
     },
   },
 } as const satisfies Dataset;

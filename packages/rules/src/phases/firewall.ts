@@ -87,13 +87,10 @@ export const firewallRules = definePhase({
       action: "managed_challenge",
     },
     {
-      description: "Let WordPress editors post code",
-      expression:
-        'http.request.uri.path in {"/wp-admin/post.php" "/wp-admin/admin-ajax.php"} or http.request.uri.path matches "^/wp-json/wp/v2/(posts|pages|blocks|templates|template-parts)(/|$)"',
+      description: "Let authors post code",
+      expression: 'starts_with(http.request.uri.path, "/admin/")',
       action: "skip",
-      action_parameters: {
-        score_fields: ["json:content", "form:content", "form:data[wp_autosave][content]"],
-      },
+      action_parameters: { score_fields: ["form:content", "json:content"] },
       logging: { enabled: false },
     },
   ],

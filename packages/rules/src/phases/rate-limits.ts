@@ -1,7 +1,7 @@
 import type { Policy } from "@selvedge/rate-limit";
 import { z } from "zod";
 import type { Filter } from "../compile/compile.ts";
-import { networkOf } from "../match/ip.ts";
+import { formatIp, networkOf, parseIp } from "../match/ip.ts";
 import type { Evaluate, Facts } from "../request/facts.ts";
 import type { Path, RuleCompiler } from "./compiler.ts";
 import { definePhase } from "./define.ts";
@@ -95,6 +95,13 @@ export const rateLimits = definePhase({
   ],
   compile: (rule, compiler) => ({ limit: compileLimit(rule.ratelimit, compiler) }),
 });
+
+/** What counts as one client: an IPv4 address, or an IPv6 network such as `2001:db8::/64`. */
+export function clientNetwork(address: string): string {
+  const ip = parseIp(address);
+  const network = ip ? formatIp(networkOf(ip, 32, IPV6_CLIENT_BITS)) : address;
+  return network.includes(":") ? `${network}/${IPV6_CLIENT_BITS}` : network;
+}
 
 function compileLimit(settings: RateLimit, compiler: RuleCompiler): CompiledLimit {
   const { counting_expression: source, period, mitigation_timeout = 0 } = settings;

@@ -10,6 +10,7 @@ import {
   toCsv,
 } from "@selvedge/analytics";
 import { z } from "zod";
+import { withDetails } from "../firewall/details.ts";
 import { operation, ZONE } from "../http/index.ts";
 import { names, selectionParameters, tableParameters } from "./parameters.ts";
 import { readerOf, refusing } from "./reader.ts";
@@ -108,14 +109,16 @@ function eventsOperation(name: DatasetName) {
     summary: WORDING[name].events,
     description: "Newest first, with every field.",
     query: z.strictObject({ ...selectionParameters(datasets[name]), ...tableParameters }),
-    handle: ({ query, env }) =>
-      refusing(async () =>
-        present(
-          `${name}-events`,
-          query.format,
-          await reportEvents(readerOf(env), readSelection(name, query, Date.now()), query),
-        ),
-      ),
+    handle: ({ query, env, principal }) =>
+      refusing(async () => {
+        const events = await reportEvents(
+          readerOf(env),
+          readSelection(name, query, Date.now()),
+          query,
+        );
+        const table = name === "firewall" ? await withDetails(env, principal, events) : events;
+        return present(`${name}-events`, query.format, table);
+      }),
   });
 }
 

@@ -82,9 +82,10 @@ export async function run(plan: Plan, zone: ZoneSnapshot, sample: Sample): Promi
 
 async function inspect(plan: Plan, request: Request, unscored: Facts): Promise<Facts> {
   const { url, rawUrl = url } = unscored.request;
-  const excepted = exceptedFields(unscored, plan.rulesOf(firewallRules));
+  const read = { ...unscored.request, body: await bodyText(request) };
+  const excepted = exceptedFields(new Facts(read), plan.rulesOf(firewallRules));
   const scores = await scorer().scoreRequest(request, rawUrl, excepted);
-  return new Facts({ ...unscored.request, scores, body: await bodyText(request) });
+  return new Facts({ ...read, scores });
 }
 
 function outcomeOf({ status, location }: Answer): TraceOutcome {

@@ -505,6 +505,9 @@ importers:
       '@selvedge/attack-score':
         specifier: workspace:*
         version: link:../../packages/attack-score
+      '@selvedge/challenge':
+        specifier: workspace:*
+        version: link:../../packages/challenge
       '@selvedge/config':
         specifier: workspace:*
         version: link:../../packages/config

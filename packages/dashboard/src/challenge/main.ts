@@ -29,8 +29,8 @@ async function solve(): Promise<number> {
 
 async function pass(): Promise<void> {
   say("Checking…");
-  const body = new URLSearchParams({ puzzle, answer: String(await solve()) });
-  const redeemed = await fetch(CHALLENGE_PATH, { method: "POST", body });
+  const query = new URLSearchParams({ puzzle, answer: String(await solve()) });
+  const redeemed = await fetch(`${CHALLENGE_PATH}?${query}`, { method: "POST" });
   if (!redeemed.ok)
     return say("The check has expired, or your connection changed. Reload this page.");
   // Without this, a browser that refuses the cookie would reload for ever.

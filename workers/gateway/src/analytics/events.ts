@@ -6,6 +6,7 @@ import {
   refererHostOf,
   visitsOf,
 } from "@selvedge/analytics";
+import { eventDetails } from "@selvedge/contract/firewall";
 import { declaredLength } from "@selvedge/platform/streams";
 import type { Visit } from "../visit.ts";
 import { recordEvent } from "./recorder.ts";
@@ -60,10 +61,11 @@ export function httpEvent(visit: Visit, time: number, response?: Response): Anal
 export type FirewallMatch = Omit<AnalyticsEvent<"firewall">, "time">;
 
 /** Records that a rule, a rate limit or a hash list matched the request. */
-export function recordFirewallEvent(visit: Visit, match: FirewallMatch): void {
-  const { trace } = visit;
+export function recordFirewallEvent(visit: Visit, match: FirewallMatch, excerpt = () => ""): void {
+  const { trace, zone, client } = visit;
   if (trace.seen.securityAction !== "block") trace.add({ securityAction: match.action });
-  recordEvent(visit, "firewall", firewallEvent(visit, match));
+  const details = zone.read(eventDetails) === "on" && { clientIp: client.ip, excerpt: excerpt() };
+  recordEvent(visit, "firewall", Object.assign(firewallEvent(visit, match), { details }));
 }
 
 function firewallEvent(visit: Visit, match: FirewallMatch): AnalyticsEvent<"firewall"> {

@@ -7,6 +7,7 @@ import {
   splitNames,
 } from "@selvedge/http-cache";
 import { editRequestHeaders } from "@selvedge/rules";
+import { siteCookies } from "../clearance.ts";
 import type { RoutedVisit, Visit } from "../visit.ts";
 import { type Addresses, relocateHeaders, relocateToOrigin } from "./relocate.ts";
 
@@ -31,9 +32,9 @@ export const FORWARDING_FIELDS = new Map<string, (visit: Visit) => string | unde
   ["cf-connecting-ip", ({ client }) => client.ip],
   ["cf-ipcountry", ({ client }) => client.geo.country],
 ]);
-const OWN_FIELDS = new Map(FORWARDING_FIELDS).set("accept-encoding", ({ request }) =>
-  acceptedEncodings(request),
-);
+const OWN_FIELDS = new Map(FORWARDING_FIELDS)
+  .set("accept-encoding", ({ request }) => acceptedEncodings(request))
+  .set("cookie", ({ request }) => siteCookies(request.headers));
 
 export function isLooping({ headers }: Request): boolean {
   return splitNames(headers.get("cdn-loop")).filter((id) => id === LOOP_MARK).length >= MAX_HOPS;
@@ -80,6 +81,7 @@ export class ForwardedRequest implements RequestHead, Fields {
     for (const [name, read] of OWN_FIELDS) {
       const value = read(this.#visit);
       if (value) this.#headers.set(name, value);
+      else this.#headers.delete(name);
     }
     return this.#headers;
   }

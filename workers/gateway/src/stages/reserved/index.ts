@@ -1,9 +1,11 @@
+import { CHALLENGE_PATH } from "@selvedge/challenge";
 import {
   OAUTH_PATH,
   RESOURCE_METADATA_PATH,
   SERVER_METADATA_PATH,
 } from "@selvedge/contract/agents";
 import { API_BASE_PATH } from "@selvedge/contract/api";
+import { serveChallenge } from "../../clearance.ts";
 import { servesAdminPages, servesApi, servesSite } from "../../hosts.ts";
 import type { Handler, Stage, Visit } from "../../visit.ts";
 import { serveApi, serveMcp } from "./admin.ts";
@@ -49,6 +51,7 @@ function adminRoute(visit: Visit, path: string): Handler | undefined {
 }
 
 function publicRoute(visit: Visit, path: string): Handler | undefined {
+  if (path === CHALLENGE_PATH) return serveChallenge;
   const speed = speedRoute(visit, path);
   // Images are the site's traffic: they pass the firewall and are cached and recorded.
   if (speed || !isUnder("/_edge", path) || isOwnImage(path)) return speed;

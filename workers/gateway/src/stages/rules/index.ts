@@ -8,6 +8,7 @@ import {
   type Plan,
   rateLimits,
 } from "@selvedge/rules";
+import { clearanceOf } from "../../clearance.ts";
 import { type Route, routeOf } from "../../route.ts";
 import type { Visit } from "../../visit.ts";
 import { finishResponse, foreseeing, responseFor } from "./answers.ts";
@@ -26,7 +27,11 @@ export async function rules(visit: Visit, next: (route: Route) => Promise<Respon
   const inspection = await inspect(visit, plan, facts, wantsScores);
   visit.trace.add({ attackScore: inspection.scores?.score });
   const limited = await applyFirewall(inspection, plan);
-  if (limited instanceof Response) return finishResponse(visit, plan, inspection.facts, limited);
+  if (limited instanceof Response) {
+    // No rule may make a challenge cacheable, or replace the page that solves it.
+    const isChallenge = limited.headers.has("cf-mitigated");
+    return isChallenge ? limited : finishResponse(visit, plan, inspection.facts, limited);
+  }
 
   const route = routeOrAnswer(inspection, plan);
   const response =
@@ -45,15 +50,23 @@ export async function routeOfSubrequest(visit: Visit): Promise<Route | Response>
   const facts = isImagePath(rewritten.request.url.pathname) ? asked : rewritten;
 
   const inspection = await inspect(visit, plan, facts, plan.readsScores);
-  const { endedBy } = applyCustomRules(inspection.facts, plan.rulesOf(firewallRules));
+  const { endedBy } = verdictOf(inspection, plan);
   if (!endedBy) return routeOrAnswer(inspection, plan);
   recordMatch(inspection, "firewallCustom", endedBy);
   return refuse(visit, endedBy);
 }
 
+function verdictOf({ visit, facts }: Inspection, plan: Plan) {
+  return applyCustomRules(
+    facts,
+    plan.rulesOf(firewallRules),
+    (level) => !!clearanceOf(visit, level),
+  );
+}
+
 /** Answers with a refusal, or with the counts to make once the response is known. */
 async function applyFirewall(inspection: Inspection, plan: Plan): Promise<Response | Deferred[]> {
-  const verdict = applyCustomRules(inspection.facts, plan.rulesOf(firewallRules));
+  const verdict = verdictOf(inspection, plan);
   for (const rule of verdict.matched) recordMatch(inspection, "firewallCustom", rule);
   if (verdict.endedBy) return refuse(inspection.visit, verdict.endedBy);
 

@@ -1,8 +1,8 @@
 import { bodyText, type RequestScores } from "@selvedge/attack-score";
-import { Facts, type Plan, type Rule } from "@selvedge/rules";
+import { exceptedFields, Facts, firewallRules, type Plan, type Rule } from "@selvedge/rules";
 import { recordFirewallEvent } from "../../analytics/events.ts";
 import type { Visit } from "../../visit.ts";
-import { scoreVisit } from "./scoring.ts";
+import { excerptOf, scoreVisit } from "./scoring.ts";
 
 /** A visit with what the firewall has found out about it. */
 export interface Inspection {
@@ -35,29 +35,35 @@ export async function inspect(
   known: Facts,
   wantsScores: boolean,
 ): Promise<Inspection> {
-  const scores = wantsScores ? await scoreVisit(visit) : undefined;
-  if (!plan.readsBody && !plan.readsScores) return { visit, facts: known, scores };
-  const read = plan.readsBody ? await bodyText(visit.request) : undefined;
-  const body = { text: read?.text ?? "", truncated: Boolean(read?.truncated || scores?.truncated) };
-  return { visit, facts: new Facts({ ...known.request, scores, body }), scores };
+  const body = plan.readsBody ? await bodyText(visit.request) : undefined;
+  const unscored = body ? new Facts({ ...known.request, body }) : known;
+  const scores = wantsScores
+    ? await scoreVisit(visit, exceptedFields(unscored, plan.rulesOf(firewallRules)))
+    : undefined;
+  if (!plan.readsScores) return { visit, facts: unscored, scores };
+  const seen = { text: body?.text ?? "", truncated: Boolean(body?.truncated || scores?.truncated) };
+  return { visit, facts: new Facts({ ...known.request, scores, body: seen }), scores };
 }
 
 export function recordMatch(
-  { visit, scores }: Inspection,
+  { visit, facts, scores }: Inspection,
   source: "firewallCustom" | "ratelimit" | "firewallManaged",
   rule: Pick<Rule, "id" | "action" | "description" | "logging">,
 ): void {
   if (rule.logging?.enabled === false) return;
-  recordFirewallEvent(visit, {
+  const match = {
     action: rule.action,
     source,
     ruleId: rule.id,
     description: rule.description,
+    // As rewritten, so that a rule made from the event matches what this one did.
+    path: facts.request.url.pathname,
     attackScore: scores?.score,
     attackClass: scores?.class,
     attackSource: scores?.source,
     sqliScore: scores?.sqli,
     xssScore: scores?.xss,
     rceScore: scores?.rce,
-  });
+  };
+  recordFirewallEvent(visit, match, () => excerptOf(scores));
 }

@@ -1,4 +1,11 @@
-import type { CompiledLimit, CompiledRule, Rule, rateLimits } from "@selvedge/rules";
+import {
+  type CompiledLimit,
+  type CompiledRule,
+  challengeLevel,
+  type Rule,
+  type rateLimits,
+} from "@selvedge/rules";
+import { clearanceOf } from "../../clearance.ts";
 import { digest } from "./counter-sync.ts";
 import { type Inspection, recordMatch } from "./inspection.ts";
 import { refuse } from "./refusals.ts";
@@ -28,14 +35,16 @@ export async function applyRateLimits(
     const countsNow = !limit.countsResponses && (limit.counts?.(facts) ?? true);
     if (!applies && !countsNow && !limit.countsResponses) continue;
 
-    const identity = limit.identify(facts);
+    // Each challenge that a client passes earns it a counter of its own, and so one more allowance.
+    const level = challengeLevel(rule.action);
+    const identity = limit.identify(facts) + ((level > 0 && clearanceOf(visit, level)?.id) || "");
     const isLong = identity.length > MAX_PLAIN_KEY_LENGTH;
     const key = counterKey(rule, isLong ? await digest(identity) : identity);
     const one = { key, policy: limit.policy, cost: Number(countsNow), mayRefuse: applies };
     const decision = applies || countsNow ? await charge(visit, one) : undefined;
     if (decision?.allowed === false) {
       recordMatch(inspection, "ratelimit", rule);
-      if (rule.action === "block") return refuse(visit, rule, decision.retryAfterSeconds);
+      if (rule.action !== "log") return refuse(visit, rule, decision.retryAfterSeconds);
       continue;
     }
     if (limit.countsResponses) deferred.push({ key, limit });

@@ -1,8 +1,10 @@
-import type { Rule } from "@selvedge/rules";
+import { challengeLevel, type Rule } from "@selvedge/rules";
+import { challenge } from "../../clearance.ts";
 import type { Visit } from "../../visit.ts";
 
 /** Says nothing of which rule matched, but gives the ID by which the owner can find the event. */
 export function refuse(visit: Visit, rule: Rule, retryAfterSeconds?: number): Response {
+  if (challengeLevel(rule.action) > 0) return challenge(visit, rule.action);
   const { requestId } = visit.client;
   const headers = new Headers({
     "cache-control": "private, no-store",

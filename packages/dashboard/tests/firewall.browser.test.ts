@@ -70,6 +70,45 @@ it("writes a rule, tries it on a sample, and finds the event that it causes", as
   await expect.poll(async () => (await visit(ATTACK)).status, { timeout: 30_000 }).toBe(200);
 });
 
+it("goes from an event to an exception, and previews a rule", async () => {
+  const path = `/notes/7?${new URLSearchParams({ text: "<script>alert(1)</script>" })}`;
+  async function openEvent() {
+    await fill("Find a request ID", (await visit(path)).requestId);
+    await page.keyboard.press("Enter");
+    await page.getByRole("table", { name: "Firewall events" }).getByText("/notes/7").waitFor();
+    await expect.poll(() => page.getByRole("button", { name: "Details" }).count()).toBe(1);
+    await click("Details");
+  }
+  await show("Rules");
+  await click("Add rule");
+  await fill("Expression", 'cf.waf.score le 20 and not http.referer contains "x"');
+  await page.getByText("Not recorded, so not checked: http.referer").waitFor();
+  await fill("Expression", "cf.waf.score le 20");
+  await page
+    .getByRole("table", { name: "Requests that it would have matched" })
+    .getByText("GET /search")
+    .first()
+    .waitFor();
+  await save("Save rule");
+
+  await show("Activity");
+  await openEvent();
+  await click("Record details");
+  await page.getByText("New events show their sender").waitFor();
+  await click("Close");
+  await page.goto(`${edge.url}/_edge/#/firewall?requestId=none`);
+  await page.getByText("Attacks and rule matches appear here.").waitFor();
+  await openEvent();
+  await page.getByRole("dialog").getByText("<script>alert(1)</script>").waitFor();
+  await click("Allow this field here");
+  await page.getByText("Leaves query:text out of the attack score on /notes/{id}").waitFor();
+  await click("Apply");
+  await page.getByText("Done.").waitFor();
+  await click("Close");
+  expect((await visit(path)).status).not.toBe(403);
+  expect((await visit(ATTACK)).status).toBe(403);
+});
+
 it("limits the addresses of a list, and keeps the list while it is used", async () => {
   await show("Lists");
   await click("Add list");

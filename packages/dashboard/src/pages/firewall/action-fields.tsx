@@ -106,6 +106,7 @@ function RateFields({ value, onChange }: Editing<RateLimit>) {
 
 function SkipFields({ value, onChange }: Editing<ParametersOf<"skip">>) {
   const { phases = [], products = [] } = value;
+  const [fields, setFields] = useState(value.score_fields?.join("\n") ?? "");
   const part = (phase: (typeof phases)[number], product: (typeof products)[number]) => ({
     checked: phases.includes(phase) || products.includes(product),
     onChange: (on: boolean) =>
@@ -126,6 +127,17 @@ function SkipFields({ value, onChange }: Editing<ParametersOf<"skip">>) {
       />
       <Checkbox label="Skip rate limits" {...part("http_ratelimit", "rateLimit")} />
       <Checkbox label="Skip the attack log" {...part("http_request_firewall_managed", "waf")} />
+      <TextArea
+        label="Leave out of the attack score"
+        hint="One field to a line, as events name them: form:content, json:body."
+        mono
+        rows={2}
+        value={fields}
+        onChange={(text) => {
+          setFields(text);
+          onChange({ ...value, score_fields: text.trim() ? splitLines(text) : undefined });
+        }}
+      />
     </>
   );
 }

@@ -53,20 +53,27 @@ export function Activity() {
 }
 
 function EventsOverTime({ scope }: { scope: EventScope }) {
-  const report = useReport(scope, { metrics: ["events", "blocked"], interval: "auto" });
+  const report = useReport(scope, {
+    metrics: ["events", "blocked", "challenged"],
+    interval: "auto",
+  });
   return (
     <Card title="Events over time" description="Each match of a rule or a limit is one event.">
       <Async of={report}>
         {({ rows }) => {
           if (!rows.some((row) => row.events)) return <Empty title="No events in this period" />;
           const blocked = rows.map((row) => metricOf(row, "blocked") ?? 0);
-          const passed = rows.map((row) => Number(row.events) - Number(row.blocked));
+          const challenged = rows.map((row) => metricOf(row, "challenged") ?? 0);
+          const passed = rows.map(
+            (row) => Number(row.events) - Number(row.blocked) - Number(row.challenged),
+          );
           return (
             <TimeChart
               label="Firewall events over time"
               times={rows.map(timeOf)}
               series={[
                 { label: "Blocked", values: blocked, color: ACTIONS.block.color },
+                { label: "Challenged", values: challenged, color: ACTIONS.challenge.color },
                 { label: "Logged or skipped", values: passed, color: ACTIONS.log.color },
               ]}
             />

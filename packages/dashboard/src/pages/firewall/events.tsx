@@ -6,17 +6,15 @@ import {
   Badge,
   Button,
   Card,
-  Dialog,
   Empty,
   formatTime,
-  humanize,
   type ReportRow,
   Table,
   timeOf,
   useAnalytics,
 } from "../../kit/index.ts";
 import type { EventScope } from "./activity.tsx";
-import { Facts } from "./facts.tsx";
+import { EventDialog } from "./event-dialog.tsx";
 import { ACTIONS, sourceLabel } from "./labels.ts";
 
 const SHOWN_EVENTS = 50;
@@ -53,6 +51,9 @@ export function Events({ scope }: { scope: EventScope }) {
                 header: "Request",
                 cell: (row) => <code class="firewall-code">{`${row.method} ${row.path}`}</code>,
               },
+              ...(rows.some((row) => row.clientIp)
+                ? [{ header: "Sender", cell: (row: ReportRow) => row.clientIp }]
+                : []),
               { header: "Score", end: true, cell: (row) => row.attackScore || "–" },
               {
                 header: "Details",
@@ -65,15 +66,7 @@ export function Events({ scope }: { scope: EventScope }) {
           />
         )}
       </Async>
-      {opened && (
-        <Dialog title="Firewall event" onClose={() => open(undefined)}>
-          <Facts
-            entries={Object.entries(opened)
-              .filter(([, value]) => value)
-              .map(([name, value]) => [humanize(name), String(value)])}
-          />
-        </Dialog>
-      )}
+      {opened && <EventDialog event={opened} onClose={() => open(undefined)} />}
     </Card>
   );
 }

@@ -22,6 +22,7 @@ import {
   Verdict,
 } from "../firewall/expression-test.tsx";
 import { ACTIONS } from "../firewall/labels.ts";
+import { TrafficPreview } from "../firewall/preview.tsx";
 import { TraceResult, useTrace } from "./trace.tsx";
 import { TrafficFields } from "./traffic-fields.tsx";
 
@@ -70,6 +71,9 @@ function FirewallEditor(props: Draft) {
           onChange={(action) => onChange(withAction(rule, action))}
         />
         <ActionFields rule={rule} onChange={onChange} />
+        {!test.loading && test.data?.error === null && (
+          <TrafficPreview expression={rule.expression} />
+        )}
       </RuleForm>
       <Sample>
         <Verdict test={test} />

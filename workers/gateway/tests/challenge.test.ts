@@ -9,7 +9,7 @@ const ANN = { "x-test-ip": "192.0.2.1", "user-agent": "Firefox" };
 let site: Site;
 
 beforeAll(async () => {
-  site = await startSite({ config: { client_ip_header: "x-test-ip" } });
+  site = await startSite({ config: { client_ip_header: "x-test-ip", gateways: 2 } });
   site.route("/", always({}, "home"));
 });
 afterAll(() => site.stop());

@@ -1,4 +1,4 @@
-import { datasets, type Row, type TextField } from "@selvedge/analytics";
+import { datasets, type Row } from "@selvedge/analytics";
 import type { Decided } from "@selvedge/contract/firewall";
 import { normalizePath } from "@selvedge/rules";
 import { ApiError } from "../http/index.ts";
@@ -10,7 +10,7 @@ const LIKELY_ATTACK_SCORE = 50;
 /** A number, and a UUID. */
 const IDS = ["[0-9]+", "[0-9a-f]{8}-[0-9a-f-]{27}"];
 /** Only the start of a longer one is recorded. */
-const MAX_AGENT_LENGTH = (datasets.firewall.fields.userAgent as TextField).maxLength;
+const { maxLength: MAX_AGENT_LENGTH } = datasets.firewall.fields.userAgent as { maxLength: number };
 
 /** A string of the rules language. A visitor wrote the text. */
 function quoted(text: unknown): string {

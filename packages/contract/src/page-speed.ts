@@ -79,5 +79,16 @@ export type Estimate = z.infer<typeof estimate>;
 export type Comparison = z.infer<typeof comparisonSchema>;
 export type Diagnosis = z.infer<typeof diagnosisSchema>;
 
-/** The gateway's answer to the API. */
+export interface AnalysisRequest {
+  /** A path or a URL, as the caller wrote it. */
+  url: string;
+  /** The origin at which the caller reached the API. */
+  through: string;
+}
+
 export type AnalysisOutcome = { analysis: Analysis } | { refused: string };
+
+/** The gateway, which alone can reach the origin, as the API sees it. */
+export interface Analyzer {
+  analyze(asked: AnalysisRequest): Promise<AnalysisOutcome>;
+}

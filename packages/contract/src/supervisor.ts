@@ -1,3 +1,4 @@
+import type { AnalysisOutcome } from "./page-speed.ts";
 import type { HttpService } from "./service.ts";
 
 /** `selvedge start` itself, as the gateway and the API see it. On Cloudflare there is none. */
@@ -13,6 +14,8 @@ export interface SupervisorCalls {
   /** Takes a cache invalidation, and answers once every gateway process has made it. */
   invalidate: null;
   "is-disk-full": boolean;
+  /** Hands an `AnalysisRequest` to a gateway process. */
+  "analyze-page": AnalysisOutcome;
 }
 
 export async function callSupervisor<Name extends keyof SupervisorCalls>(

@@ -10,6 +10,7 @@ import { Trace } from "./trace.ts";
 import type { Visit } from "./visit.ts";
 import { currentZone } from "./zone/sync.ts";
 
+export { PageAnalyzer } from "./analysis.ts";
 export { Lifecycle } from "./lifecycle.ts";
 export { RateCounters } from "./stages/rules/rate-counters.ts";
 export { SharedCounters } from "./stages/rules/shared-counters.ts";

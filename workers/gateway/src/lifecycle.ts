@@ -1,6 +1,7 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
 import { configOf } from "@selvedge/config";
 import { streamFrom } from "@selvedge/platform/streams";
+import { analyze } from "./analysis.ts";
 import { cacheOf } from "./cache.ts";
 import type { Env } from "./env.ts";
 import { takeCounts } from "./observe.ts";
@@ -40,6 +41,8 @@ export class Lifecycle extends WorkerEntrypoint<Env> {
         return this.#drain(Number(searchParams.get("within")));
       case "/counts":
         return Response.json(takeCounts());
+      case "/analyze":
+        return Response.json(await analyze(await request.json(), env, this.ctx));
       case "/invalidate":
         await cacheOf({ env, config: configOf(env) }).invalidate(await request.json());
         return new Response();

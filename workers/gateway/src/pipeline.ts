@@ -1,3 +1,4 @@
+import type { SettingOverrides } from "@selvedge/rules";
 import { plainRoute, type Route } from "./route.ts";
 import { deliver } from "./stages/cache/deliver.ts";
 import { cache } from "./stages/cache/index.ts";
@@ -11,7 +12,9 @@ import { reserved } from "./stages/reserved/index.ts";
 import { routeOfSubrequest, rules } from "./stages/rules/index.ts";
 import { screen } from "./stages/screen/index.ts";
 import { Trace } from "./trace.ts";
+import { failurePage } from "./upstream/failure.ts";
 import { FOREIGN_ORIGIN, foreign } from "./upstream/foreign.ts";
+import { ForwardedRequest } from "./upstream/headers.ts";
 import { origin } from "./upstream/origin.ts";
 import type { CacheHandler, Handler, RoutedVisit, Stage, Subrequest, Visit } from "./visit.ts";
 
@@ -39,6 +42,24 @@ const serveRouted = chain<RoutedVisit>([screen, html], async (visit) =>
 export const pipeline = chain([reserved, record, http10, compress], (visit) =>
   rules(visit, (route) => serveRouted(routed(visit, route))),
 );
+
+/** For the page analysis: as `pipeline`, with other settings, and neither recorded nor counted. */
+export function trialThroughEdge(visit: Visit, settings: SettingOverrides): Promise<Response> {
+  return chain([reserved, compress], async (visit) => {
+    const route = await routeOfSubrequest(visit);
+    if (route instanceof Response) return route;
+    return serveRouted(routed(visit, { ...route, settings: { ...route.settings, ...settings } }));
+  })(visit);
+}
+
+/** The origin's own response. The rules still say which origin, and whether it may be asked. */
+export async function trialFromOrigin(visit: Visit): Promise<Response> {
+  const route = await routeOfSubrequest(visit);
+  if (route instanceof Response) return route;
+  const { headers } = new ForwardedRequest(visit, route.url);
+  const reply = await origin(routed(visit, route), { method: "GET", headers });
+  return reply.failure ? failurePage(reply.failure) : reply.response;
+}
 
 function chain<V>(stages: Stage<V>[], last: Handler<V>): Handler<V> {
   return stages.reduceRight<Handler<V>>((next, stage) => (visit) => stage(visit, next), last);

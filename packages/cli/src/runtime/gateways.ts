@@ -81,6 +81,13 @@ export class Gateways {
     );
   }
 
+  /** Gives the JSON with which any one process answers. */
+  async askOne<T>(path: string, body: string): Promise<T> {
+    const [gateway] = this.#serving;
+    if (!gateway) throw new Error("No gateway is running");
+    return (await json(await ask(gateway.socket, path, { body }))) as T;
+  }
+
   /** Moves what each process has counted into the metrics. */
   async collectCounts(): Promise<void> {
     const collected = this.#serving.map(({ socket }) =>

@@ -64,6 +64,7 @@ export function serveSupervisor({ data, gateways, backends, metrics }: Supervise
       if (gateways.count > 1) await gateways.tell("/invalidate", body);
       return null;
     },
+    "analyze-page": (body) => gateways.askOne("/analyze", body),
     "is-disk-full": async () => (await freeBytes()) < FULL_BELOW_BYTES,
   };
 

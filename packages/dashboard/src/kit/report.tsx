@@ -55,10 +55,14 @@ function parameters({ range, filters }: Scope, query: ReportQuery) {
 }
 
 /** Loads `Z/analytics/<path>` for a scope, and keeps it fresh while the range follows the clock. */
-export function useAnalytics<T>(scope: Scope, path: string, query: ReportQuery = {}): Resource<T> {
+export const useAnalytics = <T,>(scope: Scope, path: string, query?: ReportQuery) =>
+  useScoped<T>(scope, `/analytics/${path}`, query);
+
+/** The same for any operation of the zone that takes a range and filters. */
+export function useScoped<T>(scope: Scope, path: string, query: ReportQuery = {}): Resource<T> {
   const { range, filters } = scope;
   return useResource(
-    (signal) => zoneApi<T>(`/analytics/${path}`, { query: parameters(scope, query), signal }),
+    (signal) => zoneApi<T>(path, { query: parameters(scope, query), signal }),
     [path, range.key, filters.values, query],
     { refreshMs: range.live ? REFRESH_MS : undefined, refreshOn: useStore(generation) },
   );

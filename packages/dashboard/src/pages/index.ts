@@ -7,6 +7,7 @@ import {
   Image,
   KeyRound,
   type LucideIcon,
+  Rocket,
   Settings,
   Shield,
   Signpost,
@@ -17,6 +18,7 @@ import { CachePage } from "./cache/index.tsx";
 import { FirewallPage } from "./firewall/index.tsx";
 import { HashListsPage } from "./hash-lists/index.tsx";
 import { ImagesPage } from "./images/index.tsx";
+import { PageSpeedPage } from "./page-speed/index.tsx";
 import { RulesPage } from "./rules/index.tsx";
 import { SettingsPage } from "./settings/index.tsx";
 import { SpeedPage } from "./speed/index.tsx";
@@ -39,6 +41,7 @@ export const PAGES: readonly PageEntry[] = [
   { id: "firewall", title: "Firewall", icon: Shield, view: FirewallPage },
   { id: "hash-lists", title: "Hash lists", icon: Fingerprint, view: HashListsPage },
   { id: "vitals", title: "Web Vitals", icon: Activity, view: VitalsPage },
+  { id: "page-speed", title: "Speed", icon: Rocket, view: PageSpeedPage },
   { id: "speed", title: "Speed tests", icon: Gauge, view: SpeedPage },
   { id: "agents", title: "Agents", icon: Bot, view: AgentsPage },
   { id: "tokens", title: "Tokens", icon: KeyRound, view: TokensPage },

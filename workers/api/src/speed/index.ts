@@ -7,12 +7,13 @@ import {
 } from "@selvedge/contract/speed";
 import { ApiError, type Feature } from "../http/index.ts";
 import { readDocument } from "../zone/client.ts";
+import { analyzePage } from "./analysis.ts";
 import { experimentResults, listSlowestPaths } from "./vitals.ts";
 
 /** Single results are queried as the `speed` and `vitals` datasets of the analytics. */
 export const speed: Feature = {
   name: "Speed",
-  operations: [listSlowestPaths, experimentResults],
+  operations: [analyzePage, listSlowestPaths, experimentResults],
   settings: [
     speedTest,
     speedTestBudget,

@@ -24,15 +24,14 @@ import {
   Stat,
   Stats,
   TimeRangePicker,
-  useAction,
   useChoice,
   useReport,
-  useResource,
   useScope,
-  zoneApi,
 } from "../../kit/index.ts";
+import { useSetting, type ZoneSetting } from "../page-speed/use-setting.ts";
 import { MissCost } from "./miss-cost.tsx";
-import { rate, VITAL_NAMES, VITALS, type Vital } from "./vitals.ts";
+import { SlowestPaths } from "./slowest-paths.tsx";
+import { rate, VITAL_NAMES, VITAL_OPTIONS, VITALS, type Vital } from "./vitals.ts";
 
 const DIMENSIONS = ["cacheStatus", "path", "browser", "os", "country", "device"] as const;
 const QUANTILES = { P50: COLORS.indigo, P75: COLORS.amber, P95: COLORS.red };
@@ -40,18 +39,27 @@ const TOTALS = [
   "reports",
   ...VITAL_NAMES.flatMap((vital) => [`${vital}P75`, `${vital}Good`, `${vital}Poor`]),
 ];
-const SETTING = "/settings/web_vitals";
 
 export function VitalsPage() {
   const scope = useScope("vitals", DIMENSIONS);
   const totals = useReport(scope, { metrics: TOTALS });
+  const beacon = useSetting<string>("web_vitals");
   return (
     <Page
       title="Web Vitals"
       description="How your pages feel in visitors' browsers, at the 75th percentile."
-      actions={<TimeRangePicker />}
+      actions={
+        <>
+          {beacon.value === "on" && (
+            <Button busy={beacon.isSaving} onClick={() => beacon.set("off")}>
+              Turn the beacon off
+            </Button>
+          )}
+          <TimeRangePicker />
+        </>
+      }
     >
-      <BeaconNotice />
+      <BeaconNotice beacon={beacon} />
       <FilterChips filters={scope.filters} />
       <Async of={totals}>
         {({ rows: [row] }) =>
@@ -77,22 +85,20 @@ export function VitalsPage() {
   );
 }
 
-function BeaconNotice() {
-  const setting = useResource((signal) => zoneApi<{ value: string }>(SETTING, { signal }));
-  const turnOn = useAction(async () => {
-    await zoneApi(SETTING, { method: "PATCH", body: { value: "on" } });
-    setting.reload();
-  });
-  if (setting.data?.value !== "off") return null;
+function BeaconNotice({ beacon }: { beacon: ZoneSetting<string> }) {
   return (
     <>
-      <Notice>
-        <span>The beacon is off. It adds one small script to your pages, and sets no cookie.</span>
-        <Button variant="primary" busy={turnOn.pending} onClick={turnOn.run}>
-          Turn it on
-        </Button>
-      </Notice>
-      <ErrorNotice error={turnOn.error} />
+      {beacon.value === "off" && (
+        <Notice>
+          <span>
+            The beacon is off. It adds one small script to your pages, and sets no cookie.
+          </span>
+          <Button variant="primary" busy={beacon.isSaving} onClick={() => beacon.set("on")}>
+            Turn it on
+          </Button>
+        </Notice>
+      )}
+      <ErrorNotice error={beacon.error} />
     </>
   );
 }
@@ -155,15 +161,17 @@ function Details({ scope }: { scope: Scope<(typeof DIMENSIONS)[number]> }) {
     `${vital}Poor`,
   ];
   const table = { scope, metrics, columns };
-  const options = VITAL_NAMES.map((value) => ({ value, label: value.toUpperCase() }));
   return (
     <>
       <Card
         title={name}
-        actions={<Segmented label="Metric" value={vital} options={options} onChange={setVital} />}
+        actions={
+          <Segmented label="Metric" value={vital} options={VITAL_OPTIONS} onChange={setVital} />
+        }
       >
         <MetricChart scope={scope} label={`${name} over time`} series={series} format={format} />
       </Card>
+      <SlowestPaths scope={scope} vital={vital} onSort={setVital} />
       <MissCost scope={scope} vital={vital} />
       <Grid>
         <Breakdown {...table} by="cacheStatus" name="Cache status" />

@@ -12,6 +12,7 @@ export const VITALS: Record<Vital, { name: string; format: (value: number) => st
 };
 
 export const VITAL_NAMES = Object.keys(VITALS) as Vital[];
+export const VITAL_OPTIONS = VITAL_NAMES.map((value) => ({ value, label: value.toUpperCase() }));
 
 export function rate(vital: Vital, value: number): { tone: Tone; text: string } {
   const { good, poor } = VITAL_THRESHOLDS[vital];

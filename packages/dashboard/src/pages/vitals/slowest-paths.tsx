@@ -1,0 +1,73 @@
+import type { Diagnosis } from "@selvedge/contract/page-speed";
+import {
+  Async,
+  Card,
+  COLORS,
+  formatCount,
+  formatMs,
+  humanize,
+  orDash,
+  type Scope,
+  Segmented,
+  Table,
+  useScoped,
+} from "../../kit/index.ts";
+import { VITAL_NAMES, VITAL_OPTIONS, VITALS, type Vital } from "./vitals.ts";
+
+const PHASE_COLORS = [COLORS.indigo, COLORS.amber, COLORS.red, COLORS.green];
+
+export function SlowestPaths(props: { scope: Scope; vital: Vital; onSort(vital: Vital): void }) {
+  const { scope, vital, onSort } = props;
+  const paths = useScoped<Diagnosis[]>(scope, "/speed/slowest_paths", { sort: vital, limit: 10 });
+  const columns = [
+    {
+      header: "Path",
+      cell: ({ path }: Diagnosis) => (
+        <a href={`#/page-speed?${new URLSearchParams({ url: path })}`}>{path}</a>
+      ),
+    },
+    { header: "Views", end: true, cell: ({ views }: Diagnosis) => formatCount(views) },
+    ...VITAL_NAMES.map((name) => ({
+      header: name.toUpperCase(),
+      end: true,
+      cell: ({ p75 }: Diagnosis) => orDash(p75[name], VITALS[name].format),
+    })),
+    {
+      header: "Cause",
+      cell: (path: Diagnosis) => <Cause path={path} hasPhases={vital === "lcp"} />,
+    },
+  ];
+  return (
+    <Card
+      title="Slowest paths"
+      actions={
+        <Segmented label="Sort by" value={vital} options={VITAL_OPTIONS} onChange={onSort} />
+      }
+    >
+      <Async of={paths}>
+        {(rows) => <Table label="Slowest paths" rows={rows} columns={columns} />}
+      </Async>
+    </Card>
+  );
+}
+
+function Cause({ path, hasPhases }: { path: Diagnosis; hasPhases: boolean }) {
+  const { cause, setting, element, lcp_phases } = path;
+  const phases = Object.entries((hasPhases && lcp_phases) || {});
+  const page = setting === "cache_rule" ? "rules" : "page-speed";
+  return (
+    <>
+      {cause ?? "None: it is good"}. {element && <code>{element}</code>}{" "}
+      {setting && (
+        <a href={`#/${page}`}>Try {setting === "cache_rule" ? "a cache rule" : setting}</a>
+      )}
+      <span class="phases">
+        {phases.map(([name, ms], index) => (
+          <span key={name} style={{ "--phase": PHASE_COLORS[index] }}>
+            {name === "ttfb" ? "First byte" : humanize(name)} {formatMs(ms)}
+          </span>
+        ))}
+      </span>
+    </>
+  );
+}

@@ -34,7 +34,7 @@ export const redirects = definePhase({
   title: "Redirects",
   noun: "redirect",
   description:
-    "Send visitors to another URL: www to the bare domain, or a moved page to its new address. The first matching rule answers.",
+    "Redirect visitors to another URL: www to the bare domain, or an old page to its new address. The first matching rule answers.",
   changesUrl: true,
   precedesInspection: true,
   actions: [action("redirect", { action_parameters: parameters })],

@@ -86,7 +86,7 @@ export const pageRuleOperations = [
     id: "page-rules-create",
     method: "POST",
     path: PAGE_RULES,
-    summary: "Create a Page Rule: a wildcard URL pattern with actions",
+    summary: "Create a Page Rule: a wildcard pattern with actions",
     body: wholePageRule,
     async handle(call) {
       const pageRule = newPageRule(call.body);

@@ -40,13 +40,13 @@ function add(edit: Edit, { position, ...input }: { position?: Position }) {
 
 /** Each phase has an operation of its own, so that its words and its schema can be searched. */
 export function addToPhase(phase: AnyPhase) {
-  const { name, area, title, noun, description, templates } = phase;
+  const { name, area, noun, description, templates } = phase;
   return operation({
     ...writesRuleset,
     id: `${name}-rules-create`,
     method: "POST",
     path: `${ENTRY_POINT.replace("{ruleset_phase}", name)}/rules`,
-    summary: `${title}: add one ${noun}`,
+    summary: `Add one ${noun}. ${description.split(". ")[0]}`,
     description: [description, ...templates.map((rule) => JSON.stringify(rule))].join("\n"),
     scope: `${area}:write`,
     body: phase.schemaWith({ position }),

@@ -25,7 +25,6 @@ afterAll(async () => {
 const click = (name: string) => page.getByRole("button", { name, exact: true }).click();
 const fill = (label: string, text: string) => page.getByLabel(label, { exact: true }).fill(text);
 const visit = (path: string) => fetch(edge.url + path, { method: "HEAD", redirect: "manual" });
-const shot = (name: string) => page.screenshot({ path: `/tmp/team/rules.scratch/${name}.png`, fullPage: name === "list" }); // SHOT
 
 async function save(name: string): Promise<void> {
   await click(name);
@@ -37,7 +36,6 @@ it("makes a redirect from a template, tries it before saving, and is kept from a
   await fill("Request URL", `${edge.url}/old-page?a=1`);
   await page.getByText("/new-page?a=1").waitFor();
   await page.getByText("Differs from now").waitFor();
-  await shot("editor"); // SHOT
   await fill("Target", "/old-page");
   await click("Save redirect");
   await page.getByText("would redirect in a loop").waitFor();
@@ -49,10 +47,8 @@ it("makes a redirect from a template, tries it before saving, and is kept from a
 it("edits the headers of a template", async () => {
   await click("Security headers");
   await page.getByLabel("Value").nth(1).fill("DENY");
-  await shot("headers"); // SHOT
   await save("Save response header rule");
   expect((await visit("/")).headers.get("x-frame-options")).toBe("DENY");
-  await shot("list"); // SHOT
 });
 
 it("adds a Page Rule, and finds it in the trace", async () => {
@@ -62,11 +58,9 @@ it("adds a Page Rule, and finds it in the trace", async () => {
   await click("Cache everything");
   await save("Save Page Rule");
   await page.getByText("edge_cache_ttl 3600").waitFor();
-  await shot("page"); // SHOT
 
   await page.getByRole("radio", { name: "Trace" }).click();
   await fill("Request URL", `${edge.url}/blog/a`);
   await page.getByText("Page Rule */blog/*").waitFor();
   await page.getByText("3600", { exact: true }).waitFor();
-  await shot("trace"); // SHOT
 });

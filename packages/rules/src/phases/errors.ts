@@ -45,7 +45,7 @@ export const errorPages = definePhase({
   title: "Error and maintenance pages",
   noun: "custom page",
   description:
-    "serve_error replaces the body of a response of status 400 or more, also when the origin is down. serve_maintenance answers 503 without asking the origin. The first matching rule applies.",
+    "Show an error page of your own for a status of 400 or more, also with the origin down, or a maintenance page without asking the origin. The first matching rule applies.",
   readsResponse: true,
   actions: [
     action("serve_error", { action_parameters: page }),

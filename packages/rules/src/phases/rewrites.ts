@@ -27,7 +27,7 @@ export const rewrites = definePhase({
   title: "URL rewrites",
   noun: "rewrite",
   description:
-    "Change the path or query that later rules, the cache and the origin get, unseen by the visitor. Every matching rule applies; where two disagree, the later one wins.",
+    "Rewrite the path or query that later rules, the cache and the origin get, unseen by the visitor. Every matching rule applies; where two disagree, the later one wins.",
   changesUrl: true,
   precedesInspection: true,
   actions: [

@@ -77,10 +77,8 @@ export function decide(plan: Plan, facts: Facts): Decision {
   const matched: ReadyRule[] = [];
   // A Page Rule yields to any other rule: it goes first where the last wins, and else last.
   const pageRule = plan.pageRules.find(({ matches }) => matches(facts));
-  const all = <P extends AnyPhase>(phase: P, seen = facts) => [
-    ...matching(pageRule?.rulesOf(phase) ?? [], seen, matched),
-    ...matching(plan.rulesOf(phase), seen, matched),
-  ];
+  const all = <P extends AnyPhase>(phase: P, seen = facts) =>
+    matching(pageRule?.rulesOf(phase).concat(plan.rulesOf(phase)) ?? plan.rulesOf(phase), seen, matched);
 
   let settings: SettingOverrides | undefined;
   for (const rule of all(configRules)) settings = { ...settings, ...rule.settings };
@@ -95,7 +93,8 @@ export function decide(plan: Plan, facts: Facts): Decision {
   if (answer) return { answer, variant: "", matched };
 
   const requestHeaders = editsOf(all(requestHeaderRules), facts);
-  const edited = plan.cacheReadsHeaders ? withHeaders(facts, requestHeaders) : facts;
+  const isSeen = requestHeaders.some(({ name }) => plan.cacheReads(name));
+  const edited = isSeen ? withHeaders(facts, requestHeaders) : facts;
   let cache: CacheOverrides | undefined;
   for (const { rule } of all(cacheRules, edited)) cache = { ...cache, ...rule.action_parameters };
   const variant = variantOf(matched, requestHeaders);
@@ -150,8 +149,12 @@ function matching<Rule extends ReadyRule>(
   facts: Facts,
   matched: ReadyRule[],
 ): Rule[] {
-  const found = rules.filter(({ matches }) => matches(facts));
-  matched.push(...found);
+  const found: Rule[] = [];
+  for (const rule of rules) {
+    if (!rule.matches(facts)) continue;
+    found.push(rule);
+    matched.push(rule);
+  }
   return found;
 }
 
@@ -202,11 +205,12 @@ function editsOf(
   rules: readonly Pick<CompiledRule<typeof requestHeaderRules>, "edits">[],
   facts: Facts,
 ) {
-  return rules.flatMap(({ edits }) => edits.map((edit) => edit(facts)));
+  const made: HeaderEdit[] = [];
+  for (const { edits } of rules) for (const edit of edits) made.push(edit(facts));
+  return made;
 }
 
 function withHeaders(facts: Facts, edits: readonly HeaderEdit[]): Facts {
-  if (edits.length === 0) return facts;
   const headers = new Headers(facts.request.headers);
   editRequestHeaders(headers, edits);
   return new Facts({ ...facts.request, headers });

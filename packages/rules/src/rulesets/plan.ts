@@ -51,8 +51,15 @@ export interface ZoneRules {
 const BODY_FIELD = /^http\.request\.body\.(?!mime|truncated)/;
 const SCORER_FIELD = /^cf\.waf\.|^http\.request\.body\.truncated/;
 const INSPECTED = /^cf\.waf\.|^http\.request\.body\./;
-const HEADER_FIELD =
-  /^http\.(?:request\.(?:headers|cookies|accepted)|cookie|referer|user_agent|x_)/;
+/** The fields that are made from one header. Those of `http.request.headers` read any. */
+const HEADER_OF: Record<string, string> = {
+  "http.cookie": "cookie",
+  "http.request.cookies": "cookie",
+  "http.referer": "referer",
+  "http.user_agent": "user-agent",
+  "http.x_forwarded_for": "x-forwarded-for",
+  "http.request.accepted_languages": "accept-language",
+};
 
 /** @throws {Refusal} with a path inside the rule. */
 export function compileRule(rule: Rule, phase: AnyPhase, list: FindList): ReadyRule {
@@ -113,8 +120,8 @@ export class Plan {
   /** Whether any rule needs the request's body read, or scored. */
   readonly readsBody: boolean;
   readonly readsScores: boolean;
-  /** Whether cache rules have to be shown the request's headers as other rules edit them. */
-  readonly cacheReadsHeaders: boolean;
+  /** Whether a cache rule reads a request header, and so has to be shown an edit to it. */
+  readonly cacheReads: (header: string) => boolean;
 
   /** A rule that another release stored may not compile. It is left out, and told to `ignore`. */
   constructor(zone: ZoneRules, findList: FindList, ignore?: (id: string, error: unknown) => void) {
@@ -155,8 +162,9 @@ export class Plan {
     this.pageRules = pageRules;
     this.readsBody = reads(rules, BODY_FIELD);
     this.readsScores = reads(rules, SCORER_FIELD);
-    this.cacheReadsHeaders = [this, ...pageRules].some(({ rulesOf }) =>
-      reads(rulesOf(cacheRules), HEADER_FIELD),
-    );
+    const caching = [this, ...pageRules].flatMap(({ rulesOf }) => rulesOf(cacheRules));
+    const named = new Set(caching.flatMap(({ fields }) => [...fields].map((name) => HEADER_OF[name])));
+    const readsAny = reads(caching, /^http\.request\.headers/);
+    this.cacheReads = (header) => readsAny || named.has(header);
   }
 }

@@ -40,14 +40,18 @@ function add(edit: Edit, { position, ...input }: { position?: Position }) {
 
 /** Each phase has an operation of its own, so that its words and its schema can be searched. */
 export function addToPhase(phase: AnyPhase) {
-  const { name, area, noun, description, templates } = phase;
+  const { name, area, title, description, templates } = phase;
   return operation({
     ...writesRuleset,
     id: `${name}-rules-create`,
     method: "POST",
     path: `${ENTRY_POINT.replace("{ruleset_phase}", name)}/rules`,
-    summary: `Add one ${noun}. ${description.split(". ")[0]}`,
-    description: [description, ...templates.map((rule) => JSON.stringify(rule))].join("\n"),
+    summary: `${title}: ${description.split(". ")[0]}`,
+    description: [
+      `Adds one ${phase.noun}.`,
+      description,
+      ...templates.slice(0, 2).map((rule) => JSON.stringify(rule)),
+    ].join("\n"),
     scope: `${area}:write`,
     body: phase.schemaWith({ position }),
     handle: (call) => writeRuleset(call, { ruleset_phase: name }, (edit) => add(edit, call.body)),

@@ -119,7 +119,7 @@ const traceRequest = operation({
   summary:
     "Trace a request: test which rules match a URL, and its redirect, origin, cache key and TTL",
   description:
-    "Nothing is sent. With `unsaved`, it also shows what rules would change before they are saved.",
+    "Nothing is sent. `outcome` has status_code, location, origin, cache_key and cache_ttl, and `trace` the rules. With `unsaved`, it also shows what rules would change before they are saved.",
   scope: "rules.trace:read",
   body: sampleSchema.extend({ unsaved: unsavedSchema.optional() }),
   result: traceSchema,

@@ -24,9 +24,11 @@ export function PhaseCards({ where }: { where: (phase: PhaseDescription) => bool
     zoneApi<PhaseDescription[]>("/rulesets/phases", { signal }),
   );
   return (
-    <Async of={phases}>
-      {(all) => all.filter(where).map((phase) => <PhaseCard key={phase.name} phase={phase} />)}
-    </Async>
+    <div class="rules-phases">
+      <Async of={phases}>
+        {(all) => all.filter(where).map((phase) => <PhaseCard key={phase.name} phase={phase} />)}
+      </Async>
+    </div>
   );
 }
 
@@ -148,6 +150,16 @@ function PhaseCard({ phase }: { phase: PhaseDescription }) {
   );
 }
 
+/** What a rule does, where its action alone does not say. */
+function effectOf({ action_parameters: given = {} }: Rule): string | undefined {
+  const arrow = (text?: { value?: string; expression?: string }) =>
+    text && `→ ${text.value ?? text.expression}`;
+  if ("from_value" in given) return arrow(given.from_value.target_url);
+  if ("uri" in given) return arrow(given.uri.path ?? given.uri.query);
+  if ("headers" in given) return Object.keys(given.headers).join(", ");
+  return "origin" in given ? arrow({ value: given.origin?.host }) : undefined;
+}
+
 function Summary({ rule }: { rule: Rule }) {
   const limit = "ratelimit" in rule ? rule.ratelimit : undefined;
   const amount = limit?.requests_per_period
@@ -157,6 +169,7 @@ function Summary({ rule }: { rule: Rule }) {
     <div class={rule.enabled ? undefined : "muted"}>
       {rule.description && <strong>{rule.description}</strong>}
       <code class="firewall-code">{rule.expression}</code>
+      <small class="muted">{effectOf(rule)}</small>
       {limit && (
         <small class="muted">
           At most {amount} in {limit.period} s, by {limit.characteristics.join(", ")}

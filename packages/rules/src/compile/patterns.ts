@@ -28,19 +28,11 @@ export function compileRegex({ span, text }: Literal): RE2JS {
   }
 }
 
-let last = { text: "", lower: "" };
-
-/** Rule after rule tests the same URL, so its lower case is worked out once. */
-function folded(text: string): string {
-  if (last.text !== text) last = { text, lower: lowerAscii(text) };
-  return last.lower;
-}
-
 export function compileWildcard({ span, text }: Literal, isStrict: boolean) {
   const parts = parseWildcard(isStrict ? text : lowerAscii(text));
   if ("error" in parts) throw new Mistake(span, parts.error);
   const strict = wildcardMatcher(parts);
-  const lenient: typeof strict = (value, captures) => strict(folded(value), captures);
+  const lenient: typeof strict = (value, captures) => strict(lowerAscii(value), captures);
   return { matches: isStrict ? strict : lenient, stars: parts.length - 1 };
 }
 

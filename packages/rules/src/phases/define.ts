@@ -111,7 +111,7 @@ export interface PhaseDefinition<Name = string, Input = unknown, Compiled = unkn
  *     name: compiler.either(rule.action_parameters, ["action_parameters"]).evaluate,
  *   }),
  * });
- * plan.rulesOf(greetings).find(({ matches }) => matches(facts))?.name(facts);
+ * plan.rulesFor(greetings, facts).find(({ matches }) => matches(facts))?.name(facts);
  */
 export function definePhase<
   const Name extends string,

@@ -40,6 +40,8 @@ export class Facts {
   response?: { readonly status: number; readonly headers: Headers };
   /** The values of fields, by slot. `null` stands for one that was found to be missing. */
   readonly fields: (Value | null)[] = new Array(slots);
+  /** Which rules could match, as a `Shortlist` has worked it out. */
+  shortlisted?: { readonly by: object; readonly found: readonly number[] };
   #calls: Map<string, Value> | undefined;
 
   constructor(request: RequestFacts) {

@@ -67,7 +67,7 @@ const BREAKS_OUT: Answer = {
  */
 export function arrive(plan: Plan, asked: Facts): Arrival {
   const matched: ReadyRule[] = [];
-  const redirect = redirectBy(plan.rulesOf(redirects), asked, matched);
+  const redirect = redirectBy(plan.rulesFor(redirects, asked), asked, matched);
   const facts = redirect ? undefined : rewrite(plan, asked, matched);
   return facts ? { facts, matched } : { facts: asked, answer: redirect ?? BREAKS_OUT, matched };
 }
@@ -76,9 +76,11 @@ export function arrive(plan: Plan, asked: Facts): Arrival {
 export function decide(plan: Plan, facts: Facts): Decision {
   const matched: ReadyRule[] = [];
   // A Page Rule yields to any other rule: it goes first where the last wins, and else last.
-  const pageRule = plan.pageRules.find(({ matches }) => matches(facts));
-  const all = <P extends AnyPhase>(phase: P, seen = facts) =>
-    matching(pageRule?.rulesOf(phase).concat(plan.rulesOf(phase)) ?? plan.rulesOf(phase), seen, matched);
+  const pageRule = plan.pageRuleFor(facts);
+  const all = <P extends AnyPhase>(phase: P, seen = facts) => {
+    const rules = plan.rulesFor(phase, seen);
+    return matching(pageRule?.rulesOf(phase).concat(rules) ?? rules, seen, matched);
+  };
 
   let settings: SettingOverrides | undefined;
   for (const rule of all(configRules)) settings = { ...settings, ...rule.settings };
@@ -87,7 +89,7 @@ export function decide(plan: Plan, facts: Facts): Decision {
   const host = routes.findLast((route) => route.host)?.host;
 
   const answer =
-    redirectBy(plan.rulesOf(bulkRedirects), facts, matched) ??
+    redirectBy(plan.rulesFor(bulkRedirects, facts), facts, matched) ??
     redirectBy(pageRule?.rulesOf(redirects) ?? [], facts, matched) ??
     maintenance(plan, facts, matched);
   if (answer) return { answer, variant: "", matched };
@@ -140,7 +142,7 @@ export function finish(
   };
   const seen = error ? new Facts(facts.request) : facts;
   if (error) seen.response = { status: error.status, headers: response.headers };
-  const edits = editsOf(matching(plan.rulesOf(responseHeaderRules), seen, matched), seen);
+  const edits = editsOf(matching(plan.rulesFor(responseHeaderRules, seen), seen, matched), seen);
   return { error, edits, matched };
 }
 
@@ -176,7 +178,7 @@ function redirectBy(
 function rewrite(plan: Plan, asked: Facts, matched: ReadyRule[]): Facts | undefined {
   let path: string | undefined;
   let query: string | undefined;
-  for (const rule of matching(plan.rulesOf(rewrites), asked, matched)) {
+  for (const rule of matching(plan.rulesFor(rewrites, asked), asked, matched)) {
     path = rule.path?.(asked) ?? path;
     query = rule.query?.(asked) ?? query;
   }
@@ -188,7 +190,7 @@ function rewrite(plan: Plan, asked: Facts, matched: ReadyRule[]): Facts | undefi
 
 function firstPage(plan: Plan, action: string, facts: Facts, matched: ReadyRule[]) {
   const found = plan
-    .rulesOf(errorPages)
+    .rulesFor(errorPages, facts)
     .find(({ rule, matches }) => rule.action === action && matches(facts));
   if (found) matched.push(found);
   return found;

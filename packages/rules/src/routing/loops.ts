@@ -43,13 +43,13 @@ export function newLoop(before: () => Plan, after: Plan, site: Site): string | u
  * So each loop that it finds is real, though it misses one that needs, say, a cookie.
  */
 function findLoops(plan: Plan, site: Site): Map<string, Loop> {
-  const clues = [
-    ...plan.rulesOf(redirects).map((each) => cluesOf(each.rule.expression, each)),
+  const places = [
+    ...plan.rulesOf(redirects).map((each) => placesIn(each.rule.expression, each)),
     ...plan.pageRules.flatMap(({ expression, rulesOf }) =>
-      rulesOf(redirects).map((each) => cluesOf(expression, each)),
+      rulesOf(redirects).map((each) => placesIn(expression, each)),
     ),
   ];
-  const named = [...new Set([ANY_HOST, ...clues.flatMap(({ matchedHosts }) => matchedHosts)])];
+  const named = [...new Set([ANY_HOST, ...places.flatMap(({ matchedHosts }) => matchedHosts)])];
   const isOurs = (host: string) =>
     site.hosts.length === 0
       ? named.some((name) => `.${host}`.endsWith(`.${name}`))
@@ -58,7 +58,7 @@ function findLoops(plan: Plan, site: Site): Map<string, Loop> {
         );
   const usualHost = site.hosts[0]?.replace("*", "x") ?? ANY_HOST;
 
-  const starts = clues.flatMap(({ hosts, paths }) =>
+  const starts = places.flatMap(({ hosts, paths }) =>
     [...hosts.filter(isOurs).slice(0, MAX_HOSTS), usualHost].flatMap((host) =>
       [...paths.slice(0, MAX_PATHS), "/"].flatMap((path) =>
         ["http", "https"].flatMap((scheme) => URL.parse(`${scheme}://${host}${path}`) ?? []),
@@ -107,7 +107,7 @@ function follow(plan: Plan, start: URL, isOurs: (host: string) => boolean, visit
 }
 
 /** The hosts and paths in a rule's literals. Those that it matches on are taken to be the site's. */
-function cluesOf(condition: string, { rule }: CompiledRule<typeof redirects>) {
+function placesIn(condition: string, { rule }: CompiledRule<typeof redirects>) {
   const { value, expression = "" } = rule.action_parameters.from_value.target_url;
   const filter = partsOf(literalsOf(condition));
   const target = partsOf(value === undefined ? literalsOf(expression) : [value]);

@@ -7,6 +7,7 @@ import { RuleCompiler } from "../phases/compiler.ts";
 import type { PhaseDefinition } from "../phases/define.ts";
 import { type AnyPhase, isPhase, type Phase, phaseNamed, type Rule } from "../phases/index.ts";
 import { Refusal } from "../refusal.ts";
+import type { Facts } from "../request/facts.ts";
 import {
   type DerivedRule,
   httpsRedirects,
@@ -15,6 +16,7 @@ import {
 } from "./derived.ts";
 import { parseRule } from "./edit.ts";
 import type { Ruleset } from "./schema.ts";
+import { Shortlist } from "./shortlist.ts";
 
 /** A rule that is ready to run. */
 export interface ReadyRule {
@@ -111,7 +113,7 @@ function byPhase(rules: readonly ReadyRule[]) {
  *
  * @example
  * const plan = new Plan(book, findList, (id, error) => console.error(id, error));
- * const matched = plan.rulesOf(cacheRules).filter(({ matches }) => matches(facts));
+ * const matched = plan.rulesFor(cacheRules, facts).filter(({ matches }) => matches(facts));
  */
 export class Plan {
   readonly rulesOf: <P extends AnyPhase>(phase: P) => readonly CompiledRule<P>[];
@@ -122,6 +124,7 @@ export class Plan {
   readonly readsScores: boolean;
   /** Whether a cache rule reads a request header, and so has to be shown an edit to it. */
   readonly cacheReads: (header: string) => boolean;
+  readonly #shortlist: Shortlist<ReadyRule | CompiledPageRule>;
 
   /** A rule that another release stored may not compile. It is left out, and told to `ignore`. */
   constructor(zone: ZoneRules, findList: FindList, ignore?: (id: string, error: unknown) => void) {
@@ -163,8 +166,25 @@ export class Plan {
     this.readsBody = reads(rules, BODY_FIELD);
     this.readsScores = reads(rules, SCORER_FIELD);
     const caching = [this, ...pageRules].flatMap(({ rulesOf }) => rulesOf(cacheRules));
-    const named = new Set(caching.flatMap(({ fields }) => [...fields].map((name) => HEADER_OF[name])));
+    const named = new Set(
+      caching.flatMap(({ fields }) => [...fields].map((name) => HEADER_OF[name])),
+    );
     const readsAny = reads(caching, /^http\.request\.headers/);
     this.cacheReads = (header) => readsAny || named.has(header);
+    this.#shortlist = new Shortlist<ReadyRule | CompiledPageRule>([
+      ...rules.map((item) => ({ item, group: item.phase, expression: item.rule.expression })),
+      ...pageRules.map((item) => ({ item, group: pageRules, expression: item.expression })),
+    ]);
+  }
+
+  /** A phase's rules, less some whose expression cannot match this request. */
+  rulesFor<P extends AnyPhase>(phase: P, facts: Facts): readonly CompiledRule<P>[] {
+    return this.#shortlist.of(phase, facts) as readonly CompiledRule<P>[];
+  }
+
+  /** The one Page Rule that applies. */
+  pageRuleFor(facts: Facts): CompiledPageRule | undefined {
+    const candidates = this.#shortlist.of(this.pageRules, facts) as readonly CompiledPageRule[];
+    return candidates.find(({ matches }) => matches(facts));
   }
 }

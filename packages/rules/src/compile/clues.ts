@@ -55,7 +55,9 @@ export function cluesOf(source: string): Clue[] | undefined {
     const [clue] = about(subject, "part", (spelt) => [longestPart(spelt(right))]) ?? [];
     if (!clue) return undefined;
     const read: Evaluate = (facts) => lowerAscii(String(clue.read(facts) ?? ""));
-    return [{ subject: `${subject} in lower case`, read, kind: "part", text: lowerAscii(clue.text) }];
+    return [
+      { subject: `${subject} in lower case`, read, kind: "part", text: lowerAscii(clue.text) },
+    ];
   }
 
   function find(node: Node): Clue[] | undefined {

@@ -47,8 +47,8 @@ export class Shortlist<Item> {
           part: new Map(),
         };
         const positions = subject[kind].get(text) ?? [];
-positions.push(position);
-subject[kind].set(text, positions);
+        positions.push(position);
+        subject[kind].set(text, positions);
         subjects.set(name, subject);
       }
     }

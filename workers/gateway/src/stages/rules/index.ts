@@ -59,7 +59,7 @@ export async function routeOfSubrequest(visit: Visit): Promise<Route | Response>
 function verdictOf({ visit, facts }: Inspection, plan: Plan) {
   return applyCustomRules(
     facts,
-    plan.rulesOf(firewallRules),
+    plan.rulesFor(firewallRules, facts),
     (level) => !!clearanceOf(visit, level),
   );
 }

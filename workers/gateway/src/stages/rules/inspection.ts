@@ -38,7 +38,7 @@ export async function inspect(
   const body = plan.readsBody ? await bodyText(visit.request) : undefined;
   const unscored = body ? new Facts({ ...known.request, body }) : known;
   const scores = wantsScores
-    ? await scoreVisit(visit, exceptedFields(unscored, plan.rulesOf(firewallRules)))
+    ? await scoreVisit(visit, exceptedFields(unscored, plan.rulesFor(firewallRules, unscored)))
     : undefined;
   if (!plan.readsScores) return { visit, facts: unscored, scores };
   const seen = { text: body?.text ?? "", truncated: Boolean(body?.truncated || scores?.truncated) };

@@ -1,3 +1,4 @@
+export { hashOf } from "@selvedge/platform/hash";
 export { advise } from "./advice/advise.ts";
 export * from "./analytics.ts";
 export {
@@ -17,7 +18,6 @@ export {
   datasets,
 } from "./datasets/index.ts";
 export { VITAL_THRESHOLDS } from "./datasets/vitals.ts";
-export { hashOf } from "./hash.ts";
 export * from "./http-facts.ts";
 export * from "./query.ts";
 export * from "./recorder.ts";

@@ -5,6 +5,7 @@ import {
   MAX_KEY_NAMES,
   MAX_READ_TIMEOUT,
   MAX_TTL,
+  type PurgeLog,
 } from "@selvedge/http-cache";
 import { z } from "zod";
 import { defineDocument, defineSetting } from "./documents.ts";
@@ -15,8 +16,9 @@ const onOff = z.enum(["on", "off"]);
 
 export const purgeLog = defineDocument({
   name: "cache/purges",
-  version: 1,
+  version: 2,
   initial: EMPTY_PURGE_LOG,
+  upgrade: (log) => ({ ...(log as PurgeLog), archive: [] }),
 });
 
 export const edgeCacheTtl = defineSetting({

@@ -1,6 +1,7 @@
 import { keyedQuery } from "./key.ts";
 import type { Configuration } from "./policy.ts";
-import { locationOf, type PurgeLog } from "./purges.ts";
+import { fingerprintOf, includes, type Segment } from "./purge-archive.ts";
+import { anyQueryName, locationOf, type PurgeLog, urlName } from "./purges.ts";
 
 /** What a stored response can be purged by. */
 export interface Purgeable {
@@ -14,6 +15,7 @@ export interface Purgeable {
 export class PurgeIndex {
   readonly generation: number;
   readonly #everything: number;
+  readonly #archive: readonly Segment[];
   readonly #generations = {
     host: new Map<string, number>(),
     tag: new Map<string, number>(),
@@ -25,6 +27,7 @@ export class PurgeIndex {
   constructor(log: PurgeLog) {
     this.generation = log.generation;
     this.#everything = log.everything;
+    this.#archive = log.archive;
     for (const { kind, value, generation } of log.purges) {
       if (kind === "url") {
         const [location = ""] = value.split("?", 1);
@@ -42,7 +45,10 @@ export class PurgeIndex {
     if (generation >= this.generation) return false;
     if (generation < this.#everything) return true;
     if (tags.some((tag) => (this.#generations.tag.get(tag) ?? 0) > generation)) return true;
-    return urls.some((url) => this.#isUrlPurged(configuration, new URL(url), generation));
+    const parsed = urls.map((url) => new URL(url));
+    if (parsed.some((url) => this.#isUrlPurged(configuration, url, generation))) return true;
+    const later = this.#archive.filter((segment) => segment.generation > generation);
+    return later.length > 0 && isArchived(later, configuration, parsed, tags);
   }
 
   #isUrlPurged(configuration: Configuration, url: URL, since: number): boolean {
@@ -60,4 +66,43 @@ export class PurgeIndex {
         keyedQuery(configuration, new URL(url.origin + url.pathname + search)) === query,
     );
   }
+}
+
+function isArchived(
+  segments: readonly Segment[],
+  configuration: Configuration,
+  urls: readonly URL[],
+  tags: readonly string[],
+): boolean {
+  const isIn = (among: readonly Segment[], name: string) => {
+    const fingerprint = fingerprintOf(name);
+    return among.some((segment) => includes(segment, fingerprint));
+  };
+  const isUrlIn = (url: URL) => {
+    const location = locationOf(url);
+    if (isIn(segments, `host ${url.hostname}`)) return true;
+    if (isIn(segments, urlName(location, keyedQuery(configuration, url)))) return true;
+
+    // A purged URL may have had a parameter that the key drops, and its value is not remembered.
+    const { origin, pathname } = url;
+    const isDropped = (name: string) =>
+      keyedQuery(configuration, { origin, pathname, search: `?${encodeURIComponent(name)}` }) ===
+      "";
+    const anyQuery = fingerprintOf(anyQueryName(location));
+    const mayDrop = ({ parameters }: Segment) =>
+      parameters?.some(isDropped) ?? dropsParameters(configuration);
+    return segments.some(
+      (segment) =>
+        (includes(segment, anyQuery) && mayDrop(segment)) ||
+        segment.prefixLengths.some((length) =>
+          isIn([segment], `prefix ${location.slice(0, length)}`),
+        ),
+    );
+  };
+  return tags.some((tag) => isIn(segments, `tag ${tag}`)) || urls.some(isUrlIn);
+}
+
+function dropsParameters({ settings, overrides }: Configuration): boolean {
+  const hasRule = overrides.cache_key?.custom_key?.query_string !== undefined;
+  return hasRule || settings.ignoredParameters.length > 0 || settings.cacheLevel === "simplified";
 }

@@ -1,10 +1,11 @@
 import { expect, it } from "vitest";
 import { policyOf } from "./fixtures.ts";
+import { MAX_FINGERPRINTS } from "./purge-archive.ts";
 import { PurgeIndex } from "./purge-index.ts";
 import {
   appendPurge,
   EMPTY_PURGE_LOG,
-  MAX_PURGE_LOG_LENGTH,
+  MAX_RECENT_LENGTH,
   type PurgeKind,
   type PurgeLog,
   purgeTarget,
@@ -38,6 +39,10 @@ it.each<[PurgeKind, string, boolean]>([
   const log = purge(EMPTY_PURGE_LOG, kind, text);
   expect(isPurged(log, 0)).toBe(applies);
   expect(isPurged(purge(log, "tag", "unrelated"), log.generation)).toBe(false);
+
+  const archived = purge(log, "tag", "x".repeat(MAX_RECENT_LENGTH));
+  expect([archived.purges, isPurged(archived, 0)]).toEqual([[], applies]);
+  expect(isPurged(purge(archived, "tag", "unrelated"), archived.generation)).toBe(false);
 });
 
 it.each<[PurgeKind, string]>([
@@ -67,15 +72,32 @@ it("forgets the purges that purging everything covers, and repeated ones", () =>
   ]);
 });
 
-it("keeps a purge in force when the log overflows", () => {
-  const first = purge(EMPTY_PURGE_LOG, "tag", "blog");
-  const room = MAX_PURGE_LOG_LENGTH - "blog".length - 2 * 32;
-  expect(purge(first, "tag", "x".repeat(room))).toMatchObject({
-    everything: 0,
-    purges: { length: 2 },
-  });
+function purgeUrls(count: number, urlOf: (index: number) => string, log = EMPTY_PURGE_LOG) {
+  const batches = Array.from({ length: count / 1000 }, (_, batch) =>
+    Array.from({ length: 1000 }, (_, index) => purgeTarget("url", urlOf(batch * 1000 + index))),
+  );
+  return batches.reduce((before, targets) => appendPurge(before, targets, 0), log);
+}
 
-  const overflowed = purge(first, "tag", "x".repeat(room + 1));
-  expect(overflowed.purges).toHaveLength(1);
-  expect([isPurged(overflowed, 0), isPurged(overflowed, first.generation)]).toEqual([true, false]);
+it.each(["/posts/", "/?p="])("purges 30,000 URLs like %s1 and no other", (start) => {
+  const urlOf = (index: number) => `https://example.com${start}${index}`;
+  const log = purgeUrls(30_000, urlOf);
+  const index = new PurgeIndex(log);
+  const purged = Array.from({ length: 600 }, (_, step) => step * 100).filter((each) =>
+    index.isPurged(policy, { generation: 0, urls: [urlOf(each)], tags: [] }),
+  );
+  expect([purged.length, purged.at(-1)]).toEqual([300, 29_900]);
+  expect(JSON.stringify(log).length).toBeLessThan(330_000);
+});
+
+it("keeps a purge in force when the archive overflows", () => {
+  const first = purge(EMPTY_PURGE_LOG, "tag", "blog");
+  const log = purgeUrls(
+    MAX_FINGERPRINTS + 10_000,
+    (index) => `https://example.com/${index}`,
+    first,
+  );
+  expect(JSON.stringify(log).length).toBeLessThan(1_200_000);
+  expect([isPurged(log, 0), isPurged(log, log.everything)]).toEqual([true, false]);
+  expect(log.everything).toBeLessThan(first.generation + 20);
 });

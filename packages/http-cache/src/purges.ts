@@ -1,5 +1,7 @@
-/** Characters of purge targets that are remembered, a little over 6,000 typical URLs. */
-export const MAX_PURGE_LOG_LENGTH = 500_000;
+import { archived, type Contents, type Segment } from "./purge-archive.ts";
+
+/** Characters of the latest purge targets, about 1,200 typical URLs. Past it they are archived. */
+export const MAX_RECENT_LENGTH = 100_000;
 /** What each remembered purge costs besides its target. */
 const PURGE_OVERHEAD = 32;
 
@@ -24,9 +26,11 @@ export interface PurgeLog {
   everything: number;
   /** Oldest first. */
   purges: (PurgeTarget & { generation: number })[];
+  /** The purges before those, oldest first. */
+  archive: Segment[];
 }
 
-export const EMPTY_PURGE_LOG: PurgeLog = { generation: 0, everything: 0, purges: [] };
+export const EMPTY_PURGE_LOG: PurgeLog = { generation: 0, everything: 0, purges: [], archive: [] };
 
 /** Normalises what a user typed, or gives undefined if it is no such target. */
 export function purgeTarget(kind: PurgeKind, text: string): PurgeTarget | undefined {
@@ -62,7 +66,8 @@ export function appendPurge(
 ): PurgeLog {
   // Starting from the time keeps generations rising even if the log is lost and the cache is not.
   const generation = Math.max(log.generation + 1, now);
-  if (targets === "everything") return { generation, everything: generation, purges: [] };
+  if (targets === "everything")
+    return { generation, everything: generation, purges: [], archive: [] };
 
   const latest = new Map<string, PurgeLog["purges"][number]>();
   for (const purge of [...log.purges, ...targets.map((target) => ({ ...target, generation }))]) {
@@ -72,12 +77,40 @@ export function appendPurge(
   }
   const purges = [...latest.values()];
 
-  // A purge that no longer fits is widened to everything older than it, so it is never undone.
-  let length = 0;
-  const overflow = purges.findLastIndex(({ value }) => {
-    length += value.length + PURGE_OVERHEAD;
-    return length > MAX_PURGE_LOG_LENGTH;
-  });
-  const everything = purges[overflow]?.generation ?? log.everything;
-  return { generation, everything, purges: purges.filter((p) => p.generation > everything) };
+  const length = purges.reduce((sum, { value }) => sum + value.length + PURGE_OVERHEAD, 0);
+  if (length <= MAX_RECENT_LENGTH) return { ...log, generation, purges };
+
+  const { archive, forgotten } = archived(log.archive, contentsOf(purges, generation));
+  // What no longer fits is widened to everything older than it, so it is never undone.
+  return { generation, everything: forgotten ?? log.everything, purges: [], archive };
+}
+
+function contentsOf(purges: readonly PurgeTarget[], generation: number): Contents {
+  const contents = {
+    generation,
+    names: [] as string[],
+    prefixLengths: [] as number[],
+    parameters: [] as string[],
+  };
+  for (const { kind, value } of purges) {
+    if (kind === "prefix") contents.prefixLengths.push(value.length);
+    const [location = ""] = value.split("?", 1);
+    const search = value.slice(location.length);
+    if (kind !== "url" || search === "") contents.names.push(`${kind} ${value}`);
+    else {
+      contents.names.push(urlName(location, search), anyQueryName(location));
+      contents.parameters.push(...new URLSearchParams(search).keys());
+    }
+  }
+  return contents;
+}
+
+/** A URL's name in the archive. It is the same in any order of parameters, as a key may be. */
+export function urlName(location: string, search: string): string {
+  return `url ${location}${search && `?${search.slice(1).split("&").sort().join("&")}`}`;
+}
+
+/** Says that a URL with this location and some query is in the archive. */
+export function anyQueryName(location: string): string {
+  return `url ${location}?*`;
 }

@@ -4,4 +4,5 @@ export { readSecret, secretBinding, secretNames } from "./secrets.ts";
 export { type ApiConfig, OWN_API, type UpstreamConfig } from "./sections/codemode.ts";
 export * from "./sections/origins.ts";
 export type { TlsConfig } from "./sections/server.ts";
+export { REGIONS, type Region } from "./sections/tiers.ts";
 export { type ConfigEnv, configOf, isLocal } from "./worker.ts";

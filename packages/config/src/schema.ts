@@ -7,6 +7,7 @@ import { imagesKeys } from "./sections/images.ts";
 import { originsKeys } from "./sections/origins.ts";
 import { serverKeys } from "./sections/server.ts";
 import { speedtestKeys } from "./sections/speedtest.ts";
+import { tiersKeys } from "./sections/tiers.ts";
 
 const hostname = z
   .string()
@@ -48,6 +49,7 @@ export const configSchema = z.strictObject({
   ...hashListsKeys,
   ...analyticsKeys,
   ...speedtestKeys,
+  ...tiersKeys,
 });
 
 export type Config = z.output<typeof configSchema>;

@@ -3,6 +3,7 @@ import type { ZoneChanges } from "./documents.ts";
 import type { ServerReport } from "./origins.ts";
 import type { Principal } from "./scopes.ts";
 import type { HttpService } from "./service.ts";
+import type { Latencies } from "./tiers.ts";
 
 export const API_BASE_PATH = "/client/v4";
 /** Marks the answer to a POST that changed nothing, after which the gateway need not refresh. */
@@ -22,6 +23,7 @@ export interface ApiService extends HttpService, AgentRegistry {
   /** The OpenAPI document, as JSON. An operation's `x-scope` is absent if any caller may use it. */
   openapi(): Promise<string>;
   identity(): Promise<ZoneIdentity>;
+  recordTierSurvey(latencies: Latencies): Promise<void>;
   /** Tells the API how a gateway finds the origins. */
   reportOrigins(servers: ServerReport[]): Promise<void>;
   /** The latest changes, from the zone's Durable Object. */

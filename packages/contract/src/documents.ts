@@ -16,6 +16,8 @@ export interface ZoneDocument<T> {
 /** A document that the API offers at `/zones/{zone_id}/settings/{id}`. */
 export interface Setting<T> extends ZoneDocument<T> {
   id: string;
+  /** Where Cloudflare has it below the zone, if not at `settings/{id}`. */
+  path?: string;
   /** Whose scopes guard it. */
   area: Area;
   /** A noun phrase, to follow "Get" and "Change". */

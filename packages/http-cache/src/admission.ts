@@ -6,7 +6,7 @@ import {
   parseCacheControl,
   secondsOf,
 } from "./fields/cache-control.ts";
-import { mediaTypeOf, splitList, splitNames } from "./fields/list.ts";
+import { mediaTypeOf, splitNames, tagsOf } from "./fields/list.ts";
 import { responseDirectives } from "./fields/targeted-cache-control.ts";
 import { assumedTtl, forcedTtl, statedTtl, upstreamAge } from "./freshness.ts";
 import type { CacheOverrides } from "./overrides.ts";
@@ -118,7 +118,7 @@ export function admit(policy: Policy, exchange: Exchange): Admission {
     grace,
     vary,
     variant: variantOf(vary, request.headers),
-    tags: splitList(headers.get("cache-tag")).map((tag) => tag.toLowerCase()),
+    tags: tagsOf(headers),
   };
   stored.headers.date ??= new Date(now).toUTCString();
   const isTooLarge =

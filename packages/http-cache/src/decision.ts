@@ -16,6 +16,7 @@ export type CacheStatus = (typeof CACHE_STATUSES)[number];
 export const CACHE_REASONS = {
   fresh: { status: "hit", meaning: "A stored response was within its TTL." },
   collapsed: { status: "hit", meaning: "It shared another visitor's request to the origin." },
+  "upper tier": { status: "hit", meaning: "This data centre missed, and the upper tier had it." },
 
   "not in cache": { status: "miss", meaning: "Nothing was stored under this key." },
   "new variant": { status: "miss", meaning: "The URL was stored, but for other Vary values." },

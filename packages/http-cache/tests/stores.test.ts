@@ -17,7 +17,7 @@ const WORKER = `
       const disk = () => new DiskStore({ files, keeper, waitUntil });
       stores ??= {
         disk: disk(),
-        "Cache API": new CacheApiStore(caches),
+        "Cache API": new CacheApiStore(caches, "test"),
         memory: new MemoryTier(disk(), () => Date.now(), { bytes: 1e6, maxAgeMs: 60000 }),
       };
       const { store, method, name, head, size, range, isCut } = JSON.parse(new URL(request.url).searchParams.get("call"));

@@ -4,7 +4,9 @@ import { API_BASE_PATH, type ApiService, type ZoneIdentity } from "@selvedge/con
 import type { ZoneChanges } from "@selvedge/contract/documents";
 import type { ServerReport } from "@selvedge/contract/origins";
 import type { Principal } from "@selvedge/contract/scopes";
+import type { Latencies } from "@selvedge/contract/tiers";
 import { recordExecution } from "./audit/index.ts";
+import { recordSurvey } from "./cache/tiers.ts";
 import { serveDashboard } from "./dashboard.ts";
 import type { Env } from "./env.ts";
 import { features, openapiJson } from "./features.ts";
@@ -62,6 +64,10 @@ export default class Api extends WorkerEntrypoint<Env> implements ApiService {
 
   identity(): Promise<ZoneIdentity> {
     return identityOf(this.env);
+  }
+
+  recordTierSurvey(latencies: Latencies): Promise<void> {
+    return recordSurvey(this.env, latencies);
   }
 
   reportOrigins(servers: ServerReport[]): Promise<void> {

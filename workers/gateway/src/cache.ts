@@ -23,16 +23,25 @@ const NO_PURGES = new PurgeIndex(EMPTY_PURGE_LOG);
 const NO_FIELDS = new Headers();
 
 const now = () => Date.now();
-let instance: Cache | undefined;
+let own: Cache | undefined;
+let upper: Cache | undefined;
 
-/** This isolate's cache. */
-export function cacheOf({ env, config }: Pick<Visit, "env" | "config">): Cache {
-  instance ??= new Cache(storeOf(env, config), now, bodyMemory);
-  return instance;
+/** This isolate's cache. The upper tier has another, as it may share an isolate with a lower one. */
+export function cacheOf(visit: Pick<Visit, "env" | "config" | "isUpperTier">): Cache {
+  if (visit.isUpperTier) {
+    upper ??= new Cache(cacheApiStore("selvedge-upper"), now, bodyMemory);
+    return upper;
+  }
+  own ??= new Cache(storeOf(visit.env, visit.config), now, bodyMemory);
+  return own;
+}
+
+function cacheApiStore(name: string): Store {
+  return new MemoryTier(new CacheApiStore(caches, name), now, CACHE_API_MEMORY);
 }
 
 function storeOf({ CACHE_FILES: files, CACHE_KEEPER: keeper }: Env, config: Config): Store {
-  if (!files || !keeper) return new MemoryTier(new CacheApiStore(caches), now, CACHE_API_MEMORY);
+  if (!files || !keeper) return cacheApiStore("selvedge");
   const memory = { bytes: config.cache_memory_mb * 1e6, maxAgeMs: DISK_MEMORY_MS };
   return new MemoryTier(new DiskStore({ files, keeper, waitUntil }), now, memory);
 }

@@ -15,6 +15,7 @@ export interface Env extends ConfigEnv {
   ANALYTICS: AnalyticsService;
   MATCHER: MatcherService;
   SPEEDTEST: SpeedtestService;
+  UPPER_TIER: DurableObjectNamespace;
   SUPERVISOR?: Supervisor;
   /** Only under `selvedge start`: reaches an origin on a connection of its own. */
   ORIGIN_RELAY?: Fetcher;

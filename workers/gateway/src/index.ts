@@ -14,6 +14,7 @@ export { PageAnalyzer } from "./analysis.ts";
 export { Lifecycle } from "./lifecycle.ts";
 export { RateCounters } from "./stages/rules/rate-counters.ts";
 export { SharedCounters } from "./stages/rules/shared-counters.ts";
+export { UpperTier } from "./tiers/upper.ts";
 
 export default {
   fetch(request, env, ctx) {

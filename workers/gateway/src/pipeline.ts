@@ -7,6 +7,7 @@ import { compress } from "./stages/compress/index.ts";
 import { html } from "./stages/html/index.ts";
 import { http10 } from "./stages/http10.ts";
 import { images } from "./stages/images/index.ts";
+import { derivationAt } from "./stages/images/resize.ts";
 import { record } from "./stages/record/index.ts";
 import { reserved } from "./stages/reserved/index.ts";
 import { routeOfSubrequest, rules } from "./stages/rules/index.ts";
@@ -15,6 +16,7 @@ import { Trace } from "./trace.ts";
 import { failurePage } from "./upstream/failure.ts";
 import { FOREIGN_ORIGIN, foreign } from "./upstream/foreign.ts";
 import { ForwardedRequest } from "./upstream/headers.ts";
+import { upstream } from "./upstream/index.ts";
 import { origin } from "./upstream/origin.ts";
 import type { CacheHandler, Handler, RoutedVisit, Stage, Subrequest, Visit } from "./visit.ts";
 
@@ -28,12 +30,12 @@ import type { CacheHandler, Handler, RoutedVisit, Stage, Subrequest, Visit } fro
 //   screen     images against hash lists
 //   html       rewrites of pages
 //   images     resizing and Polish
-//   cache      with the origin behind it
+//   cache      with the upper tier or the origin behind it
 
 /** Redirects by rules that a subrequest follows, within the site. Any other goes to the visitor. */
 const MAX_RULE_REDIRECTS = 5;
 
-const fromCache: CacheHandler = (visit, derivation) => cache(visit, origin, derivation);
+const fromCache: CacheHandler = (visit, derivation) => cache(visit, upstream, derivation);
 
 const serveRouted = chain<RoutedVisit>([screen, html], async (visit) =>
   deliver(visit, await images(visit, fromCache)),
@@ -59,6 +61,14 @@ export async function trialFromOrigin(visit: Visit): Promise<Response> {
   const { headers } = new ForwardedRequest(visit, route.url);
   const reply = await origin(routed(visit, route), { method: "GET", headers });
   return reply.failure ? failurePage(reply.failure) : reply.response;
+}
+
+/** The end of the pipeline alone, for the upper tier. Undefined if it would make another image. */
+export async function answerLowerTier(lower: Visit, route: Route, derivedKey?: string) {
+  const visit = routed(lower, route);
+  const derivation = derivedKey ? await derivationAt(visit) : undefined;
+  if (derivation?.key !== derivedKey) return undefined;
+  return { answer: await fromCache(visit, derivation), madeFrom: derivation?.madeFrom ?? [] };
 }
 
 function chain<V>(stages: Stage<V>[], last: Handler<V>): Handler<V> {
@@ -96,7 +106,7 @@ async function subrequest(
     isForeign: !isOwn,
     fetch(headers) {
       const own = { ...visit, request: new Request(url, { headers }), trace: new Trace() };
-      return cache(routed(own, route), isOwn ? origin : foreign);
+      return cache(routed(own, route), isOwn ? upstream : foreign);
     },
   };
 }

@@ -16,8 +16,10 @@ export interface Visit {
   readonly zone: ZoneSnapshot;
   readonly config: Config;
   readonly env: Env;
-  readonly ctx: ExecutionContext;
+  readonly ctx: Pick<ExecutionContext, "waitUntil">;
   readonly trace: Trace;
+  /** It comes from another data centre, whose cache has missed. */
+  readonly isUpperTier?: boolean;
 }
 
 /** A visit that the rules have let through. */
@@ -71,6 +73,10 @@ export interface Outgoing {
   method: string;
   headers: Headers;
   body?: ReadableStream | null;
+  /** The cache is asking, and expects a response that it can keep. */
+  isShareable?: boolean;
+  /** What to make, in place of asking the origin. */
+  derivation?: Derivation;
 }
 
 /** What lies behind the cache. */

@@ -91,7 +91,7 @@ export class FillReader {
     const headers = fillHeaders(this.#transaction.lookup.request.headers);
     headers.set("range", `bytes=${rest.start}-`);
     headers.set("if-range", validator);
-    const { response } = await this.#transaction.lookup.upstream("GET", headers);
+    const { response } = await this.#transaction.lookup.upstream("GET", headers, true);
     if (!response) throw new Error("The origin did not send the rest of the response");
     const offset = response.status === 200 ? 0 : parseContentRange(response.headers)?.start;
     const isSame =

@@ -13,7 +13,7 @@ import { isPersonal, search } from "./variants.ts";
 export function forwardWhole(transaction: Transaction, miss: Miss, fill: Fill): Promise<Answer> {
   const headers = fillHeaders(transaction.lookup.request.headers, miss.found?.entry.response);
   return send(transaction, fill, { method: "GET", headers }, (reply, requestedAt) =>
-    receive({ transaction, miss, fill, requestedAt }, reply),
+    receive({ transaction, miss, fill, requestedAt, reply }),
   );
 }
 
@@ -48,7 +48,7 @@ export async function forward(transaction: Transaction, miss: Miss): Promise<Ans
     (reply, requestedAt) =>
       reply.response && isPartial(reply.response)
         ? { answer: passOn(reply, miss.missReason) }
-        : receive({ transaction, miss, fill, requestedAt }, reply),
+        : receive({ transaction, miss, fill, requestedAt, reply }),
   );
   if (answer.entry) return answer;
   if (!isPartial(answer.head) || answer.failure) return { ...answer, isVerbatim: true };
@@ -65,18 +65,20 @@ export async function forward(transaction: Transaction, miss: Miss): Promise<Ans
 
 /** Resolves once the head is known; the fill goes on, even if its visitor leaves. */
 function send(
-  { lookup, policy }: Transaction,
+  transaction: Transaction,
   fill: Fill,
   { method, headers }: { method: Lookup["method"]; headers: Headers },
   settle: (reply: Reply, requestedAt: number) => Outcome,
 ): Promise<Answer> {
+  const { lookup, policy, lock } = transaction;
+  const isShareable = !lock.isHitForPass(lookup.key, isPersonal(transaction));
   const { promise, resolve, reject } = Promise.withResolvers<Answer>();
   const work = async () => {
     const requestedAt = policy.now();
-    const reply = await lookup.upstream(method, headers);
+    const reply = await lookup.upstream(method, headers, isShareable);
     const { answer, storing } = settle(reply, requestedAt);
     const upstream = { status: reply.response?.status, ms: policy.now() - requestedAt };
-    resolve({ ...answer, upstream });
+    resolve({ ...answer, upstream, reason: reply.cached?.isHit ? "upper tier" : answer.reason });
     await storing;
   };
   lookup.waitUntil(fill.run(work).catch(reject));

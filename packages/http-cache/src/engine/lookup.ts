@@ -16,7 +16,15 @@ export interface Failure {
 
 /** What an upstream answers with. */
 export type Reply =
-  { response: Response; failure?: undefined } | { failure: Failure; response?: undefined };
+  | { response: Response; cached?: Cached; failure?: undefined }
+  | { failure: Failure; response?: undefined; cached?: undefined };
+
+/** What an upstream that is itself a cache says of its response. */
+export interface Cached {
+  isHit: boolean;
+  /** Seconds for which its copy stays fresh. A lifetime must not start again in each tier. */
+  freshFor?: number | undefined;
+}
 
 /** One GET or HEAD to answer from the cache, or else from what lies behind it. */
 export interface Lookup extends Configuration {
@@ -39,6 +47,7 @@ export interface Lookup extends Configuration {
   purges: PurgeIndex;
   /** How long the upstream may stay silent in the middle of a body. */
   readTimeoutMs: number;
-  upstream(method: "GET" | "HEAD", headers: Headers): Promise<Reply>;
+  /** `isShareable` is false if such requests have lately got responses that no cache may keep. */
+  upstream(method: "GET" | "HEAD", headers: Headers, isShareable: boolean): Promise<Reply>;
   waitUntil(work: Promise<unknown>): void;
 }

@@ -30,6 +30,7 @@ export interface Attempt {
   miss: Miss;
   fill: Fill;
   requestedAt: number;
+  reply: Reply;
 }
 
 export interface Outcome {
@@ -39,8 +40,8 @@ export interface Outcome {
 }
 
 /** Decides what the upstream's reply means for the visitor, those who wait, and the store. */
-export function receive(attempt: Attempt, reply: Reply): Outcome {
-  const { transaction, miss, fill } = attempt;
+export function receive(attempt: Attempt): Outcome {
+  const { transaction, miss, fill, reply } = attempt;
   const { found } = miss;
   const { response, failure } = reply;
   const outcome = response?.status ?? "unreachable";
@@ -110,7 +111,9 @@ function unconfirmed({ transaction, fill }: Attempt, answer: Answer): Outcome {
 }
 
 /** Applies the policy. A refusal releases those who wait, and may remove the stored response. */
-function judge({ transaction, miss: { found }, fill, requestedAt }: Attempt, head: ResponseHead) {
+function judge(attempt: Attempt, head: ResponseHead) {
+  const { transaction, miss, fill, requestedAt, reply } = attempt;
+  const { found } = miss;
   const { lookup, policy, lock, entries } = transaction;
   const { key, request } = lookup;
   const admission = admit(policy, { request, response: head, requestedAt });
@@ -123,7 +126,12 @@ function judge({ transaction, miss: { found }, fill, requestedAt }: Attempt, hea
   if (admission.stored || !(isServerError || admission.isUnconfirmed)) {
     lock.setHitForPass(key, hasCredentials, !fill.isShared);
   }
-  if (!admission.refusal) return { stored: admission.stored };
+  if (!admission.refusal) {
+    const { stored } = admission;
+    const freshFor = reply.cached?.freshFor ?? Infinity;
+    stored.expiresAt = Math.min(stored.expiresAt, policy.now() + freshFor * 1000);
+    return { stored };
+  }
 
   const { refusal } = admission;
   fill.settle({ status: head.status });

@@ -7,9 +7,11 @@ import { ageOf } from "../reuse.ts";
 import { isNotModified } from "../validation.ts";
 import type { Answer } from "./answer.ts";
 
-const CACHE_NAME = "Selvedge";
-/** Addressed to this cache alone. */
-const EDGE_FIELDS = ["cache-tag", "cloudflare-cdn-cache-control"];
+/** A lower tier is a cache too: it needs what the origin said to caches, and nothing for browsers. */
+export type Recipient = "visitor" | "lower tier";
+
+/** Addressed to caches alone. */
+const EDGE_FIELDS = ["cache-tag", "surrogate-key", "cloudflare-cdn-cache-control"];
 /** They describe a body, which a 304 or a 416 does not have. */
 const BODY_FIELDS = ["content-length", "content-type", "content-encoding", "content-language"];
 const BODILESS_STATUSES = new Set([101, 204, 205, 304]);
@@ -19,10 +21,11 @@ export function respond(
   policy: Policy,
   request: { method: string; headers: Fields },
   answer: Answer,
+  recipient: Recipient = "visitor",
 ): Response {
   const { head, body, isVerbatim, webSocket } = answer;
   const { status, statusText, headers } = head;
-  label(policy, answer);
+  label(policy, answer, recipient);
 
   const withoutBody = (status: number) => {
     body.discard();
@@ -55,7 +58,11 @@ export function respond(
 }
 
 /** Says what the cache did, after whatever caches nearer the origin have said. */
-function label(policy: Policy, { head, body, entry, reason, upstream }: Answer): void {
+function label(
+  policy: Policy,
+  { head, body, entry, reason, upstream }: Answer,
+  recipient: Recipient,
+): void {
   const { headers } = head;
   const { status } = decisionFor(reason);
   const stored = entry?.response;
@@ -67,13 +74,17 @@ function label(policy: Policy, { head, body, entry, reason, upstream }: Answer):
     originStatus: upstream?.status,
     stored: stored && isFromUpstream,
   };
-  for (const name of EDGE_FIELDS) headers.delete(name);
-  headers.set("cf-cache-status", status.toUpperCase());
-  headers.append("cache-status", formatCacheStatus(CACHE_NAME, report));
+  const isForVisitor = recipient === "visitor";
+  if (isForVisitor) {
+    for (const name of EDGE_FIELDS) headers.delete(name);
+    headers.set("cf-cache-status", status.toUpperCase());
+  }
+  const name = isForVisitor ? "Selvedge" : "Selvedge-Upper";
+  headers.append("cache-status", formatCacheStatus(name, report));
   if (!stored) return;
 
   if (!isFromUpstream) headers.set("age", String(ageOf(policy, stored)));
-  const cacheControl = browserCacheControl(policy, headers);
+  const cacheControl = isForVisitor && browserCacheControl(policy, headers);
   if (cacheControl) headers.set("cache-control", cacheControl);
   if (head.status === 200 && body.size !== undefined) headers.set("accept-ranges", "bytes");
 }

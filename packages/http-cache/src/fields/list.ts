@@ -38,3 +38,13 @@ export function mediaTypeOf(headers: Headers): string {
 export function cookiesOf(headers: Pick<Headers, "get">): string[] {
   return (headers.get("cookie") ?? "").split(";").map((pair) => pair.trim());
 }
+
+/** A response's purge tags. Cloudflare removes `Cache-Tag` before a Worker sees it, but not the other. */
+export function tagsOf(headers: Headers): string[] {
+  const keys =
+    headers
+      .get("surrogate-key")
+      ?.toLowerCase()
+      .split(/[\s,]+/) ?? [];
+  return [...splitNames(headers.get("cache-tag")), ...keys.filter(Boolean)];
+}

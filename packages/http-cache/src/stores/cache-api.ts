@@ -2,7 +2,6 @@ import type { Key } from "../engine/store.ts";
 import { digestOf } from "./format.ts";
 import { HttpStore } from "./http-store.ts";
 
-const CACHE_NAME = "selvedge";
 const MAX_TTL = 2 * 31_536_000;
 
 /**
@@ -11,11 +10,13 @@ const MAX_TTL = 2 * 31_536_000;
  */
 export class CacheApiStore extends HttpStore {
   readonly #caches: CacheStorage;
+  readonly #name: string;
   #cache: Cache | undefined;
 
-  constructor(caches: CacheStorage) {
+  constructor(caches: CacheStorage, name: string) {
     super();
     this.#caches = caches;
+    this.#name = name;
   }
 
   async delete(key: Key): Promise<void> {
@@ -33,7 +34,7 @@ export class CacheApiStore extends HttpStore {
   }
 
   async #open(): Promise<Cache> {
-    this.#cache ??= await this.#caches.open(CACHE_NAME);
+    this.#cache ??= await this.#caches.open(this.#name);
     return this.#cache;
   }
 }

@@ -1,9 +1,11 @@
 import { CACHE_SETTINGS, purgeLog } from "@selvedge/contract/cache";
+import { tieredCaching } from "@selvedge/contract/tiers";
 import { appendPurge } from "@selvedge/http-cache";
 import { z } from "zod";
 import { type Feature, type Operation, operation, ZONE } from "../http/index.ts";
 import { identityOf, updateDocument } from "../zone/client.ts";
 import { purgeRequest, targetsOf } from "./purge-request.ts";
+import { getPlacement } from "./tiers.ts";
 
 const purge = operation({
   id: "zone-purge",
@@ -32,6 +34,6 @@ const purgeByDelete: Operation = {
 
 export const cache: Feature = {
   name: "Cache",
-  operations: [purge, purgeByDelete],
-  settings: CACHE_SETTINGS,
+  operations: [purge, purgeByDelete, getPlacement],
+  settings: [...CACHE_SETTINGS, tieredCaching],
 };

@@ -38,8 +38,8 @@ async function readEntry<T>(env: Env, setting: Setting<T>) {
 }
 
 function operationsOf(setting: CheckedSetting<unknown>): Operation[] {
-  const { id, area, title, description, schema } = setting;
-  const common = { path: `${ZONE}/settings/${id}`, description, result: entrySchema(schema) };
+  const { id, area, title, description, schema, path = `settings/${id}` } = setting;
+  const common = { path: `${ZONE}/${path}`, description, result: entrySchema(schema) };
   return [
     operation({
       ...common,
@@ -79,6 +79,7 @@ export function settingsFeature(settings: CheckedSetting<unknown>[]): Feature {
     scope: null,
     result: z.array(
       entrySchema(z.unknown()).extend({
+        path: z.string().describe("Where it is changed, below the zone"),
         area: z.string(),
         title: z.string(),
         description: z.string(),
@@ -93,6 +94,7 @@ export function settingsFeature(settings: CheckedSetting<unknown>[]): Feature {
           .map(async (setting) => ({
             ...(await readEntry(env, setting)).result,
             editable: allows(scopes, `${setting.area}:write`),
+            path: setting.path ?? `settings/${setting.id}`,
             area: setting.area,
             title: setting.title,
             description: setting.description,

@@ -13,12 +13,14 @@ const READ_DEADLINE_MS = 2_000;
 /** After a failure no request waits for the API, for this long. */
 const OUTAGE_MS = 10_000;
 
+type Lifetime = Pick<ExecutionContext, "waitUntil">;
+
 let snapshot = new ZoneSnapshot({ revision: 0, documents: [] });
 let trustedUntil = 0;
 let nextRefreshAt = 0;
 let catchingUp: Promise<void> | undefined;
 
-export async function currentZone(env: Env, ctx: ExecutionContext): Promise<ZoneSnapshot> {
+export async function currentZone(env: Env, ctx: Lifetime): Promise<ZoneSnapshot> {
   const now = Date.now();
   if (now >= nextRefreshAt) {
     nextRefreshAt = now + REFRESH_AFTER_MS;
@@ -32,6 +34,16 @@ export async function currentZone(env: Env, ctx: ExecutionContext): Promise<Zone
     ctx.waitUntil(catchingUp);
     await catchingUp;
   }
+  return snapshot;
+}
+
+/** The zone at this revision or later, if that can be had. */
+export async function zoneAtLeast(
+  env: Env,
+  ctx: Lifetime,
+  revision: number,
+): Promise<ZoneSnapshot> {
+  if ((await currentZone(env, ctx)).revision < revision) await refreshZone(env);
   return snapshot;
 }
 

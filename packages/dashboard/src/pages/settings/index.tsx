@@ -22,6 +22,7 @@ import { editorFor, type Schema } from "./editor.ts";
 
 interface Setting {
   id: string;
+  path: string;
   area: string;
   title: string;
   description: string;
@@ -61,7 +62,7 @@ function SettingRow({ setting }: { setting: Setting }) {
   const [text, setText] = useState(saved);
   const save = useAction(async () => {
     const body = { value: fromText(text) };
-    const { value } = await zoneApi<Setting>(`/settings/${id}`, { method: "PATCH", body });
+    const { value } = await zoneApi<Setting>(`/${setting.path}`, { method: "PATCH", body });
     setSaved(toText(value));
     setText(toText(value));
     return true;

@@ -11,7 +11,8 @@ const now = () => Date.now();
 export async function deliver(visit: RoutedVisit, answer: Answer | Response): Promise<Response> {
   if (answer instanceof Response) return answer;
   const { request, route, zone, trace } = visit;
-  const { reason, entry, upstream, failure } = answer;
+  const { reason, entry, failure } = answer;
+  const upstream = reason === "upper tier" ? undefined : answer.upstream;
   trace.add({
     cache: { status: decisionFor(reason).status, reason, ttl: entry?.response.ttl },
     originMs: upstream?.ms,

@@ -4,7 +4,7 @@ import { cacheOf } from "../../cache.ts";
 import { ForwardedRequest } from "../../upstream/headers.ts";
 import type { Derivation, RoutedVisit, Upstream } from "../../visit.ts";
 import { invalidate } from "./invalidate.ts";
-import { derivedLookup, exemptionOf, lookupOf } from "./lookup.ts";
+import { exemptionOf, lookupOf } from "./lookup.ts";
 
 /** Answers from the cache or from `upstream`; or, given a derivation, from the cache or from that. */
 export async function cache(
@@ -17,8 +17,7 @@ export async function cache(
     if (!derivation) return passThrough(visit, upstream, exemption);
     return passOn({ response: await derivation.make(null) }, exemption);
   }
-  const lookup = lookupOf(visit, upstream);
-  return cacheOf(visit).fetch(derivation ? derivedLookup(lookup, derivation) : lookup);
+  return cacheOf(visit).fetch(lookupOf(visit, upstream, derivation));
 }
 
 async function passThrough(visit: RoutedVisit, upstream: Upstream, reason: CacheReason) {

@@ -58,12 +58,12 @@ export function placeOf(visit: RoutedVisit): Omit<Subrequest, "fetch" | "isForei
 }
 
 /** Describes the visit's own GET or HEAD to the cache. */
-export function lookupOf(visit: RoutedVisit, upstream: Upstream): Lookup {
+export function lookupOf(visit: RoutedVisit, upstream: Upstream, derivation?: Derivation): Lookup {
   const { route, zone, ctx } = visit;
   const configuration = configurationOf(visit);
   const request = new ForwardedRequest(visit, route.url);
   const keyed = keyedUrl(configuration, route.target);
-  return {
+  const lookup: Lookup = {
     settings: configuration.settings,
     overrides: configuration.overrides,
     method: visit.request.method === "HEAD" ? "HEAD" : "GET",
@@ -78,13 +78,15 @@ export function lookupOf(visit: RoutedVisit, upstream: Upstream): Lookup {
     isLikelyStorable: staticTypeOf(route.target.pathname) !== undefined,
     purges: purgesOf(zone),
     readTimeoutMs: readTimeoutMs(visit),
-    upstream: (method, headers) => upstream(visit, { method, headers }),
+    upstream: (method, headers, isShareable) =>
+      upstream(visit, { method, headers, isShareable, derivation }),
     waitUntil: (work) => ctx.waitUntil(work),
   };
+  return derivation ? derivedLookup(lookup, derivation) : lookup;
 }
 
 /** The same for a derived response, which is made whole and from nothing of the visitor's. */
-export function derivedLookup(lookup: Lookup, { key, urls, madeFrom, make }: Derivation): Lookup {
+function derivedLookup(lookup: Lookup, { key, urls, madeFrom }: Derivation): Lookup {
   const wishes = lookup.fields.get("cache-control");
   const headers = new Headers(wishes === null ? {} : { "cache-control": wishes });
   return {
@@ -96,6 +98,5 @@ export function derivedLookup(lookup: Lookup, { key, urls, madeFrom, make }: Der
     urls,
     madeFrom,
     isLikelyStorable: true,
-    upstream: async (_, headers) => ({ response: await make(headers.get("if-none-match")) }),
   };
 }

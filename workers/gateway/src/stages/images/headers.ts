@@ -1,4 +1,4 @@
-import { type CacheReason, parseCacheControl } from "@selvedge/http-cache";
+import { type CacheReason, parseCacheControl, tagsOf } from "@selvedge/http-cache";
 import type { Answer } from "@selvedge/http-cache/engine";
 import type { ImageError, TransformedImage } from "@selvedge/image-url";
 import { sha256 } from "@selvedge/platform/sha256";
@@ -54,10 +54,8 @@ export function inheritedHeaders(inputs: Answer[], now: number): Headers {
     "cloudflare-cdn-cache-control",
     `public, max-age=${edgeTtl}, stale-if-error=${STALE_IF_ERROR}`,
   );
-  for (const { head } of inputs) {
-    const tags = head.headers.get("cache-tag");
-    if (tags) headers.append("cache-tag", tags);
-  }
+  for (const tag of inputs.flatMap(({ head }) => tagsOf(head.headers)))
+    headers.append("cache-tag", tag);
   return headers;
 }
 

@@ -6,34 +6,24 @@ import {
   negotiate,
   parseOptions,
   resolveSource,
+  splitImageUrl,
 } from "@selvedge/image-url";
-import type { CacheHandler, RoutedVisit, Visit } from "../../visit.ts";
+import type { CacheHandler, Derivation, RoutedVisit, Visit } from "../../visit.ts";
 import { type Location, locate } from "./allowed.ts";
 import { addWarnings, errorResponse } from "./headers.ts";
 import { isPlain, type Job, render } from "./render.ts";
 import { isFromResizer, prepareSource, Refused } from "./source.ts";
 
+type Parts = { options: string; source: URL };
+
 /** Serves an image URL that has been split into its options and its source. */
 export async function resize(
   visit: RoutedVisit,
   next: CacheHandler,
-  parts: { options: string; source: URL },
+  parts: Parts,
 ): Promise<Answer | Response> {
-  const { request, url, config } = visit;
-  if (isFromResizer(request)) {
-    throw new ImageError("loop", "The request comes from image resizing itself");
-  }
-  const options = parseOptions(parts.options);
-  const { transform, vary } = negotiate(options, request.headers);
-  const location = locate(parts.source, url, config);
-  const overlays = (transform.overlays ?? []).map((each) =>
-    locate(resolveSource(each.url, url), url, config),
-  );
-  const answer = await resultFor(visit, next, {
-    transform,
-    source: await prepareSource(visit, location.url),
-    overlays: await Promise.all(overlays.map((each) => prepareSource(visit, each.url))),
-  });
+  const { options, vary, location, job } = await prepare(visit, parts);
+  const answer = await resultFor(visit, next, job);
 
   const { headers } = answer.head;
   const outcome = headers.get("cf-resized") ?? "";
@@ -53,7 +43,33 @@ export async function resize(
   return answer;
 }
 
-async function resultFor(visit: RoutedVisit, next: CacheHandler, job: Job): Promise<Answer> {
+/** What the cache is asked for at this image URL, or undefined if it would be refused. */
+export async function derivationAt(visit: RoutedVisit): Promise<Derivation | undefined> {
+  const parts = splitImageUrl(visit.route.url);
+  const prepared = parts && (await prepare(visit, parts).catch(() => undefined));
+  return prepared && derivationOf(visit, prepared.job);
+}
+
+async function prepare(visit: RoutedVisit, parts: Parts) {
+  const { request, url, config } = visit;
+  if (isFromResizer(request)) {
+    throw new ImageError("loop", "The request comes from image resizing itself");
+  }
+  const options = parseOptions(parts.options);
+  const { transform, vary } = negotiate(options, request.headers);
+  const location = locate(parts.source, url, config);
+  const overlays = (transform.overlays ?? []).map((each) =>
+    locate(resolveSource(each.url, url), url, config),
+  );
+  const job = {
+    transform,
+    source: await prepareSource(visit, location.url),
+    overlays: await Promise.all(overlays.map((each) => prepareSource(visit, each.url))),
+  };
+  return { options, vary, location, job };
+}
+
+function derivationOf(visit: RoutedVisit, job: Job): Derivation {
   const inputs = [job.source, ...job.overlays];
   const names = inputs.map(({ partition, url }) => `${partition} ${url}`);
   const madeFrom: string[] = [];
@@ -62,14 +78,19 @@ async function resultFor(visit: RoutedVisit, next: CacheHandler, job: Job): Prom
       if (error instanceof ImageError) return errorResponse(error);
       throw error;
     });
-  const answer = await next(visit, {
+  return {
     // The options as they were settled, so that every spelling and both prefixes share an entry.
     key: `image ${visit.url.origin} ${canonicalKey(job.transform)} ${JSON.stringify(names)}`,
     urls: [visit.route.url.href, ...inputs.map(({ url }) => url)],
     madeFrom,
     isCacheable: inputs.every(({ isCacheable }) => isCacheable),
     make,
-  });
+  };
+}
+
+async function resultFor(visit: RoutedVisit, next: CacheHandler, job: Job): Promise<Answer> {
+  const derivation = derivationOf(visit, job);
+  const answer = await next(visit, derivation);
 
   // A stored result may have been made from files that its sources redirected to.
   for (const href of answer.entry?.madeFrom ?? []) {
@@ -77,7 +98,7 @@ async function resultFor(visit: RoutedVisit, next: CacheHandler, job: Job): Prom
     if (!(target instanceof Response) && isPlain(target, job)) continue;
     answer.body.discard();
     if (target instanceof Response) throw new Refused(target);
-    return passOn({ response: await make(null) }, "cache rule");
+    return passOn({ response: await derivation.make(null) }, "cache rule");
   }
   return answer;
 }

@@ -23,7 +23,7 @@ try {
   await measureToolCost(agent);
   await measureSpeed(selvedge, agent);
   await measureDrift(selvedge, agent);
-  await measureSearch(agent);
+  await measureSearch(selvedge);
   await measureDescribe(selvedge);
 } finally {
   await Promise.all([selvedge.stop(), upstream.close()]);

@@ -8,6 +8,7 @@ import { registerBackup } from "./commands/backup.ts";
 import { registerDeploy } from "./commands/deploy.ts";
 import { registerHashes } from "./commands/hashes.ts";
 import { registerInit } from "./commands/init.ts";
+import { registerMcp } from "./commands/mcp.ts";
 import { registerSpeed } from "./commands/speed.ts";
 import { registerStart } from "./commands/start.ts";
 import { registerSystemd } from "./commands/systemd.ts";
@@ -25,6 +26,7 @@ registerSystemd(program);
 registerAnalytics(program);
 registerHashes(program);
 registerSpeed(program);
+registerMcp(program);
 
 try {
   await program.parseAsync();

@@ -27,10 +27,15 @@ export interface Remote {
   call<Result>(path: string, init?: RequestInit): Promise<Result>;
 }
 
-export async function connectTo({ url, data }: RemoteOptions): Promise<Remote> {
-  const base = URL.parse("/client/v4", url);
-  if (!base) throw new UsageError(`--url: ${url} is not a URL`);
-  const token = givenAdminToken() ?? (await localToken(base, data));
+/** The URL of a route of that Selvedge, and the token to send there. */
+export async function targetOf(route: string, options: RemoteOptions) {
+  const url = URL.parse(route, options.url);
+  if (!url) throw new UsageError(`--url: ${options.url} is not a URL`);
+  return { url, token: givenAdminToken() ?? (await localToken(url, options.data)) };
+}
+
+export async function connectTo(options: RemoteOptions): Promise<Remote> {
+  const { url: base, token } = await targetOf("/client/v4", options);
 
   const send: Remote["fetch"] = (path, init = {}) => {
     const headers = new Headers(init.headers);

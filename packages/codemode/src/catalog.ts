@@ -5,6 +5,7 @@ import { Variables } from "./api/variables.ts";
 import { suppliedNames } from "./credential.ts";
 import { attempt } from "./failure.ts";
 import type { Limits } from "./limits.ts";
+import { Meanings } from "./meanings.ts";
 import { memberOf } from "./member.ts";
 import type { Caller, CodeModeOptions } from "./options.ts";
 import { Upstream } from "./portal/upstream.ts";
@@ -42,14 +43,19 @@ export interface View<C extends Caller> {
 export class Catalog<C extends Caller> {
   readonly #all: View<C>;
   readonly #variables: Variables<C>;
-  readonly #digests = new Map<Api<C>, string>();
+  readonly #digests = new WeakMap<Uint8Array, string>();
+  readonly #meanings: Meanings;
   readonly #timeoutMs: number;
 
-  constructor({ apis = {}, mcpServers = {}, defaultApi }: CodeModeOptions<C>, limits: Limits) {
+  constructor(
+    { apis = {}, mcpServers = {}, defaultApi, lexicon }: CodeModeOptions<C>,
+    limits: Limits,
+  ) {
     if (defaultApi !== undefined && !Object.hasOwn(apis, defaultApi)) {
       throw new Error(`defaultApi is "${defaultApi}", which is not among the APIs`);
     }
     this.#timeoutMs = limits.timeoutMs;
+    this.#meanings = new Meanings(lexicon);
     this.#variables = new Variables(limits);
     this.#all = {
       apis: new Map(Object.entries(apis).map(([name, api]) => [name, new Api(name, api)])),
@@ -68,7 +74,13 @@ export class Catalog<C extends Caller> {
     return { apis, servers, defaultApi: apis.has(defaultApi ?? "") ? defaultApi : undefined };
   }
 
-  async searchGlobals(view: View<C>, caller: C, code: string): Promise<SearchGlobals> {
+  /** Puts into `files`, by digest, the bytes that the sandbox may ask for. */
+  async searchGlobals(
+    view: View<C>,
+    caller: C,
+    code: string,
+    files: Map<string, Uint8Array>,
+  ): Promise<SearchGlobals> {
     const { defaultApi } = view;
     const wantsAll = /\b(specs|searchAll)\b/.test(code);
     const isWanted = (name: string) => wantsAll || name === defaultApi || code.includes(name);
@@ -76,31 +88,39 @@ export class Catalog<C extends Caller> {
     const wantsTools = /\b(mcp|MCP|search|searchAll)\b/.test(code);
     const isNamed = ({ name }: Upstream) =>
       [`mcp.${name}`, `mcp["${name}"]`, `mcp['${name}']`].some((form) => code.includes(form));
+    const lookUp = /\bsearch(All)?\b/.test(code)
+      ? await attempt(() => this.#meanings.in(code))
+      : undefined;
+    const meaningsIn = lookUp && "value" in lookUp ? lookUp.value : undefined;
     const [specs, servers] = await Promise.all([
       mapValues(apis, (api) =>
-        attempt(async () => ({
-          digest: await this.#digestOf(api),
-          hidden: await api.hiddenFrom(caller),
-          client: clientOf(api, api.name === defaultApi),
-        })),
+        attempt(async () => {
+          const spec = await api.load();
+          const digest = await this.#offer(spec.bytes, files);
+          const client = clientOf(api, api.name === defaultApi);
+          return {
+            digest,
+            hidden: api.hiddenFrom(caller, spec),
+            client,
+            meanings: meaningsIn?.(spec.archive.searchIndex),
+          };
+        }),
       ),
       mapValues(wantsTools ? view.servers : new Map<string, Upstream>(), (server) =>
-        attempt(() => server.toolsFor(caller, isNamed(server) ? this.#timeoutMs : undefined)),
+        attempt(async () => {
+          const list = await server.toolsFor(caller, isNamed(server) ? this.#timeoutMs : undefined);
+          return { ...list, meanings: meaningsIn?.(list.index) };
+        }),
       ),
     ]);
-    return { tool: "search", defaultApi, specs, servers };
+    const whyWordsAlone = lookUp && "error" in lookUp ? lookUp.error.message : undefined;
+    return { tool: "search", defaultApi, specs, servers, whyWordsAlone };
   }
 
-  /** The bytes for a sandbox that does not have them yet. */
-  async readArchive(view: View<C>, digest: string): Promise<Uint8Array> {
-    const api = view.apis.values().find((one) => this.#digests.get(one) === digest);
-    if (!api) throw new Error("There is no such document");
-    return (await api.load()).bytes;
-  }
-
-  async #digestOf(api: Api<C>): Promise<string> {
-    const digest = this.#digests.get(api) ?? (await sha256((await api.load()).bytes));
-    this.#digests.set(api, digest);
+  async #offer(bytes: Uint8Array, files: Map<string, Uint8Array>): Promise<string> {
+    const digest = this.#digests.get(bytes) ?? (await sha256(bytes));
+    this.#digests.set(bytes, digest);
+    files.set(digest, bytes);
     return digest;
   }
 

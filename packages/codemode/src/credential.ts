@@ -1,10 +1,27 @@
-import type { Credential, UpstreamOptions } from "./options.ts";
+import type { Caller, Credential, UpstreamOptions } from "./options.ts";
 
 /** Shorter strings occur in ordinary data, which hiding them would corrupt. */
 const MIN_SECRET_LENGTH = 8;
 
-function credentialOf({ credential }: UpstreamOptions): Credential | undefined {
+/** All that the host adds to a request. */
+export interface Signature {
+  headers?: Record<string, string> | undefined;
+  credential: Credential | undefined;
+}
+
+function sharedCredential({ credential }: UpstreamOptions): Credential | undefined {
   return typeof credential === "function" ? credential() : credential;
+}
+
+export async function signatureFor(caller: Caller, options: UpstreamOptions): Promise<Signature> {
+  const credential = (await options.userCredential?.(caller)) ?? sharedCredential(options);
+  return { headers: options.headers, credential };
+}
+
+/** The header that holds the credential, if one does. */
+export function credentialHeader({ credential }: Signature): string | undefined {
+  if (!credential || credential.type === "query") return undefined;
+  return credential.type === "header" ? credential.name : "Authorization";
 }
 
 function basicToken({ username, password }: { username: string; password: string }): string {
@@ -12,9 +29,9 @@ function basicToken({ username, password }: { username: string; password: string
 }
 
 /** Puts the fixed headers and the credential on a request, over anything a script set. */
-export function sign(url: URL, headers: Headers, options: UpstreamOptions): void {
-  for (const [name, value] of Object.entries(options.headers ?? {})) headers.set(name, value);
-  const credential = credentialOf(options);
+export function sign(url: URL, headers: Headers, signature: Signature): void {
+  for (const [name, value] of Object.entries(signature.headers ?? {})) headers.set(name, value);
+  const { credential } = signature;
   switch (credential?.type) {
     case "bearer":
       headers.set("authorization", `Bearer ${credential.token}`);
@@ -35,7 +52,7 @@ export function sign(url: URL, headers: Headers, options: UpstreamOptions): void
 export function suppliedNames(options: UpstreamOptions): string[] {
   const names = Object.keys(options.headers ?? {});
   try {
-    const credential = credentialOf(options);
+    const credential = sharedCredential(options);
     if (credential && "name" in credential) names.push(credential.name);
   } catch {
     // A missing credential fails the requests, and need not fail a search.
@@ -44,8 +61,7 @@ export function suppliedNames(options: UpstreamOptions): string[] {
 }
 
 /** What an upstream might echo of its credential: in a link, an error or a debug reply. */
-export function secretsOf(options: UpstreamOptions): string[] {
-  const credential = credentialOf(options);
+export function secretsOf({ credential }: Signature): string[] {
   if (!credential) return [];
   if (credential.type === "bearer") return [credential.token];
   return credential.type === "basic"

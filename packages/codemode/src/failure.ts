@@ -20,3 +20,10 @@ export async function attempt<T>(work: () => T | Promise<T>): Promise<Attempt<T>
     return { error: { message: errorMessage(error), ...response } };
   }
 }
+
+/** The reverse of `attempt`. */
+export function settle<T>(outcome: Attempt<T>): T {
+  if ("value" in outcome) return outcome.value;
+  const { message, ...response } = outcome.error;
+  throw new ResponseError(message, response);
+}

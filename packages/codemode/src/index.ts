@@ -1,4 +1,5 @@
 export { cloudflarePreset } from "./api/cloudflare.ts";
+export { giveVerdict, type HeldRequest } from "./approval/approvals.ts";
 export { CodeMode } from "./code-mode.ts";
 export { redact } from "./credential.ts";
 export { DEFAULT_LIMITS, type Limits } from "./limits.ts";

@@ -27,3 +27,6 @@ export function refuseBytes(field: string, value: unknown): void {
     );
   }
 }
+
+export const jsonBytes = (value: unknown): number =>
+  new TextEncoder().encode(JSON.stringify(value)).length;

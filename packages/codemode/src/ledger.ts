@@ -1,32 +1,27 @@
 import { clip } from "@selvedge/openapi-index";
-import { ResponseError } from "./failure.ts";
 import { type Limits, MAX_BODY_BYTES, MAX_TOTAL_BYTES } from "./limits.ts";
 import type { RequestRecord } from "./options.ts";
-import { serialise } from "./serialise.ts";
 
 const MAX_RECORDED_PATH_LENGTH = 500;
-/** A dry run shows its first writes at length, and the start of each other one. */
-const FULL_PREVIEWS = 5;
-const PREVIEW_LENGTH = { full: 4000, short: 200 };
+const MAX_NOTICES = 10;
+/** The part of a script's time that is kept back, so that it can catch a slow upstream's error. */
+const CATCH_MARGIN_MS = 500;
 
 export type Intent = Pick<RequestRecord, "target" | "method" | "path" | "write">;
 
 /** What one script has spent and done. Closing it aborts whatever is still under way. */
 export class Ledger {
   readonly records: RequestRecord[] = [];
-  /** The writes that a dry run held back, each with what it would have sent. */
-  readonly planned: (Intent & { preview: string })[] = [];
+  readonly notices = new Set<string>();
   readonly #limits: Limits;
-  readonly dryRun: boolean;
   readonly #abort = new AbortController();
   readonly #cleanUps: (() => Promise<void>)[] = [];
   #deadline: number;
   #requests = 0;
   #bytes = 0;
 
-  constructor(limits: Limits, dryRun = false) {
+  constructor(limits: Limits) {
     this.#limits = limits;
-    this.dryRun = dryRun;
     this.#deadline = Date.now() + limits.timeoutMs;
   }
 
@@ -42,24 +37,22 @@ export class Ledger {
     this.#deadline = Date.now() + this.#limits.timeoutMs;
   }
 
-  /**
-   * Enters a request, and throws if there is a `refusal`.
-   * Returns its record to fill in, or `undefined` if a dry run holds it back.
-   */
-  admit(intent: Intent, input: object, refusal: string | undefined): RequestRecord | undefined {
+  /** How long an upstream may take to answer. */
+  get patienceMs(): number {
+    return Math.round(Math.max(this.remainingMs / 2, this.remainingMs - CATCH_MARGIN_MS));
+  }
+
+  /** Gives the record of a request, which counts as refused until something else becomes of it. */
+  enter(intent: Intent): RequestRecord {
     this.signal.throwIfAborted();
     const path = clip(intent.path, MAX_RECORDED_PATH_LENGTH);
-    const record: RequestRecord = { ...intent, path, outcome: "unanswered", status: null };
+    const record: RequestRecord = { ...intent, path, outcome: "refused", status: null };
     this.records.push(record);
-    if (refusal) {
-      record.outcome = "refused";
-      throw new ResponseError(`${intent.method} ${path} was refused: ${refusal}`, { status: 403 });
-    }
-    if (!intent.write || !this.dryRun) return record;
-    record.outcome = "planned";
-    const room = this.planned.length < FULL_PREVIEWS ? PREVIEW_LENGTH.full : PREVIEW_LENGTH.short;
-    this.planned.push({ ...intent, path, preview: serialise(input, room).json });
-    return undefined;
+    return record;
+  }
+
+  notice(text: string): void {
+    if (this.notices.size < MAX_NOTICES) this.notices.add(text);
   }
 
   spendRequest(): void {

@@ -8,7 +8,7 @@ export interface Limits {
 }
 
 export const DEFAULT_LIMITS: Limits = {
-  timeoutMs: 10_000,
+  timeoutMs: 60_000,
   maxRequests: 200,
   maxResultLength: 40_000,
 };
@@ -26,6 +26,11 @@ export const MAX_TOTAL_BYTES = 40 * MIB;
 /** Values in one request or tool call, and their nesting. They bound the host's time to encode it. */
 export const MAX_MESSAGE_VALUES = 500_000;
 export const MAX_MESSAGE_DEPTH = 100;
+/** JSON of one value of `store`, of a result that was cut, and of a paused script's replies. */
+export const MAX_KEPT_BYTES = MIB;
+/** Images in one result, and the bytes of each. */
+export const MAX_IMAGES = 4;
+export const MAX_IMAGE_BYTES = 3 * MIB;
 /** Levels of nesting in a query or a form. */
 export const MAX_FORM_DEPTH = 16;
 /** Scripts at once in a sandbox that keeps them apart by itself. Others wait. */

@@ -1,37 +1,64 @@
 import { clip } from "@selvedge/openapi-index";
-import type { Ledger } from "./ledger.ts";
+import type { HeldRequest } from "./approval/approvals.ts";
+import type { Gate } from "./gate.ts";
 import type { RequestRecord } from "./options.ts";
 import type { Outcome } from "./sandbox/protocol.ts";
 
 export interface ToolResult {
-  /** First the returned value as JSON, or the error. Then logs and notices. */
-  content: { type: "text"; text: string }[];
+  /** First the returned value as JSON, or the error. Then logs, notices and images. */
+  content: ({ type: "text"; text: string } | { type: "image"; mimeType: string; data: string })[];
   isError?: true;
   [field: string]: unknown;
 }
 
 const MAX_QUOTED_LINE_LENGTH = 200;
 const MIN_SHARED_LINE = 10;
+const MAX_LISTED_HELD = 10;
 
 /** What the agent reads. */
-export function report(code: string, outcome: Outcome, ledger?: Ledger): ToolResult {
-  const { json, error, logs, notices = [] } = outcome;
-  const records = ledger?.records ?? [];
+export function report(code: string, outcome: Outcome, gate?: Gate): ToolResult {
+  const { json, error, logs, notices = [], images = [] } = outcome;
+  const records = gate?.ledger.records ?? [];
   const blocks = [
-    error ? describeError(code, error) + (ledger ? `\n${writesMade(records)}` : "") : json,
+    error ? describeError(code, error) + (gate ? `\n${writesMade(gate)}` : "") : json,
     logs && `Console:\n${logs}`,
-    ledger?.dryRun && describePlan(ledger),
+    gate?.options.dryRun && describePlan(gate),
     !error && unansweredWrites(records),
+    ...(gate?.ledger.notices ?? []),
     ...notices,
   ];
-  const content = blocks.flatMap((text) => (text ? [{ type: "text" as const, text }] : []));
+  const content = [
+    ...blocks.flatMap((text) => (text ? [{ type: "text" as const, text }] : [])),
+    ...images.map((image) => ({ type: "image" as const, ...image })),
+  ];
   return error ? { content, isError: true } : { content };
 }
 
-function describeError(code: string, { message, line }: NonNullable<Outcome["error"]>): string {
-  const source = line === undefined ? undefined : code.split("\n")[line - 1];
-  if (source === undefined) return message;
-  return `${message}\nAt line ${line}: ${clip(source.trim(), MAX_QUOTED_LINE_LENGTH)}`;
+function describeError(code: string, { message, lines = [] }: NonNullable<Outcome["error"]>) {
+  const sources = code.split(/\r\n?|[\n\u2028\u2029]/);
+  const places = lines
+    .filter((line) => sources[line - 1])
+    .map((line, at) => {
+      const source = clip(sources[line - 1]?.trim() ?? "", MAX_QUOTED_LINE_LENGTH);
+      return `${at === 0 ? "At" : "From"} line ${line}: ${source}`;
+    });
+  return [message, ...places].join("\n");
+}
+
+/** `place` is where the owner can approve. */
+export function describePause(held: HeldRequest[], place: string | undefined): string {
+  const listed = held
+    .slice(0, MAX_LISTED_HELD)
+    .map(
+      ({ method, url, target }) => `- ${method} ${clip(url, MAX_QUOTED_LINE_LENGTH)} (${target})`,
+    );
+  const more = held.length - listed.length;
+  return [
+    "Paused for the owner's approval. Not sent:",
+    ...listed,
+    ...(more > 0 ? [`- and ${more} more`] : []),
+    `You cannot approve. Ask the owner to${place ? `, at ${place}` : ""}, and then call execute with the very same code: it goes on from here, and repeats no write. Changed code starts afresh. Requests made together, with Promise.all, are asked about together.`,
+  ].join("\n");
 }
 
 /**
@@ -56,8 +83,16 @@ function listRequests(records: RequestRecord[]): string {
     .join("");
 }
 
-function writesMade(records: RequestRecord[]): string {
-  const sent = records.filter(({ write, outcome }) => write && outcome.endsWith("answered"));
+/** Those of the calls from which this one went on are included. */
+export function sentWrites({ ledger, options }: Gate): RequestRecord[] {
+  const own = ledger.records.filter(
+    ({ write, outcome }) => write && ["answered", "unanswered", "replayed"].includes(outcome),
+  );
+  return [...own, ...(options.journal?.writesAhead ?? [])];
+}
+
+function writesMade(gate: Gate): string {
+  const sent = sentWrites(gate);
   return sent.length > 0 ? `Writes already sent:${listRequests(sent)}` : "No writes were sent.";
 }
 
@@ -67,7 +102,7 @@ function unansweredWrites(records: RequestRecord[]): string | undefined {
   return `These writes failed or were not awaited:${listRequests(open)}`;
 }
 
-function describePlan({ planned }: Ledger): string {
+function describePlan({ planned }: Gate): string {
   if (planned.length === 0) return "Dry run: the script would make no writes.";
   const lines = planned.map(({ target, method, path, preview }) =>
     `- ${method} ${path} (${target}) ${preview === "{}" ? "" : preview}`.trimEnd(),

@@ -12,20 +12,24 @@ const MAX_NAMED_CUTS = 3;
 
 export interface Serialised {
   json: string;
+  isCut: boolean;
   /** What was left out, in words. */
   notices: string[];
+}
+
+export interface Hooks {
+  /** The name of a value that contains itself. */
+  nameOf?: ((value: object) => string | undefined) | undefined;
+  /** Text to write in place of a value. */
+  standIn?: (value: object) => string | undefined;
 }
 
 /**
  * Valid JSON of at most `maxLength` characters for any value, even one that is cyclic or would be
  * gigabytes in full. The work is bounded by `maxLength`, not by the size of the value.
  */
-export function serialise(
-  value: unknown,
-  maxLength: number,
-  nameOf: (value: object) => string | undefined = () => undefined,
-): Serialised {
-  const writer = new Writer(nameOf);
+export function serialise(value: unknown, maxLength: number, hooks: Hooks = {}): Serialised {
+  const writer = new Writer(hooks);
   const json = writer.fit(value, maxLength, "result");
   const notices: string[] = [];
   if (writer.cutCount > 0) {
@@ -37,21 +41,23 @@ export function serialise(
   if (writer.metCycle && json.includes('{"$circular":')) {
     notices.push('The result contains itself: {"$circular": …} names the value that recurs.');
   }
-  return { json, notices };
+  return { json, isCut: writer.cutCount > 0, notices };
 }
 
 /** What JSON would make of a value, except that it keeps the content of common built-ins. */
-function plain(value: unknown): unknown {
+function plain(value: unknown, hooks: Hooks): unknown {
   if (typeof value === "bigint") return value.toString();
   if (typeof value === "function" || typeof value === "symbol") return undefined;
   if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  const standIn = hooks.standIn?.(value);
+  if (standIn) return standIn;
   if (value instanceof Error) return { ...value, name: value.name, message: value.message };
   if (value instanceof Map || value instanceof Headers) return Object.fromEntries(value);
   if (value instanceof Set) return [...value];
   if (value instanceof Iterator) return "[Iterator: spread it into an array]";
   if (value instanceof Promise) return "[Promise: it was not awaited]";
   if (value instanceof RegExp) return String(value);
-  if (value instanceof ArrayBuffer) return plain(new Uint8Array(value));
+  if (value instanceof ArrayBuffer) return plain(new Uint8Array(value), hooks);
   if (value instanceof Uint8Array && value.length > MAX_LISTED_BYTES) {
     return `[${value.length} bytes: use .toBase64() or a TextDecoder to see them]`;
   }
@@ -91,17 +97,17 @@ class Writer {
   metCycle = false;
   /** The objects being written, with their paths. A repeat elsewhere is not a cycle. */
   readonly #ancestors = new Map<unknown, string>();
-  readonly #nameOf: (value: object) => string | undefined;
+  readonly #hooks: Hooks;
 
-  constructor(nameOf: (value: object) => string | undefined) {
-    this.#nameOf = nameOf;
+  constructor(hooks: Hooks) {
+    this.#hooks = hooks;
   }
 
   fit(value: unknown, room: number, path: string): string {
     const whole = this.#whole(value, room, path);
     if (whole !== undefined) return whole;
     if (this.#ancestors.has(value)) return '{"$circular":true}';
-    const data = plain(value);
+    const data = plain(value, this.#hooks);
     if (typeof data !== "object" || data === null) return this.#cutString(String(data), room, path);
 
     const [size, unit] = isList(data) ? [data.length, "items"] : [Object.keys(data).length, "keys"];
@@ -119,7 +125,9 @@ class Writer {
 
   /** The value in full, or `undefined` as soon as it is known not to fit. */
   #whole(value: unknown, room: number, path: string): string | undefined {
-    const data = this.#ancestors.has(value) ? this.#cycleMarker(value as object) : plain(value);
+    const data = this.#ancestors.has(value)
+      ? this.#cycleMarker(value as object)
+      : plain(value, this.#hooks);
     if (typeof data !== "object" || data === null) {
       if (typeof data === "string" && data.length > room) return undefined;
       const json = JSON.stringify(data) ?? "null";
@@ -194,7 +202,7 @@ class Writer {
 
   #cycleMarker(value: object) {
     this.metCycle = true;
-    return { $circular: this.#nameOf(value) ?? this.#ancestors.get(value) };
+    return { $circular: this.#hooks.nameOf?.(value) ?? this.#ancestors.get(value) };
   }
 
   #noteCut(path: string, what: string): void {

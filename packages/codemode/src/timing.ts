@@ -11,3 +11,5 @@ export async function within<T>(ms: number, work: Promise<T>, late: () => T): Pr
     clearTimeout(timer);
   }
 }
+
+export const DAY_MS = 86_400_000;

@@ -5,6 +5,9 @@ export const OAUTH_PATH = "/_edge/oauth";
 export const RESOURCE_METADATA_PATH = "/.well-known/oauth-protected-resource/mcp";
 export const SERVER_METADATA_PATH = `/.well-known/oauth-authorization-server${OAUTH_PATH}`;
 
+/** On every request that a script makes to Selvedge's own API. A script cannot remove it. */
+export const SCRIPT_HEADER = "x-selvedge-script";
+
 /** What an owner allowed an OAuth client. Times are milliseconds since the epoch. */
 export type Grant = {
   id: string;
@@ -27,7 +30,7 @@ export interface AuditedRequest {
   method: string;
   path: string;
   write: boolean;
-  outcome: "answered" | "unanswered" | "refused" | "planned";
+  outcome: "answered" | "unanswered" | "refused" | "planned" | "held" | "replayed";
   status: number | null;
 }
 
@@ -42,6 +45,22 @@ export interface AuditEntry {
   requests: AuditedRequest[];
 }
 
+/** One user's credential for an upstream. */
+export interface UserSecret {
+  /** As it was pasted, or an OAuth access token. */
+  value: string;
+  refreshToken?: string;
+  /** Milliseconds since the epoch. */
+  expiresAt?: number;
+}
+
+/** Where a value of one token or grant is kept, between its calls. */
+export interface StateKey {
+  holder: string;
+  space: string;
+  key: string;
+}
+
 /** The API Worker keeps grants beside tokens, so that revoking either holds at once. */
 export interface AgentRegistry {
   /** The new grant's id, or null if there are too many. */
@@ -50,5 +69,14 @@ export interface AgentRegistry {
   authenticateGrant(id: string): Promise<Principal | null>;
   renewGrant(id: string, expiresAt: number): Promise<void>;
   removeGrant(id: string): Promise<void>;
-  audit(entry: AuditEntry): Promise<void>;
+  /** Stores an entry as unfinished, and gives its id once it is on disk. */
+  beginAudit(entry: AuditEntry): Promise<number>;
+  finishAudit(id: number, entry: AuditEntry): Promise<void>;
+  readState(at: StateKey): Promise<string | null>;
+  /** Sets a value, or deletes it with `null`, and gives the one before. */
+  swapState(at: StateKey, value: string | null, ttlMs: number): Promise<string | null>;
+  /** `target` is `api.<name>` or `mcp.<name>`. */
+  readCredential(holder: string, target: string): Promise<UserSecret | null>;
+  /** `null` deletes. False if the holder has ended. */
+  saveCredential(holder: string, target: string, secret: UserSecret | null): Promise<boolean>;
 }

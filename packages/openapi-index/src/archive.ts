@@ -9,7 +9,7 @@ export interface Operation {
   method: string;
   path: string;
   summary: string;
-  /** The operation's `x-scope`. */
+  /** The operation's `x-scope`, or its `x-scopes`, of which any will do, with spaces between. */
   scope: string | undefined;
   chunk: number;
 }

@@ -7,7 +7,7 @@
 const MAGIC = 0x58_49_4f_53; // "SOIX"
 
 /** Also covers the search terms: a change to tokenising or weights needs a new version. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 const HEADER_BYTES = 12;
 
@@ -15,6 +15,9 @@ export const CHUNK = { root: 0, operations: 1, search: 2, names: 3 } as const;
 
 /** `{[LINK]: 7, ...rest}` stands for chunk 7, with the fields of `rest` laid over it. */
 export const LINK = "$#";
+
+/** Added to a schema that has a discriminator: its subtypes, by the value that selects each. */
+export const SUBTYPES = "x-subtypes";
 
 export type OperationRow = [
   method: string,

@@ -25,10 +25,9 @@ export function plainText(value: unknown): string {
 export const clip = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 
+export const sentences = (text: string): string[] =>
+  text.split(/(?<=[.!?])(?<!\be\.g\.|\bi\.e\.)\s+(?=[A-Z`])/);
+
 export function firstSentence(value: unknown, maxLength: number): string {
-  const [sentence = ""] = plainText(value).split(
-    /(?<=[.!?])(?<!\be\.g\.|\bi\.e\.)\s+(?=[A-Z`])/,
-    1,
-  );
-  return clip(sentence, maxLength);
+  return clip(sentences(plainText(value))[0] ?? "", maxLength);
 }

@@ -67,6 +67,19 @@ export function nearestOperations(
     .map(({ operation }) => operation);
 }
 
+/** Past this share of wrong letters, a name is no near miss. */
+const MAX_MISSPELLING = 0.45;
+
+/** The one of `names` that `written` most likely meant, if any is near. */
+export function nearestName(written: string, names: string[]): string | undefined {
+  const bare = (name: string) =>
+    name.slice(0, MAX_COMPARED.characters).toLowerCase().replace(/[-_]/g, "");
+  const [best] = names
+    .map((name) => ({ name, cost: spellingCost(bare(name), bare(written)) }))
+    .sort((a, b) => a.cost - b.cost);
+  return best && best.cost <= MAX_MISSPELLING ? best.name : undefined;
+}
+
 function spellingCost(a: string, b: string): number {
   const edits = editDistance([...a], [...b], (x, y) => (x === y ? 0 : 1));
   const share = edits / Math.max(a.length, b.length);

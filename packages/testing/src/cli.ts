@@ -5,6 +5,9 @@ import { ROOT } from "@selvedge/cli/workers";
 
 export const CLI = join(ROOT, "packages/cli/src/main.ts");
 
+/** No test downloads the search model unless it asks to. */
+export const OFFLINE = { HF_HUB_OFFLINE: "1" };
+
 interface CommandOptions {
   env?: Record<string, string>;
   cwd?: string;
@@ -19,7 +22,7 @@ export function runCli(
     const child = execFile(
       process.execPath,
       [CLI, ...args],
-      { cwd, env: { ...process.env, ...env } },
+      { cwd, env: { ...process.env, ...OFFLINE, ...env } },
       (_, stdout, stderr) => resolve({ code: child.exitCode, stdout, stderr }),
     );
   });
@@ -39,7 +42,11 @@ export async function spawnServer(
   [program = "", ...args]: string[],
   { env = {}, cwd }: CommandOptions = {},
 ): Promise<Server> {
-  const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, detached: true });
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...process.env, ...OFFLINE, ...env },
+    detached: true,
+  });
   const exited = once(child, "close");
   const ready = Promise.withResolvers<string>();
   let output = "";

@@ -5,6 +5,7 @@ import type { WorkerdProcess } from "@selvedge/cli/runtime/workerd-process";
 import { BACKENDS, type BackendName, workersOf } from "@selvedge/cli/workers";
 import { parseConfig } from "@selvedge/config";
 import { buildWorkers } from "@selvedge/tooling/build-workers";
+import { OFFLINE } from "./cli.ts";
 import { temporaryFolder } from "./folders.ts";
 import { startOrigin } from "./origin.ts";
 
@@ -49,7 +50,11 @@ export async function startSelvedge(options: SelvedgeOptions = {}) {
   function projectOf(changes?: Record<string, unknown>) {
     const origin = options.origin ?? fallback?.url;
     const written = { origin, port, gateways: 1, ...options.config, ...changes };
-    return { config: parseConfig(written, "test"), folder: data.path, env: options.env ?? {} };
+    return {
+      config: parseConfig(written, "test"),
+      folder: data.path,
+      env: { ...OFFLINE, ...options.env },
+    };
   }
 
   async function start(changes?: Record<string, unknown>): Promise<Stack> {

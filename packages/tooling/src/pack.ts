@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { globSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { ROOT } from "@selvedge/cli/workers";
 import { build } from "esbuild";
 
@@ -11,8 +11,11 @@ const DIST = join(ROOT, "dist");
 export async function bundleCli(): Promise<void> {
   const { bin, dependencies } = JSON.parse(await readFile(join(ROOT, "package.json"), "utf8"));
   await build({
-    entryPoints: [join(ROOT, "packages/cli/src/main.ts")],
-    outfile: join(ROOT, bin.selvedge),
+    entryPoints: {
+      [basename(bin.selvedge, ".js")]: join(ROOT, "packages/cli/src/main.ts"),
+      compiler: join(ROOT, "packages/cli/src/codemode/compiler.ts"),
+    },
+    outdir: join(ROOT, dirname(bin.selvedge)),
     absWorkingDir: ROOT,
     bundle: true,
     platform: "node",

@@ -4,6 +4,7 @@ import type { ImagesService } from "@selvedge/contract/images";
 import type { MatcherService } from "@selvedge/contract/matcher";
 import type { Analyzer } from "@selvedge/contract/page-speed";
 import type { Supervisor } from "@selvedge/contract/supervisor";
+import type { AgentState } from "./agents/state.ts";
 import type { AuditLog } from "./audit/object.ts";
 import type { Lists } from "./lists/object.ts";
 import type { Zone } from "./zone/object.ts";
@@ -17,6 +18,7 @@ export interface Env extends ConfigEnv {
   ZONE: DurableObjectNamespace<Zone>;
   AUDIT_LOG: DurableObjectNamespace<AuditLog>;
   LISTS: DurableObjectNamespace<Lists>;
+  AGENT_STATE: DurableObjectNamespace<AgentState>;
   PUBLISHED: KVNamespace;
   DASHBOARD: Fetcher;
   ANALYTICS: AnalyticsService;

@@ -1,3 +1,5 @@
+import { approvals } from "./agents/approvals.ts";
+import { credentials } from "./agents/credentials.ts";
 import { analytics } from "./analytics/index.ts";
 import { audit } from "./audit/index.ts";
 import { cache } from "./cache/index.ts";
@@ -22,6 +24,8 @@ const areas = [
   tokens,
   grants,
   audit,
+  approvals,
+  credentials,
   cache,
   origins,
   analytics,

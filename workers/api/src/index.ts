@@ -1,11 +1,12 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
-import type { AuditEntry, NewGrant } from "@selvedge/contract/agents";
+import type { AuditEntry, NewGrant, StateKey, UserSecret } from "@selvedge/contract/agents";
 import { API_BASE_PATH, type ApiService, type ZoneIdentity } from "@selvedge/contract/api";
 import type { ZoneChanges } from "@selvedge/contract/documents";
 import type { ServerReport } from "@selvedge/contract/origins";
 import type { Principal } from "@selvedge/contract/scopes";
 import type { Latencies } from "@selvedge/contract/tiers";
-import { recordExecution } from "./audit/index.ts";
+import { agentStateOf } from "./agents/state.ts";
+import { auditLogOf, withoutSecrets } from "./audit/index.ts";
 import { recordSurvey } from "./cache/tiers.ts";
 import { serveDashboard } from "./dashboard.ts";
 import type { Env } from "./env.ts";
@@ -17,6 +18,7 @@ import { authenticate, authenticateGrant, authenticateRequest } from "./tokens/a
 import { identityOf, zoneOf } from "./zone/client.ts";
 import { publishedSince } from "./zone/published.ts";
 
+export { AgentState } from "./agents/state.ts";
 export { AuditLog } from "./audit/object.ts";
 export { Lists } from "./lists/object.ts";
 export { Zone } from "./zone/object.ts";
@@ -54,8 +56,28 @@ export default class Api extends WorkerEntrypoint<Env> implements ApiService {
     await zoneOf(this.env).removeGrant(id);
   }
 
-  audit(entry: AuditEntry): Promise<void> {
-    return recordExecution(this.env, entry);
+  beginAudit(entry: AuditEntry): Promise<number> {
+    return auditLogOf(this.env).begin(withoutSecrets(this.env, entry));
+  }
+
+  finishAudit(id: number, entry: AuditEntry): Promise<void> {
+    return auditLogOf(this.env).finish(id, withoutSecrets(this.env, entry));
+  }
+
+  readState(at: StateKey): Promise<string | null> {
+    return agentStateOf(this.env).read(at);
+  }
+
+  swapState(at: StateKey, value: string | null, ttlMs: number): Promise<string | null> {
+    return agentStateOf(this.env).swap(at, value, ttlMs);
+  }
+
+  readCredential(holder: string, target: string): Promise<UserSecret | null> {
+    return zoneOf(this.env).readCredential(holder, target);
+  }
+
+  saveCredential(holder: string, target: string, secret: UserSecret | null): Promise<boolean> {
+    return zoneOf(this.env).saveCredential(holder, target, secret);
   }
 
   async openapi(): Promise<string> {

@@ -61,7 +61,8 @@ test("a version 1 database keeps its tokens and grants, until the admin token is
   await edge.processes.api.stop();
   const [file] = globSync(`${edge.dataFolder}/state/api/Zone/????????????????*.sqlite`);
   const database = new DatabaseSync(file);
-  const grant = (id, by) => `('${id}', 'c', 'App', 'h', '["zone:read"]', '${by}', 1, 9e12, NULL)`;
+  const grant = (id, by) =>
+    `('${id}', 'c', 'App', 'h', '["firewall:read"]', '${by}', 1, 9e12, NULL)`;
   const added = database
     .prepare("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB '_*'")
     .all()
@@ -78,7 +79,11 @@ test("a version 1 database keeps its tokens and grants, until the admin token is
 
   expect((await edge.api("GET", "/user/tokens")).result).toMatchObject([{ made_by: "admin" }]);
   expect((await edge.api("GET", "/user/grants")).result).toMatchObject([
-    { id: "a", expires_on: new Date(9e12).toISOString() },
+    {
+      id: "a",
+      scopes: ["firewall:read", "rules.cache:read"],
+      expires_on: new Date(9e12).toISOString(),
+    },
     { id: "b", expires_on: new Date(end).toISOString() },
   ]);
   const { access_token } = await flow.grant({ zone: "read" });

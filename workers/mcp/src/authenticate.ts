@@ -1,18 +1,18 @@
 import { RESOURCE_METADATA_PATH } from "@selvedge/contract/agents";
-import type { Principal } from "@selvedge/contract/scopes";
 import { bearerToken } from "@selvedge/platform";
+import { type Agent, agentOf, withChallenge } from "./agent.ts";
 import type { Env } from "./env.ts";
 import { authenticateAccessToken, offersOAuth } from "./oauth/provider.ts";
 import { rpcError } from "./rpc-error.ts";
 
 /** The holder of a plain or OAuth token, or the response that tells them where to get one. */
-export async function authenticate(request: Request, env: Env): Promise<Principal | Response> {
+export async function authenticate(request: Request, env: Env): Promise<Agent | Response> {
   const url = new URL(request.url);
   const token = bearerToken(request);
-  const principal =
-    token &&
-    ((await env.API.authenticate(token)) ?? (await authenticateAccessToken(url, env, token)));
-  if (principal) return principal;
+  const holder = token && (await env.API.authenticate(token));
+  if (holder) return agentOf(env, holder, url);
+  const grantee = token && (await authenticateAccessToken(url, env, token));
+  if (grantee) return withChallenge(agentOf(env, grantee, url));
 
   const challenge = [
     'Bearer realm="Selvedge"',

@@ -18,7 +18,7 @@ export async function guardOrigin(
   const reply = request.method === "OPTIONS" ? preflight(request) : await serve();
   const response = new Response(reply.body, reply);
   response.headers.set("access-control-allow-origin", origin);
-  response.headers.set("access-control-expose-headers", "www-authenticate");
+  response.headers.set("access-control-expose-headers", "www-authenticate, mcp-session-id");
   response.headers.append("vary", "origin");
   return response;
 }

@@ -1,18 +1,18 @@
 import { CodeMode } from "@selvedge/codemode";
 import { configOf, isLocal, OWN_API } from "@selvedge/config";
-import { spareSandboxes } from "@selvedge/contract/sandbox";
-import { allows, isScope, type Principal } from "@selvedge/contract/scopes";
-import { audit } from "./audit.ts";
+import { LEXICON_FILE, spareSandboxes } from "@selvedge/contract/sandbox";
+import type { Agent } from "./agent.ts";
+import { auditHooks } from "./audit.ts";
+import { CompiledFile } from "./compiled-file.ts";
 import type { Env } from "./env.ts";
-import { type Agent, configuredApi, ownApi, upstreamOptions } from "./upstreams.ts";
+import { configuredApi, ownApi, upstreamOptions } from "./upstreams.ts";
 
 let codeMode: CodeMode<Agent> | undefined;
 
 /** Serves MCP to an authenticated caller, within their scopes. */
-export function serveMcp(request: Request, env: Env, principal: Principal): Promise<Response> {
+export function serveMcp(request: Request, env: Env, agent: Agent): Promise<Response> {
   codeMode ??= createCodeMode(env);
-  const permits = (scope: string) => isScope(scope) && allows(principal.scopes, scope);
-  return codeMode.fetch(request, { principal, permits });
+  return codeMode.fetch(request, agent);
 }
 
 function createCodeMode(env: Env): CodeMode<Agent> {
@@ -26,13 +26,19 @@ function createCodeMode(env: Env): CodeMode<Agent> {
       [OWN_API]: ownApi(env),
       ...mapValues(apis, (api, name) => configuredApi(name, api, env)),
     },
-    mcpServers: mapValues(mcp_servers, (to) => ({ url: to.url, ...upstreamOptions(to, env) })),
+    mcpServers: mapValues(mcp_servers, (to, name) => ({
+      url: to.url,
+      ...upstreamOptions(`mcp.${name}`, to, env),
+    })),
     limits: {
       timeoutMs: codemode.timeout_ms,
       maxRequests: codemode.max_requests,
       maxResultLength: codemode.max_result_length,
     },
-    onExecute: (execution, { principal }) => audit(env, execution, principal),
+    lexicon: new CompiledFile(env, LEXICON_FILE),
+    elicit: codemode.elicit,
+    approveAt: ({ origin }) => `${origin}/_edge/#/agents`,
+    ...auditHooks(env),
   });
 }
 

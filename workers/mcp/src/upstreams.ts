@@ -1,27 +1,30 @@
 import {
   type ApiOptions,
-  type Caller,
   type Credential,
   cloudflarePreset,
   type UpstreamOptions,
 } from "@selvedge/codemode";
-import { type ApiConfig, readSecret, type UpstreamConfig } from "@selvedge/config";
+import { type ApiConfig, configOf, readSecret, type UpstreamConfig } from "@selvedge/config";
+import { SCRIPT_HEADER } from "@selvedge/contract/agents";
 import { API_BASE_PATH } from "@selvedge/contract/api";
 import { specFile } from "@selvedge/contract/sandbox";
-import type { Principal } from "@selvedge/contract/scopes";
+import type { Agent } from "./agent.ts";
+import { CompiledFile } from "./compiled-file.ts";
+import { userCredential } from "./connect/credential.ts";
 import type { Env } from "./env.ts";
-
-export interface Agent extends Caller {
-  principal: Principal;
-}
 
 /** Selvedge's own API, called as the agent, so that it can do what its token can and no more. */
 export function ownApi(env: Env): ApiOptions<Agent> {
+  const { deny = [], approve } = configOf(env).codemode.edge;
   return {
     spec: async () => JSON.parse(await env.API.openapi()),
     baseUrl: `https://selvedge.invalid${API_BASE_PATH}`,
     about: "this site's cache, firewall, images, analytics and tokens",
     ownScopes: true,
+    headers: { [SCRIPT_HEADER]: "1" },
+    // The API refuses these to scripts by itself. This keeps them out of searches.
+    deny: ["* /approvals*", "PUT /user/credentials/*", ...deny],
+    approve,
     variables: {
       zoneId: async () => (await env.API.identity()).zoneId,
       accountId: async () => (await env.API.identity()).accountId,
@@ -33,29 +36,34 @@ export function ownApi(env: Env): ApiOptions<Agent> {
 }
 
 export function configuredApi(name: string, api: ApiConfig, env: Env): ApiOptions<Agent> {
+  const archive = new CompiledFile(env, specFile(name), api.spec ?? "");
   const ids = {
     ...(api.account_id && { accountId: api.account_id }),
     ...(api.zone_id && { zoneId: api.zone_id }),
   };
   return {
-    ...upstreamOptions(api, env),
+    ...upstreamOptions(`api.${name}`, api, env),
     ...(api.preset ? cloudflarePreset(ids) : { variables: ids }),
     ...(api.graphql_path && { graphqlPath: api.graphql_path }),
+    about: api.about,
+    reads: api.reads,
     baseUrl: api.base_url,
     otherServers: api.other_servers,
-    spec: () => readArchive(name, env),
+    spec: () => archive.read(),
+    specVersion: () => archive.version(),
   };
 }
 
-async function readArchive(name: string, env: Env): Promise<Uint8Array> {
-  const { ok, body } = await env.SPECS.fetch(`https://specs.invalid/${specFile(name)}`);
-  if (!ok || !body) throw new Error("it was not compiled. Start or deploy Selvedge again");
-  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).bytes();
-}
-
-export function upstreamOptions(upstream: UpstreamConfig, env: Env): UpstreamOptions {
-  const { headers, read_only } = upstream;
-  return { headers, readOnly: read_only, credential: credentialOf(upstream, env) };
+export function upstreamOptions(
+  target: string,
+  upstream: UpstreamConfig & Pick<UpstreamOptions, "deny" | "approve">,
+  env: Env,
+): UpstreamOptions<Agent> {
+  const { headers, read_only: readOnly, deny, approve } = upstream;
+  const options = { headers, readOnly, deny, approve };
+  return upstream.user_credential || upstream.oauth
+    ? { ...options, userCredential: (agent) => userCredential(env, agent, target, upstream) }
+    : { ...options, credential: credentialOf(upstream, env) };
 }
 
 function credentialOf(upstream: UpstreamConfig, env: Env): (() => Credential) | undefined {

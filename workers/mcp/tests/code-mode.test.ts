@@ -143,9 +143,8 @@ describe("a common mistake", () => {
     ['apis.shop.get("/orders")', "Use apis.shop.request({method, path})"],
     ['shop.request({ path: "/orders" })', "shop is not defined. Use apis.shop"],
     ['api.request({ path: "/orders" })', "use apis.shop.request"],
-    ['apis.shop.request({ path: "/orders/" + {}.id })', "A value in the path is missing"],
+    ['apis.shop.request({ path: "/orders/" + {}.id })', "the path has undefined in place of"],
     [`(await ${orders}).data.length`, "parsed body is its .result"],
-    ['Buffer.from("a")', "toBase64"],
     ['(await apis.shop.request({ path: "/soft" })).result.id', '[{"message":"Out of stock"}]'],
   ])("%s is answered with advice", async (code, advice) => {
     const { isError, text, notes } = await agent.execute(code);

@@ -57,6 +57,10 @@ export async function startMockApi() {
         return json({ success: false, errors: [{ message: "Out of stock" }], result: null });
       case "/echo":
         return response.writeHead(200, { "content-type": "application/octet-stream" }).end(body);
+      case "/count":
+        return response
+          .writeHead(200, { "content-type": "image/png", count: seen.length })
+          .end("x");
       case "/held":
         return held.push(() => json("released"));
       default:

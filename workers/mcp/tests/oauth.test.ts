@@ -42,14 +42,17 @@ test("a 401 leads to the authorization server, and the root's well-known paths s
   expect(await (await fetch(wellKnown)).text()).toBe("origin");
 });
 
+/** A missing scope comes as a 403 or, from a script that is slow, as a failed result. */
+const refusalOf = (agent, code) => agent.run(code).catch((error) => error.message);
+
 describe("a grant", () => {
   test("decides what search shows and what execute may do", async () => {
     const tokens = await flow.grant({ cache: "read", firewall: "none" });
     const agent = await connectAgent(edge.url, tokens.access_token);
     const paths = (await agent.find("Object.keys(spec.paths)")).join();
     expect(paths).toContain("browser_cache_ttl");
-    expect(paths).not.toMatch(/purge_cache|rulesets/);
-    expect((await agent.execute(PURGE)).text).toContain("cache:write");
+    expect(paths).not.toMatch(/purge_cache|entrypoint/);
+    expect(await refusalOf(agent, PURGE)).toContain("cache.purge:write");
   });
 
   test("can be narrowed by a refresh, and never widened", async () => {
@@ -61,9 +64,8 @@ describe("a grant", () => {
       await flow.refresh(wide.refresh_token, { scope: "cache:read tokens:write" })
     ).json();
     expect(narrow.scope).toBe("cache:read");
-    expect((await (await connectAgent(edge.url, narrow.access_token)).execute(PURGE)).isError).toBe(
-      true,
-    );
+    const agent = await connectAgent(edge.url, narrow.access_token);
+    expect(await refusalOf(agent, PURGE)).toContain("cache.purge:write");
   });
 
   test("cannot write where the owner's settings allow none", async () => {
@@ -159,7 +161,6 @@ describe("the flow refuses", () => {
   });
 
   test("registrations past the limits of size and rate", async () => {
-    const from = { "x-real-ip": "192.0.2.1" };
     const padded = (bytes) =>
       fetch(`${edge.url}/_edge/oauth/register`, {
         method: "POST",
@@ -168,8 +169,11 @@ describe("the flow refuses", () => {
       });
     expect([(await padded(16_384)).status, (await padded(16_385)).status]).toEqual([201, 413]);
     const statuses = [];
-    for (let count = 0; count < 31; count++) statuses.push((await flow.register({}, from)).status);
-    expect(statuses).toEqual([...Array(30).fill(201), 429]);
+    const oneNetwork = Array.from({ length: 31 }, (_, n) => `2001:db8:0:1::${n + 1}`);
+    for (const address of [...oneNetwork, "2001:db8:0:2::1"]) {
+      statuses.push((await flow.register({}, { "x-real-ip": address })).status);
+    }
+    expect(statuses).toEqual([...Array(30).fill(201), 429, 201]);
   });
 });
 
@@ -233,7 +237,10 @@ test("the audit log has who ran what, page by page, and no credential", async ()
     "upstream%2Fsecret",
   ];
   await agent.execute(`// ${secrets.join(" ")}\nawait ${PURGE}`);
-  await agent.execute(`api.request({ method: "GET", path: "/user/tokens", query: { page: 7 } })`);
+  await refusalOf(
+    agent,
+    `api.request({ method: "GET", path: "/user/tokens", query: { page: 7 } })`,
+  );
 
   const list = (more = "") =>
     edge.api("GET", `/audit/executions?caller=${idOf(tokens)}&per_page=1${more}`);

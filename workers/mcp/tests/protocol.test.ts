@@ -8,15 +8,18 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { startOrigin, startSelvedge, type TestSelvedge, temporaryFolder } from "@selvedge/testing";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 
+// On a host that is not ours, /mcp is the site's.
+const site = await startOrigin((_, response) => response.writeHead(404).end());
 let selvedge: TestSelvedge;
 
 beforeAll(async () => {
   selvedge = await startSelvedge({
+    origin: site.url,
     processes: ["mcp", "sandbox"],
     config: { codemode: { allowed_origins: ["https://inspector.example.com"] } },
   });
 });
-afterAll(() => selvedge?.stop());
+afterAll(() => Promise.all([selvedge?.stop(), site.close()]));
 
 test("serves the SDK's earlier client", async () => {
   const client = new Client({ name: "old", version: "1" });

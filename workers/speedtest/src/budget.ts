@@ -1,6 +1,5 @@
 import { BUDGET_HEADER } from "@selvedge/contract/speed";
-import { KeyedLimiter } from "@selvedge/rate-limit";
-import { clientKey } from "./client-key.ts";
+import { clientKey, KeyedLimiter } from "@selvedge/rate-limit";
 import { type Exchange, Refusal } from "./exchange.ts";
 
 /** One transfer, either way. It is LibreSpeed's largest; `@cloudflare/speedtest` stops at 250 MB. */

@@ -1,7 +1,6 @@
 import { describeUserAgent } from "@selvedge/analytics";
-import type { KeyedLimiter } from "@selvedge/rate-limit";
+import { clientKey, type KeyedLimiter } from "@selvedge/rate-limit";
 import { z } from "zod";
-import { clientKey } from "./client-key.ts";
 import { type Exchange, Refusal } from "./exchange.ts";
 
 /** A real report has about 200 bytes, plus its page's path. */

@@ -6,27 +6,20 @@ import { parseDocument } from "@selvedge/openapi-index/parse";
 export const MAX_DOCUMENT_BYTES = 100 * 1024 * 1024;
 
 const DOWNLOAD_MS = 120_000;
-/** With a compiled copy at hand, a server that is slow to answer must not hold up the start. */
-const REVALIDATE_MS = 2000;
 
 export interface Source {
   text: string;
   etag?: string | undefined;
 }
 
-/** Reads a `file:` or HTTP URL. With `cached`, gives `undefined` if that copy is still current. */
-export async function readSource(
-  url: URL,
-  cached?: { etag?: string | undefined },
-): Promise<Source | undefined> {
+/** Reads a `file:` or HTTP URL. Gives `undefined` if the copy with this `etag` is still current. */
+export async function readSource(url: URL, etag?: string): Promise<Source | undefined> {
   if (url.protocol === "file:") return { text: decode(await readFile(url)) };
 
-  const impatience = new AbortController();
-  const timer = cached && setTimeout(() => impatience.abort(), REVALIDATE_MS);
   const response = await fetch(url, {
-    headers: cached?.etag ? { "if-none-match": cached.etag } : {},
-    signal: AbortSignal.any([impatience.signal, AbortSignal.timeout(DOWNLOAD_MS)]),
-  }).finally(() => clearTimeout(timer));
+    headers: etag ? { "if-none-match": etag } : {},
+    signal: AbortSignal.timeout(DOWNLOAD_MS),
+  });
   if (response.status === 304) return undefined;
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
 
@@ -61,4 +54,10 @@ export async function bundleDocument(url: URL, document: unknown): Promise<unkno
   return bundle(url.href, structuredClone(document) as object, {
     resolve: { file: false, http: false, sibling },
   });
+}
+
+/** Node's fetch keeps the useful part in `cause`. */
+export function reasonOf(error: unknown): string {
+  const { message, cause } = error as Error;
+  return (cause instanceof Error && cause.message) || message;
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
@@ -5,8 +6,9 @@ import { parseConfig } from "@selvedge/config";
 import { Archive, serverUrl } from "@selvedge/openapi-index";
 import { startOrigin, temporaryFolder } from "@selvedge/testing";
 import { expect, onTestFinished, test } from "vitest";
+import { checkDefaultApi } from "./files.ts";
 import { MAX_DOCUMENT_BYTES } from "./sources.ts";
-import { prepareSpecs } from "./specs.ts";
+import { refreshSpec } from "./specs.ts";
 
 const yaml = (summary: string, server = "https://pets.example.com") =>
   `openapi: 3.0.0\nservers: [{url: "${server}"}]\npaths:\n  /pets:\n    get: {summary: ${summary}}\n`;
@@ -22,7 +24,15 @@ function project() {
     compiledAt: async () => (await stat(archive, { bigint: true })).mtimeNs,
     async prepare(pets: object, rest = {}) {
       const config = parseConfig({ apis: { pets }, ...rest }, "selvedge.toml");
-      await prepareSpecs({ config, folder, env: {} }, folder, (text) => warnings.push(text));
+      checkDefaultApi(config);
+      const outcome = await refreshSpec({
+        name: "pets",
+        api: config.apis.pets,
+        home: folder,
+        folder,
+      });
+      warnings.push(...outcome.warnings);
+      if (outcome.failed && !existsSync(archive)) throw new Error(outcome.warnings.join());
       return new Archive(gunzipSync(await readFile(archive)));
     },
   };
@@ -55,7 +65,7 @@ test("a URL is revalidated, and its last copy serves while it is down", async ()
 
   await server.close();
   expect((await prepare(pets)).operations[0]?.summary).toBe("Remote");
-  expect(warnings).toEqual([expect.stringMatching(/pets\.yaml: .*earlier start$/)]);
+  expect(warnings).toEqual([expect.stringMatching(/pets\.yaml: .*last good copy$/)]);
 });
 
 test.each(["---", "---\r\n\r\n# end\r\n", "...\n"])("YAML may end in %j", async (end) => {
@@ -76,13 +86,14 @@ test("a document may span files", async () => {
 });
 
 test("a document's size is limited", async () => {
-  const { write, prepare } = project();
+  const { write, prepare, warnings } = project();
   const padded = (bytes: number) => write("pets.json", '{"openapi": "3.0.0"}'.padEnd(bytes));
   const pets = { spec: "pets.json", base_url: "https://pets.example.com" };
   await padded(MAX_DOCUMENT_BYTES);
   await prepare(pets);
   await padded(MAX_DOCUMENT_BYTES + 1);
-  await expect(prepare(pets)).rejects.toThrow("larger than 100 MiB");
+  await prepare(pets);
+  expect(warnings).toEqual([expect.stringContaining("larger than 100 MiB")]);
 });
 
 test("the Cloudflare preset adds GraphQL Analytics", async () => {

@@ -1,19 +1,17 @@
 import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { readFile, rm, writeFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { CLOUDFLARE_SPEC_URL, completeCloudflareDocument } from "@selvedge/codemode/cloudflare";
-import { type ApiConfig, OWN_API } from "@selvedge/config";
+import { completeCloudflareDocument } from "@selvedge/codemode/cloudflare";
+import type { ApiConfig } from "@selvedge/config";
 import { specFile } from "@selvedge/contract/sandbox";
-import { Archive, asObject, FORMAT_VERSION, serverUrl } from "@selvedge/openapi-index";
+import { Archive, FORMAT_VERSION, serverUrl } from "@selvedge/openapi-index";
 import { compile } from "@selvedge/openapi-index/compile";
 import { parseDocument } from "@selvedge/openapi-index/parse";
 import { z } from "zod";
-import { UsageError } from "../errors.ts";
-import type { Project } from "../project.ts";
-import { bundleDocument, readSource } from "./sources.ts";
+import { replaceFile, setStatus, specUrl } from "./files.ts";
+import { bundleDocument, readSource, reasonOf } from "./sources.ts";
 
 /** Kept beside each archive: what it was compiled from. */
 const stampSchema = z.object({
@@ -23,58 +21,77 @@ const stampSchema = z.object({
   /** A hash of the document. Absent if it spans several files, which are then read every time. */
   content: z.string().optional(),
   etag: z.string().optional(),
+  /** A hash of the archive. */
+  digest: z.string(),
 });
 
 const MAX_NAMED_REFS = 3;
+/** A download that takes longer goes on, and calls to its API are meanwhile told so. */
+const PATIENCE_MS = 10_000;
 
-/** Compiles the configured API documents into `folder`, the MCP Worker's `SPECS` binding. */
-export async function prepareSpecs(
-  project: Project,
-  folder: string,
-  warn: (message: string) => void = console.warn,
-): Promise<void> {
-  const { apis, default_api } = project.config;
-  const names = [OWN_API, ...Object.keys(apis)];
-  if (!names.includes(default_api)) {
-    throw new UsageError(`default_api: "${default_api}" is not one of ${names.join(", ")}`);
-  }
-  const tasks = Object.entries(apis).map(async ([name, api]) => {
-    const spec = api.spec ?? CLOUDFLARE_SPEC_URL;
-    const isRemote = /^https?:\/\//i.test(spec);
-    // A query may hold a key.
-    const label = `apis.${name}.spec: ${isRemote ? spec.split("?")[0] : spec}`;
-    try {
-      const url = isRemote ? new URL(spec) : pathToFileURL(resolve(project.folder, spec));
-      await prepareSpec(api, url, join(folder, specFile(name)), (text) =>
-        warn(`${label}: ${text}`),
-      );
-    } catch (error) {
-      throw new UsageError(`${label}: ${reasonOf(error)}`);
-    }
-  });
-  await Promise.all(tasks);
+export interface SpecJob {
+  name: string;
+  api: ApiConfig;
+  /** What a path in `api` is relative to. */
+  home: string;
+  /** The MCP Worker's `SPECS`. */
+  folder: string;
 }
 
-async function prepareSpec(api: ApiConfig, url: URL, file: string, warn: (text: string) => void) {
-  const stampFile = `${file}.json`;
+/**
+ * Brings an API's archive and its status up to date. After a failure the last good copy serves, or
+ * else the API is disabled. Gives what the owner should be told, and whether it failed.
+ */
+export async function refreshSpec(job: SpecJob): Promise<{ failed: boolean; warnings: string[] }> {
+  const { name, api, home, folder } = job;
+  const [url, file] = [specUrl(api, home), join(folder, specFile(name))];
+  const isRemote = url.protocol !== "file:";
+  // A query may hold a key.
+  const label = `apis.${name}.spec: ${isRemote ? url.origin + url.pathname : api.spec}`;
+  const warnings: string[] = [];
+  const warn = (text: string) => void warnings.push(`${label}: ${text}`);
+
   const settings = hash("sha256", JSON.stringify([url, api.preset, api.base_url === undefined]));
-  const stamp = await readStamp(stampFile);
+  const stamp = await readStamp(`${file}.json`);
   const cached = stamp?.settings === settings && existsSync(file) ? stamp : undefined;
-
-  const source = await readSource(url, cached).catch((error) => {
-    if (!cached || url.protocol === "file:") throw error;
-    warn(`${reasonOf(error)}; using the copy from an earlier start`);
-  });
-  if (!source) return;
-  const content = hash("sha256", source.text);
-  if (content === cached?.content) return;
-
-  const { archive, selfContained } = await compileSource(source.text, api, url, warn);
-  // The stamp goes first and comes back last, so a crash between leaves nothing that is believed.
-  await rm(stampFile, { force: true });
-  await writeFile(file, gzipSync(archive, { level: 1 }));
-  const origin = selfContained ? { content, etag: source.etag } : {};
-  await writeFile(stampFile, JSON.stringify({ version: FORMAT_VERSION, settings, ...origin }));
+  const publish = (version: string) =>
+    setStatus(file, { version, source: hash("sha256", api.spec ?? "") });
+  const fallBack = (error: string) =>
+    cached ? publish(cached.digest) : setStatus(file, { error });
+  if (cached && isRemote) await publish(cached.digest);
+  let excuse: Promise<void> | undefined;
+  const timer = setTimeout(() => {
+    excuse = fallBack("its server has not sent it yet");
+  }, PATIENCE_MS);
+  try {
+    const source = await readSource(url, cached?.etag).finally(() => {
+      clearTimeout(timer);
+      return excuse;
+    });
+    const content = source ? hash("sha256", source.text) : cached?.content;
+    let version = cached?.digest ?? "";
+    if (source && content !== cached?.content) {
+      const { archive, selfContained } = await compileSource(source.text, api, url, warn);
+      version = hash("sha256", archive);
+      // The stamp goes first and comes back last, so a crash between leaves nothing that is believed.
+      await rm(`${file}.json`, { force: true });
+      await replaceFile(file, gzipSync(archive, { level: 1 }));
+      const origin = selfContained ? { content, etag: source.etag } : {};
+      await replaceFile(
+        `${file}.json`,
+        JSON.stringify({ version: FORMAT_VERSION, settings, digest: version, ...origin }),
+      );
+    }
+    await publish(version);
+    return { failed: false, warnings };
+  } catch (error) {
+    // The cause can quote the owner's files, so it is for the log and not for agents.
+    await fallBack(
+      "it is missing or faulty, so the API is disabled. The server's log has the cause",
+    );
+    warn(`${reasonOf(error)}; ${cached ? "using the last good copy" : "the API is disabled"}`);
+    return { failed: true, warnings };
+  }
 }
 
 async function compileSource(text: string, api: ApiConfig, url: URL, warn: (text: string) => void) {
@@ -111,10 +128,4 @@ async function readStamp(file: string) {
   return readFile(file, "utf8")
     .then((text) => stampSchema.parse(JSON.parse(text)))
     .catch(() => undefined);
-}
-
-/** Node's fetch keeps the useful part in `cause`. */
-function reasonOf(error: unknown): string {
-  const { message, cause } = error as Error;
-  return String(asObject(cause).message || message);
 }

@@ -1,6 +1,6 @@
 import { cp, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { prepareSpecs } from "../codemode/specs.ts";
+import { compileAll } from "../codemode/keeper.ts";
 import type { Project } from "../project.ts";
 import { bundleFolder, type Manifest, readManifest, type WorkerName } from "../workers.ts";
 
@@ -20,7 +20,7 @@ export async function stage(
   await cp(bundleFolder(worker), folder, { recursive: true });
   if (worker === "mcp") {
     await mkdir(join(folder, "assets"), { recursive: true });
-    await prepareSpecs(project, join(folder, "assets"));
+    await compileAll(project, join(folder, "assets"));
   }
   const built = await readManifest(worker);
   const { data: _data, tls: _tls, deploy, ...config } = project.config;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Config, isLoopback } from "@selvedge/config";
+import { checkDefaultApi } from "../codemode/files.ts";
 import { UsageError } from "../errors.ts";
 import type { Project } from "../project.ts";
 
@@ -14,6 +15,7 @@ export function checkReloadable(running: Config, next: Config): void {
 
 /** What a server needs beyond a valid file. */
 export function checkProject({ config, folder }: Project): void {
+  checkDefaultApi(config);
   if (!config.hosts && !isLoopback(config.host)) {
     throw new UsageError(
       `hosts: a server that listens on ${config.host} must name its site, as in hosts = ["example.com"] or --hosts example.com. The origin gets the visitor's Host, and may build links from it`,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Config } from "@selvedge/config";
 import { startCacheKeeper } from "../cache-store/keeper.ts";
-import { prepareSpecs } from "../codemode/specs.ts";
+import { SpecKeeper } from "../codemode/keeper.ts";
 import type { Project } from "../project.ts";
 import { isWildcard, publicNames } from "../tls/certificates.ts";
 import { BACKENDS, type BackendName } from "../workers.ts";
@@ -51,7 +51,6 @@ export async function startStack(options: StackOptions): Promise<Stack> {
 
   const databases = new Databases(data);
   databases.check();
-  await prepareSpecs(options.project, data.specs);
   let gatewayLog = await openAccessLog(options.project, onLog);
   const entrance = await openEntrance(options.project, data, onLog);
   const { isProxied, listener } = entrance;
@@ -93,7 +92,14 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     onLog,
   });
 
+  const specs = new SpecKeeper({
+    folder: data.specs,
+    warn: (message) => onLog(logLine("warn", "codemode.compile_warning", { message })),
+    isInUse: () => backends.byName.sandbox.pid !== undefined,
+  });
+
   async function stop(): Promise<void> {
+    await specs.stop();
     await entrance.stop(sleep(STOP_GRACE_MS, undefined, { ref: false }));
     await gateways.stop(STOP_GRACE_MS);
     originRelay.close();
@@ -103,6 +109,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   }
 
   try {
+    await specs.follow(site.project);
     await Promise.all(
       BACKENDS.map((name) => backends.byName[name][resident.includes(name) ? "start" : "sleep"]()),
     );
@@ -121,7 +128,6 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     async reload(project) {
       checkProject(project);
       checkReloadable(options.project.config, project.config);
-      await prepareSpecs(project, data.specs);
       const nextLog = await openAccessLog(project, onLog);
       await entrance.reload?.(project);
       const previous = site;
@@ -129,6 +135,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
       try {
         if (await gateways.processes[0]?.isOutdated()) await replaceGateways();
         gatewayLog = nextLog;
+        await specs.follow(project);
         keeper.folder.maxBytes = project.config.cache_mb * 1e6;
       } catch (error) {
         site = previous;

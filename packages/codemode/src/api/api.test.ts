@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { Gate } from "../gate.ts";
 import { Ledger } from "../ledger.ts";
 import {
   DEFAULT_LIMITS,
@@ -61,7 +62,8 @@ function shop(
     ...options,
   });
   const ledger = new Ledger(DEFAULT_LIMITS);
-  return { sent, request: (input: unknown) => api.request(input, caller, ledger) };
+  const gate = new Gate(caller, ledger);
+  return { sent, ledger, request: (input: unknown) => api.request(input, gate) };
 }
 
 async function sentFor(input: object, options?: Partial<ApiOptions>): Promise<Request> {
@@ -124,14 +126,19 @@ describe("requests", () => {
     [{ type: "bearer", token: "t" }, "authorization", "Bearer t"],
     [{ type: "basic", username: "é", password: "p" }, "authorization", "Basic w6k6cA=="],
     [{ type: "header", name: "X-Key", value: "k" }, "x-key", "k"],
-  ] as const)("credential %j replaces the script's", async (credential, name, value) => {
-    const sent = await sentFor({ headers: { [name]: "mine" } }, { credential });
-    expect(sent.headers.get(name)).toBe(value);
-  });
+  ] as const)(
+    "credential %j is added, and the script's refused",
+    async (credential, name, value) => {
+      expect((await sentFor({}, { credential })).headers.get(name)).toBe(value);
+      const own = sentFor({ headers: { [name]: "mine" } }, { credential });
+      await expect(own).rejects.toThrow("the host adds the credential");
+    },
+  );
 
   test.each([
     [{ path: "/orders/{id}" }, "placeholder {id}"],
-    [{ path: "/orders", params: {} }, 'Unrecognized key: "params"'],
+    [{ path: "/orders", data: {} }, 'Unrecognized key: "data"'],
+    [{ path: "/orders", params: { page: 1 } }, "Query parameters go in query"],
     [{ path: "/orders", body: {} }, "has no body"],
     [{ path: "/orders", headers: { Host: "other.invalid" } }, "cannot set the header Host"],
     [{ method: "DELETE", path: "/files/a#b" }, "encodeURIComponent"],

@@ -1,6 +1,8 @@
 import {
   asObject,
   asText,
+  chooseMedia,
+  fieldSchema,
   isFormType,
   isJsonType,
   isMultipartType,
@@ -21,13 +23,14 @@ export interface Body {
 
 /** Encodes a body as `contentType` says, else as the operation declares, else as JSON. */
 export async function encodeBody(
-  { body, contentType, rawBody }: ApiRequest,
+  { method, body, contentType, rawBody }: ApiRequest,
   requestBody: unknown,
 ): Promise<Body | undefined> {
   if (body === undefined || body === null) return undefined;
-  const type = contentType ?? declaredType(body, requestBody);
-  const encoding = asObject(preferredMedia(requestBody)?.media.encoding);
-  const encoded = await encode(body, type, rawBody === true, encoding);
+  const type = contentType ?? declaredType(body, requestBody, method);
+  const media = asObject(asObject(requestBody).content)[type ?? ""];
+  const declared = asObject(media ?? preferredMedia(requestBody)?.media);
+  const encoded = await encode(body, type, rawBody === true, declared);
   if (encoded.bytes.length > MAX_BODY_BYTES) {
     throw new Error(`The body has ${encoded.bytes.length} bytes; the limit is ${MAX_BODY_BYTES}`);
   }
@@ -35,8 +38,11 @@ export async function encodeBody(
 }
 
 /** Of the types that the operation takes, the one that suits this body. */
-function declaredType(body: unknown, requestBody: unknown): string | undefined {
-  const preferred = preferredMedia(requestBody)?.type;
+function declaredType(body: unknown, requestBody: unknown, method?: string): string | undefined {
+  const isList = Array.isArray(body) || (typeof body === "string" && /^\s*\[/.test(body));
+  const hasFiles = isObject(body) && Object.values(body).flat().some(isFile);
+  const shape = hasFiles ? "files" : isList ? "list" : "object";
+  const preferred = chooseMedia(requestBody, shape, method)?.type;
   const isOpaque = typeof body === "string" ? !isJsonText(body) : bytesOf(body) !== undefined;
   const type = (isOpaque && opaqueTypes(requestBody)[0]) || preferred;
   if (type === undefined || type.includes("*")) return undefined;
@@ -48,8 +54,9 @@ async function encode(
   body: unknown,
   type: string | undefined,
   raw: boolean,
-  encoding: JsonObject,
+  media: JsonObject,
 ): Promise<Body> {
+  const encoding = asObject(media.encoding);
   const bytes = bytesOf(body);
   if (bytes) return { type: type ?? "application/octet-stream", bytes };
   if (typeof body === "string") {
@@ -65,7 +72,10 @@ async function encode(
     return textBody(type, body.map((line) => `${writeJson(line)}\n`).join(""));
   }
   if (isFormType(type) && isObject(body)) {
-    const pairs = formPairs(body, (name) => asObject(encoding[name]));
+    const pairs = formPairs(body, (name) => ({
+      ...asObject(encoding[name]),
+      schema: fieldSchema(media.schema, name),
+    }));
     return textBody(type, new URLSearchParams(pairs).toString());
   }
   if (isMultipartType(type) && isObject(body)) return multipart(body, encoding);
@@ -79,6 +89,9 @@ function bytesOf(value: unknown): Uint8Array | undefined {
   if (!ArrayBuffer.isView(value)) return undefined;
   return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
 }
+
+const isFile = (value: unknown) =>
+  bytesOf(value) !== undefined || (isObject(value) && "filename" in value && "data" in value);
 
 function isJsonText(text: string): boolean {
   try {

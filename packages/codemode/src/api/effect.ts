@@ -1,17 +1,20 @@
 import { isObject, type Operation } from "@selvedge/openapi-index";
 import { Kind, OperationTypeNode, parse } from "graphql/language";
 import type { ApiOptions } from "../options.ts";
+import { mustMatch } from "./patterns.ts";
 import type { Prepared } from "./prepare.ts";
 
 // Decides whether a request reads or writes. Whatever is in doubt writes.
 
-type Rules = Pick<ApiOptions, "graphqlPath" | "ownScopes">;
+type Rules = Pick<ApiOptions, "graphqlPath" | "ownScopes" | "reads">;
 
 const SAFE_METHODS = new Set(["GET", "HEAD", "OPTIONS"]);
 const OVERRIDE_HEADER = /^(x-)?(http-|original-|forwarded-)?method(-override)?$|method-override/;
 // Frameworks differ in how they spell it, and some turn dots and spaces into underscores.
 const OVERRIDE_PARAMETER =
   /(^|[?&;])[\s+]*([_.$ +]+(http_?)?method|(x[-_])?http[-_]?method([-_]override)?|(x[-_])?method[-_]override)\b|(^|[?&;])method=(post|put|patch|delete)\b/i;
+/** Rails and Laravel also take one from a form, a part or JSON. */
+const OVERRIDE_FIELD = /(^|[&"])(_|%5f|\\u005f)method["=]/i;
 const GRAPHQL_FIELDS = new Set(["query", "variables", "operationName"]);
 const MAX_GRAPHQL_TOKENS = 50_000;
 
@@ -27,8 +30,12 @@ export function isGraphql(path: string, operation: Operation | undefined, rules:
 export function canRead(operation: Operation, rules: Rules): boolean {
   if (rules.ownScopes && operation.scope) return operation.scope.endsWith(":read");
   const { method, path } = operation;
+  if (isListedRead(method, path, rules)) return true;
   return isSafeMethod(method) || (method === "POST" && isGraphql(path, operation, rules));
 }
+
+const isListedRead = (method: string, path: string, { reads = [] }: Rules) =>
+  reads.some((pattern) => mustMatch(pattern, method, path));
 
 export function isWrite(request: Prepared, rules: Rules): boolean {
   const { method, operation, url } = request;
@@ -36,14 +43,16 @@ export function isWrite(request: Prepared, rules: Rules): boolean {
   if (rules.ownScopes && operation?.scope) return !canRead(operation, rules);
   if (isSafeMethod(method)) return request.body !== undefined || carriesMutation(url);
   const graphql = method === "POST" && isGraphql(request.path, operation, rules);
-  return !(graphql && url.search === "" && holdsOnlyQueries(request));
+  if (graphql) return url.search !== "" || !holdsOnlyQueries(request);
+  return !isListedRead(method, request.path, rules);
 }
 
-function overridesMethod({ headers, url }: Prepared): boolean {
+export function overridesMethod({ method, headers, url, body }: Prepared): boolean {
   const query = [...url.searchParams].map(([name, value]) => `${name}=${value}`).join("&");
   return (
     [...headers.keys()].some((name) => OVERRIDE_HEADER.test(name.replaceAll("_", "-"))) ||
-    OVERRIDE_PARAMETER.test(query)
+    OVERRIDE_PARAMETER.test(query) ||
+    (method === "POST" && OVERRIDE_FIELD.test(new TextDecoder().decode(body?.bytes)))
   );
 }
 

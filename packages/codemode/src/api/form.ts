@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from "@selvedge/openapi-index";
-import { refuseBytes } from "../json.ts";
+import { isObject, isStringSchema, type JsonObject } from "@selvedge/openapi-index";
+import { refuseBytes, writeJson } from "../json.ts";
 import { MAX_FORM_DEPTH } from "../limits.ts";
 
 const DELIMITERS: Record<string, string> = {
@@ -17,8 +17,9 @@ type Pair = [name: string, value: string];
  */
 export function formPairs(fields: JsonObject, declared: (name: string) => JsonObject): Pair[] {
   return Object.entries(fields).flatMap(([name, value]): Pair[] => {
-    const { style, explode, content } = declared(name);
-    if (content && typeof value === "object" && value) return [[name, JSON.stringify(value)]];
+    const { style, explode, content, schema } = declared(name);
+    const holdsObjects = isStringSchema(schema) && [value].flat().some(isNested);
+    if (isNested(value) && (content || holdsObjects)) return [[name, writeJson(value)]];
     if (style === "deepObject") return bracketed(name, value, 0);
     if (Array.isArray(value) && !value.some(isNested)) {
       const items = value.filter((item) => item !== undefined && item !== null).map(scalar);

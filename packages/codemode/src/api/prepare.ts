@@ -10,8 +10,9 @@ import { MAX_URL_LENGTH } from "../limits.ts";
 import type { ApiRequest } from "../sandbox/protocol.ts";
 import { type Body, encodeBody } from "./body.ts";
 import { formPairs } from "./form.ts";
+import type { Links } from "./links.ts";
 import { baseOf, type LoadedSpec } from "./spec.ts";
-import { pathBelow, prefixOf, resolvePath, withoutRepeatedBase } from "./url.ts";
+import { fillPath, pathBelow, prefixOf, resolvePath, withoutRepeatedBase } from "./url.ts";
 
 const requestSchema = z.strictObject({
   method: z
@@ -20,6 +21,7 @@ const requestSchema = z.strictObject({
     .pipe(z.enum(["GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE"]))
     .default("GET"),
   path: z.string().trim().max(MAX_URL_LENGTH),
+  params: z.record(z.string(), z.unknown()).optional(),
   query: z.union([z.record(z.string(), z.unknown()), z.string()]).optional(),
   headers: z
     .record(z.string(), z.union([z.string(), z.number(), z.boolean()]).nullish())
@@ -27,6 +29,7 @@ const requestSchema = z.strictObject({
   body: z.unknown().optional(),
   contentType: z.string().optional(),
   rawBody: z.boolean().optional(),
+  timeoutMs: z.number().positive().optional(),
 }) satisfies z.ZodType<ApiRequest>;
 
 /** Headers that would send the request somewhere else, or frame it differently. */
@@ -48,16 +51,20 @@ export interface Prepared {
   given: ApiRequest;
 }
 
-export async function prepare(input: unknown, spec: LoadedSpec): Promise<Prepared> {
+export function parseRequest(input: unknown) {
   const parsed = requestSchema.safeParse(isObject(input) ? withoutNulls(input) : input);
-  if (!parsed.success) {
-    throw new Error(
-      `request takes {method, path, query?, headers?, body?, contentType?, rawBody?}.\n${z.prettifyError(parsed.error)}`,
-    );
-  }
-  const given = parsed.data;
+  if (parsed.success) return parsed.data;
+  throw new Error(
+    `request takes {method, path, params?, query?, headers?, body?, contentType?, rawBody?, timeoutMs?}.\n${z.prettifyError(parsed.error)}`,
+  );
+}
+
+export async function prepare(input: unknown, spec: LoadedSpec, links: Links): Promise<Prepared> {
+  const given = parseRequest(input);
   const { method } = given;
-  const { search, path, operation } = locate(method, given.path, spec);
+  const link = URL.parse(given.path);
+  if (link && links.has(link)) return download(link, given);
+  const { search, path, operation } = locate(method, fillPath(given.path, given.params), spec);
   const definition = operation ? spec.archive.definition(operation) : {};
   const base = baseOf(definition, spec);
   const url = new URL(prefixOf(base) + path + search);
@@ -65,7 +72,7 @@ export async function prepare(input: unknown, spec: LoadedSpec): Promise<Prepare
   appendQuery(url, given.query, asArray(definition.parameters));
   const headers = scriptHeaders(given.headers);
   const contentType = given.contentType ?? headers.get("content-type") ?? undefined;
-  const body = await encodeBody({ ...given, contentType }, definition.requestBody);
+  const body = await encodeBody({ ...given, method, contentType }, definition.requestBody);
   if (body && (method === "GET" || method === "HEAD")) {
     throw new Error(`A ${method} request has no body: use query`);
   }
@@ -73,7 +80,22 @@ export async function prepare(input: unknown, spec: LoadedSpec): Promise<Prepare
   return { method, url, base, path, headers, body, operation, given };
 }
 
-function locate(method: string, written: string, { archive, base }: LoadedSpec) {
+/** A link outside the base URL is fetched just as the API gave it. */
+function download(url: URL, given: ApiRequest): Prepared {
+  if (given.method !== "GET" || given.query || given.body || given.headers) {
+    throw new Error(`${url} is outside the API's base URL, so it takes only a plain GET`);
+  }
+  const place = { url, base: new URL(url.origin), path: url.pathname, operation: undefined };
+  return {
+    ...place,
+    method: "GET",
+    headers: scriptHeaders({ accept: "*/*" }),
+    body: undefined,
+    given,
+  };
+}
+
+export function locate(method: string, written: string, { archive, base }: LoadedSpec) {
   // Dropping it would turn a DELETE of "a#b" into one of "a". Some documents do use fragments.
   const fragment = /#.*/s.exec(written)?.[0];
   if (fragment && !archive.operations.some(({ path }) => path.endsWith(fragment))) {
@@ -101,8 +123,8 @@ const withoutNulls = (fields: object) =>
 function appendQuery(url: URL, query: ApiRequest["query"] = {}, parameters: unknown[]): void {
   const declared = (name: string) => {
     const found = parameters.map(asObject).find((one) => one.in === "query" && one.name === name);
-    // OpenAPI's default spreads a declared object's members, as Spring's `pageable` expects.
     const { type, properties } = asObject(found?.schema);
+    // OpenAPI's default spreads a declared object's members, as Spring's `pageable` expects.
     return type === "object" || properties ? { style: "form", ...found } : (found ?? {});
   };
   const pairs = typeof query === "string" ? new URLSearchParams(query) : formPairs(query, declared);

@@ -1,9 +1,8 @@
-import { asArray, clip, isJsonType, isObject } from "@selvedge/openapi-index";
+import { asArray, clip, isJsonType, isObject, isTextType } from "@selvedge/openapi-index";
 import { redact } from "../credential.ts";
 import { readJson } from "../json.ts";
 import type { ApiResult } from "../sandbox/protocol.ts";
 
-const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|x-yaml|x-ndjson|javascript|x-www-form-urlencoded)\b/i;
 const PRIVATE_HEADERS = new Set(["set-cookie", "authorization"]);
 /** Meant for a browser or for one connection. They would only fill an agent's context. */
 const NOISE_HEADER =
@@ -29,7 +28,7 @@ function parseBody(bytes: Uint8Array, type: string | null, secrets: string[]): u
   if (bytes.length === 0) return null;
   const decoded = decode(bytes, type);
   const text = redact(decoded, secrets);
-  const binary = type ? !TEXT_TYPE.test(type) : decoded.includes("\uFFFD");
+  const binary = type ? !isTextType(type) : decoded.includes("\uFFFD");
   if (binary && text !== decoded) throw new Error("the response holds the API's credential");
   if (binary) return bytes;
   try {

@@ -1,19 +1,19 @@
-import { sign } from "../credential.ts";
+import { type Signature, sign } from "../credential.ts";
 import type { Ledger } from "../ledger.ts";
 import { MAX_REDIRECTS, MAX_RETRIES } from "../limits.ts";
-import type { UpstreamOptions } from "../options.ts";
 import { sleep } from "../timing.ts";
 import { isSafeMethod } from "./effect.ts";
 import type { Prepared } from "./prepare.ts";
-import { isInside } from "./url.ts";
+import { isInside, pathBelow } from "./url.ts";
 
 export interface Route {
-  options: UpstreamOptions;
+  signature: Signature;
   ledger: Ledger;
+  signal: AbortSignal;
   fetch(request: Request): Promise<Response>;
+  /** Whether a script could have sent this itself, with no approval. */
+  allows(hop: Prepared): boolean;
 }
-
-type Hop = Pick<Prepared, "method" | "url" | "headers" | "body">;
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const RETRIED = new Set([429, 503]);
@@ -24,7 +24,7 @@ const RETRY_MARGIN_MS = 250;
 export async function send(request: Prepared, write: boolean, route: Route): Promise<Response> {
   const repeatable =
     !write || ["PUT", "DELETE"].includes(request.method) || request.headers.has("idempotency-key");
-  let hop: Hop = request;
+  let hop = request;
   let redirects = 0;
   let retries = 0;
   for (;;) {
@@ -34,7 +34,10 @@ export async function send(request: Prepared, write: boolean, route: Route): Pro
     if (location) {
       await response.body?.cancel();
       if (++redirects > MAX_REDIRECTS) throw new Error(`more than ${MAX_REDIRECTS} redirects`);
-      hop = redirected(hop, response.status, new URL(location, hop.url), write, request.base);
+      hop = redirected(hop, response.status, new URL(location, hop.url), write);
+      if (!route.allows(hop)) {
+        throw new Error(`it redirects (${response.status}) to ${hop.path}: send it there directly`);
+      }
     } else if (waitMs !== undefined && waitMs + RETRY_MARGIN_MS < route.ledger.remainingMs) {
       await response.body?.cancel();
       retries++;
@@ -42,40 +45,43 @@ export async function send(request: Prepared, write: boolean, route: Route): Pro
     } else {
       return response;
     }
+    route.signal.throwIfAborted();
     route.ledger.spendRequest();
   }
 }
 
-function signed(hop: Hop, { options, ledger }: Route): Request {
+function signed(hop: Prepared, { signature, signal }: Route): Request {
   const url = new URL(hop.url);
   const headers = new Headers(hop.headers);
-  sign(url, headers, options);
+  sign(url, headers, signature);
   const body = hop.body?.bytes;
   return new Request(url, {
     method: hop.method,
     headers,
     body,
     redirect: "manual",
-    signal: ledger.signal,
+    signal,
   });
 }
 
-function redirected(hop: Hop, status: number, url: URL, write: boolean, base: URL): Hop {
+function redirected(from: Prepared, status: number, url: URL, write: boolean): Prepared {
+  const { base } = from;
   if (!isInside(base, url)) {
     const target = url.origin + url.pathname;
     throw new Error(`it redirects (${status}) to ${target}, outside the API's base URL`);
   }
+  const hop = { ...from, url, path: pathBelow(base, url) };
   const becomesGet = status === 303 ? hop.method !== "HEAD" : status < 303 && hop.method === "POST";
   if (becomesGet) {
     const headers = new Headers(hop.headers);
     headers.delete("content-type");
-    return { method: "GET", url, headers, body: undefined };
+    return { ...hop, method: "GET", headers, body: undefined };
   }
   // A POST counted as a read because of where it was going. Elsewhere it might write.
   if (!write && !isSafeMethod(hop.method)) {
     throw new Error(`it redirects (${status}) to ${url.pathname}: send it there directly`);
   }
-  return { ...hop, url };
+  return hop;
 }
 
 function retryDelay({ status, headers }: Response): number | undefined {

@@ -1,7 +1,23 @@
+/** `template` with each `{name}` replaced by that one of `params`, escaped as one segment. */
+export function fillPath(template: string, params: Record<string, unknown> | undefined): string {
+  if (!params) return template;
+  const stray = Object.keys(params).find((name) => !template.includes(`{${name}}`));
+  if (stray) throw new Error(`The path has no {${stray}}. Query parameters go in query`);
+  return template.replace(/\$?\{([^{}/]+)\}/g, (placeholder, name: string) => {
+    const value = params[name];
+    const text = value === undefined || typeof value === "object" ? "" : String(value);
+    // A URL has no way to escape these.
+    if (!/^\.{0,2}$/.test(text)) return encodeURIComponent(text);
+    const shown = JSON.stringify(value)?.slice(0, 50);
+    throw new Error(`params.${name} is ${shown}, which cannot stand for ${placeholder}`);
+  });
+}
+
 /** `path` below `base`. A full URL is accepted if it lies there, as the link to a next page does. */
 export function resolvePath(base: URL, path: string): URL {
   const placeholder = /\$?\{[\w.-]+\}/.exec(path.split("?", 1)[0] ?? "")?.[0];
-  if (placeholder) throw new Error(`The path still has the placeholder ${placeholder}: fill it in`);
+  if (placeholder)
+    throw new Error(`The path still has the placeholder ${placeholder}: give it in params`);
   const url = URL.parse(
     /^([a-z][a-z\d+.-]*:)?\/\//i.test(path) ? path : `${prefixOf(base)}/${path.replace(/^\//, "")}`,
     base.href,

@@ -1,5 +1,6 @@
 import { errorMessage } from "@selvedge/platform/log";
 import { attempt } from "../failure.ts";
+import { Gate } from "../gate.ts";
 import { Ledger } from "../ledger.ts";
 import type { Limits } from "../limits.ts";
 import type { Caller, Variable } from "../options.ts";
@@ -47,11 +48,12 @@ export class Variables<C extends Caller> {
     if (known !== undefined) return known;
     const ledger = new Ledger(this.#limits);
     try {
-      const found = variable((request) => api.request(request, caller, ledger));
+      const found = variable((request) => api.request(request, new Gate(caller, ledger)));
       const value = await within(DISCOVERY_MS, found, () => {
         throw new Error(`no answer within ${DISCOVERY_MS} ms`);
       });
-      this.#known.set(key, value);
+      // What one user's credential sees is not another's.
+      if (!api.options.userCredential) this.#known.set(key, value);
       return value;
     } catch (error) {
       throw new Error(`${name} of ${api.target} is unknown: ${errorMessage(error)}`);

@@ -1,3 +1,3 @@
-/** The code of `main.ts` and its imports, as bundled by `build.ts`. */
-declare const source: string;
-export default source;
+/** The code of `main.ts` and of `buffer.ts`, with their imports, as bundled by `build.ts`. */
+export declare const guest: string;
+export declare const buffer: string;

@@ -9,17 +9,20 @@ export function describeError(thrown: unknown, globals: Job["globals"]): Outcome
   if (!(thrown instanceof Error)) {
     return { message: `Thrown: ${serialise(thrown, MAX_THROWN_LENGTH).json}` };
   }
-  const line = /^\s+at .*\bscript\.js:(\d+)/m.exec(thrown.stack ?? "")?.[1];
+  // The message may quote the stack of some server's own script.
+  const frames = String(thrown.stack).replace(thrown.message, "");
+  const lines = frames
+    .matchAll(/^\s+at (?:.*[ (])?script\.js:(\d+)/gm)
+    .map(([, line]) => Number(line));
   const missing = thrown instanceof ReferenceError && /^(\S+) is not defined/.exec(thrown.message);
   const advice = missing && adviseOn(missing[1] ?? "", globals);
   return {
     message: `${thrown.name}: ${thrown.message}${advice ? `. ${advice}` : ""}`,
-    line: line ? Number(line) : undefined,
+    lines: [...new Set(lines)],
   };
 }
 
 function adviseOn(name: string, globals: Job["globals"]): string | undefined {
-  if (name === "Buffer") return "Use btoa, atob, TextEncoder, bytes.toBase64() and the like";
   if (name === "require" || name === "process") return "Scripts have web APIs, and not Node's";
   if (globals.tool === "search") {
     const isForExecute = /^(api|apis|cloudflare|zoneId|accountId)$/.test(name);

@@ -1,47 +1,39 @@
 import { defineLazy } from "@selvedge/openapi-index";
-import { errorMessage } from "@selvedge/platform/log";
 import { memberOf } from "../member.ts";
-import type { ApiResult, Attempt, ExecuteGlobals, Host, HostMessage } from "../sandbox/protocol.ts";
+import type { ApiResult, Attempt, ExecuteGlobals } from "../sandbox/protocol.ts";
+import type { HostLink } from "./host-link.ts";
 import { namespace, unwrap } from "./namespace.ts";
 import { plainData, plainRequest } from "./plain-data.ts";
 import { forScript } from "./reply.ts";
 
-/** Defines `api`, `apis`, `cloudflare`, `mcp` and the variables. Returns who is being waited for. */
+/** Defines `api`, `apis`, `cloudflare`, `mcp` and the variables. */
 export function defineExecuteGlobals(
   globals: ExecuteGlobals,
-  host: Host,
+  link: HostLink,
   notices: Set<string>,
-): () => string[] {
-  const waiting = new Map<Error, string>();
-
-  async function ask(label: string, message: () => Promise<HostMessage>): Promise<unknown> {
-    // Made before any await, so that its stack has the line of the script's call.
-    const blame = new Error();
-    waiting.set(blame, label);
-    try {
-      return unwrap(await host(await message()), blame);
-    } catch (error) {
-      throw Object.assign(blame, { message: errorMessage(error) });
-    } finally {
-      waiting.delete(blame);
-    }
-  }
-
+) {
   const apis: Record<string, object> = {};
   for (const [api, variables] of Object.entries(globals.apis)) {
     const request = async (options: unknown) => {
       const message = async () =>
         ({ type: "request", api, request: await plainRequest(options) }) as const;
-      return forScript((await ask(`apis.${api}`, message)) as ApiResult, notices);
+      return forScript((await link.ask(`apis.${api}`, message)) as ApiResult, notices);
     };
+    const paginate = (options: unknown, max?: unknown) =>
+      link.ask(`apis.${api}`, async () => ({
+        type: "paginate",
+        api,
+        request: await plainRequest(options),
+        max,
+      }));
     const name = memberOf("apis", api);
     const advice = `Use ${name}.request({method, path}).`;
-    apis[api] = namespace(name, defineVariables({ request }, variables), advice);
+    apis[api] = namespace(name, defineVariables({ request, paginate }, variables), advice);
   }
   const mcp: Record<string, object> = {};
   for (const server of globals.servers) {
     const call = (tool: unknown, args: unknown) =>
-      ask(`mcp.${server}`, async () => ({
+      link.ask(`mcp.${server}`, async () => ({
         type: "call",
         server,
         tool,
@@ -63,7 +55,6 @@ export function defineExecuteGlobals(
     apis: namespace("apis", apis),
     mcp: namespace("mcp", mcp),
   });
-  return () => [...new Set(waiting.values())];
 }
 
 function defineVariables<T extends object>(target: T, variables: Record<string, Attempt<string>>) {

@@ -1,13 +1,23 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
-import { type Host, type Job, type Outcome, SCRIPT_MODULE } from "../sandbox/protocol.ts";
+import { MAX_KEPT_BYTES } from "../limits.ts";
+import {
+  BUFFER_MODULE,
+  type Host,
+  type Job,
+  type Outcome,
+  SCRIPT_MODULE,
+} from "../sandbox/protocol.ts";
 import { serialise } from "../serialise.ts";
 import { within } from "../timing.ts";
 import { captureConsole } from "./console.ts";
 import { describeError } from "./errors.ts";
 import { defineExecuteGlobals } from "./execute-globals.ts";
-import { unwrap } from "./namespace.ts";
+import { HostLink, storeOver } from "./host-link.ts";
+import { imageCollector } from "./images.ts";
+import { namespace, unwrap } from "./namespace.ts";
 import { defineSearchGlobals } from "./search-globals.ts";
 import { letStringifyTakeCycles } from "./stringify.ts";
+import { playTape } from "./tape.ts";
 
 // This runs in the script's isolate, for the script's convenience. The host relies on none of it.
 
@@ -22,11 +32,18 @@ export default class Guest extends WorkerEntrypoint {
     const { globals, timeoutMs } = job;
     const notices = new Set<string>();
     const readLogs = captureConsole();
-    const waiting =
-      globals.tool === "execute" ? defineExecuteGlobals(globals, host, notices) : () => [];
+    const link = new HostLink(host);
+    const store = namespace(
+      "store",
+      storeOver(link),
+      "Use store.get(key) or store.set(key, value).",
+    );
+    Object.assign(globalThis, { store });
+    if (globals.tool === "execute") defineExecuteGlobals(globals, link, notices);
     const refOf =
       globals.tool === "search" ? await defineSearchGlobals(globals, notices) : undefined;
     if (refOf) letStringifyTakeCycles(job.maxResultLength, refOf, notices);
+    await import(BUFFER_MODULE);
     const { default: script }: { default: Script } = await import(SCRIPT_MODULE);
     globalThis.fetch = () => {
       throw new Error("Scripts have no network: use api.request in the execute tool");
@@ -35,21 +52,36 @@ export default class Guest extends WorkerEntrypoint {
     // Tells the host that from here on the script's own time counts.
     unwrap(await host({ type: "start" }));
     const allowedMs = timeoutMs - HEAD_START_MS;
-    const report = (outcome: Outcome) => ({ ...outcome, logs: readLogs(), notices: [...notices] });
+    const tick = loopGuard(allowedMs, timeoutMs);
+    const tape = globals.tool === "execute" ? globals.tape : undefined;
+    if (tape) playTape(tape);
+    const report = (outcome: Outcome) => ({
+      ...outcome,
+      tape,
+      logs: readLogs(),
+      notices: [...notices],
+    });
     try {
-      const value = await within(allowedMs, invoke(script, loopGuard(allowedMs, timeoutMs)), () => {
-        const cause = waiting().join(" and ") || "a promise that never settled";
-        throw new Error(`Timed out after ${timeoutMs} ms, waiting for ${cause}`);
-      });
+      const value = await within(
+        allowedMs,
+        Promise.race([invoke(script, tick), link.paused]),
+        () => {
+          const cause = link.waiting || "a promise that never settled";
+          throw new Error(`Timed out after ${timeoutMs} ms, waiting for ${cause}`);
+        },
+      );
       if (value === undefined) notices.add("The script returned nothing.");
-      if (waiting().length > 0) {
+      if (link.waiting) {
         notices.add(
-          `The script returned before ${waiting().join(" and ")} answered, so the rest of that work was dropped. Await every call.`,
+          `The script returned before ${link.waiting} answered, so the rest of that work was dropped. Await every call.`,
         );
       }
-      const result = serialise(value, job.maxResultLength, refOf);
+      const { images, standIn } = imageCollector();
+      const result = serialise(value, job.maxResultLength, { nameOf: refOf, standIn });
       for (const notice of result.notices) notices.add(notice);
-      return report({ json: result.json });
+      // A search can simply be run again.
+      const whole = result.isCut && !refOf ? serialise(value, MAX_KEPT_BYTES) : undefined;
+      return report({ json: result.json, images, whole: whole?.isCut ? undefined : whole?.json });
     } catch (error) {
       return report({ error: describeError(error, globals) });
     }

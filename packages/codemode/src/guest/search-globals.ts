@@ -34,7 +34,7 @@ export async function defineSearchGlobals(globals: SearchGlobals, notices: Set<s
   Object.assign(globalThis, {
     specs: namespace("specs", specs),
     mcp: namespace("mcp", mcp),
-    searchAll: searcher(() => {
+    searchAll: searcher(library, () => {
       for (const attempt of Object.values(globals.specs)) {
         if ("error" in attempt) notices.add(`Not searched: ${attempt.error.message}`);
       }
@@ -51,7 +51,7 @@ function documentOf(spec: OpenSpec | undefined, library: Library) {
   const isDefault = spec?.name === library.defaultApi;
   const document = spec?.archive.document(() => pathsOf(spec, library.notices));
   return withHidden(document ?? { paths: {} }, {
-    search: searcher(() => [
+    search: searcher(library, () => [
       ...(spec ? [operationCorpus(spec, false)] : []),
       ...(isDefault ? toolCorpora(library) : []),
     ]),

@@ -18,7 +18,7 @@ export function letStringifyTakeCycles(
       notices.add(
         `JSON.stringify met a cycle. It marked it, and wrote at most ${maxLength} characters.`,
       );
-      return serialise(value, maxLength, refOf).json;
+      return serialise(value, maxLength, { nameOf: refOf }).json;
     }
   };
 }

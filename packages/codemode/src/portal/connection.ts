@@ -1,15 +1,18 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { sign } from "../credential.ts";
+import { type Signature, sign } from "../credential.ts";
 import type { Ledger } from "../ledger.ts";
-import type { McpServerOptions } from "../options.ts";
 import { within } from "../timing.ts";
 
 /** How long the end of a call waits for an upstream to drop its session. */
 const GOODBYE_MS = 500;
 
 /** Connects for as long as `ledger` is open: a Worker cannot keep a connection between requests. */
-export async function connect(options: McpServerOptions, ledger: Ledger): Promise<Client> {
-  const transport = new StreamableHTTPClientTransport(new URL(options.url), {
+export async function connect(
+  endpoint: string,
+  signature: Signature,
+  ledger: Ledger,
+): Promise<Client> {
+  const transport = new StreamableHTTPClientTransport(new URL(endpoint), {
     async fetch(input, init) {
       // Declines the standing stream for notifications, which nobody would be there to hear.
       if (init?.method === "GET" && !new Headers(init.headers).has("last-event-id")) {
@@ -17,7 +20,7 @@ export async function connect(options: McpServerOptions, ledger: Ledger): Promis
       }
       const url = new URL(input);
       const headers = new Headers(init?.headers);
-      sign(url, headers, options);
+      sign(url, headers, signature);
       const response = await fetch(url, { ...init, headers, redirect: "manual" });
       return new Response(ledger.meter(response.body), response);
     },

@@ -7,13 +7,14 @@ import {
   toolEntry,
 } from "@selvedge/openapi-index";
 import { errorMessage } from "@selvedge/platform/log";
-import { refusalOf } from "../access.ts";
 import { redact, secretsOf } from "../credential.ts";
 import { ResponseError } from "../failure.ts";
-import { readJson } from "../json.ts";
+import { Gate } from "../gate.ts";
+import { readJson, writeJson } from "../json.ts";
 import { Ledger } from "../ledger.ts";
 import { DEFAULT_LIMITS } from "../limits.ts";
 import type { Caller, McpServerOptions } from "../options.ts";
+import { isDenied, matchesGlob } from "../policy.ts";
 import { checkMessageSize } from "../sandbox/message-size.ts";
 import type { Tool, ToolList } from "../sandbox/protocol.ts";
 import { within } from "../timing.ts";
@@ -23,14 +24,12 @@ import { connect } from "./connection.ts";
 const TOOLS_FRESH_MS = 10_000;
 /** How long a search waits for a server that it does not name. */
 const LISTING_MS = 3000;
+/** The deadline under which a server gets that long. */
+const LISTING_DEADLINE_MS = LISTING_MS + 500;
 /** A failure is remembered for this many times what it cost, so a hung server slows few searches. */
 const FAILURE_MEMORY_FACTOR = 20;
-/** The part of a script's time that is kept back, so that it can catch a slow server's error. */
-const CATCH_MARGIN_MS = 500;
 const MAX_SUMMARY_LENGTH = 140;
 const MAX_ERROR_LENGTH = 1500;
-
-const writes = (tool: Tool) => tool.annotations?.readOnlyHint !== true;
 
 /** One upstream MCP server. */
 export class Upstream {
@@ -48,56 +47,74 @@ export class Upstream {
   }
 
   isVisibleTo(caller: Caller): boolean {
-    return refusalOf(this, caller, false) === undefined;
+    return !isDenied({ target: this.target, write: false }, this.options, caller);
   }
 
   /** The tools that the caller may use. A script that names this server brings `patienceMs`. */
   async toolsFor(caller: Caller, patienceMs?: number): Promise<ToolList> {
-    const all = this.#freshTools() ?? (await this.#listForSearch(patienceMs));
-    const tools = all.filter((tool) => !refusalOf(this, caller, writes(tool)));
+    const all = this.#freshTools() ?? (await this.#listForSearch(caller, patienceMs));
+    const tools = all.filter((tool) => this.#offers(tool, caller));
     return { tools, index: buildSearchIndex(tools.map((tool) => toolEntry(this.name, tool))) };
   }
 
-  async call(name: unknown, args: unknown, caller: Caller, ledger: Ledger): Promise<unknown> {
-    ledger.spendRequest();
+  async call(name: unknown, args: unknown, gate: Gate): Promise<unknown> {
+    gate.ledger.spendRequest();
     checkMessageSize(args);
     const input = args ?? {};
     if (typeof name !== "string" || !isObject(input)) {
       throw new Error(`${this.target}.call takes the name of a tool and an object of arguments`);
     }
-    const tool = await this.#find(name, caller, ledger);
-    const write = writes(tool);
-    const refusal = refusalOf(this, caller, write);
-    const record = ledger.admit(
-      { target: this.target, method: "MCP", path: name, write },
-      { arguments: input },
-      refusal && `${refusal}, and the tool does not declare itself read-only`,
-    );
-    if (!record) return {};
-
-    const result = await this.#ask(ledger, (client, options) =>
-      client.callTool({ name, arguments: input }, options),
-    );
-    Object.assign(record, { outcome: "answered", status: result.isError ? 500 : 200 });
-    const value = contentOf(result);
-    if (!result.isError) return value;
-    const reason = clip(textOf(result) || JSON.stringify(value), MAX_ERROR_LENGTH);
-    throw new ResponseError(`${this.target} tool ${name} failed: ${reason}`, { body: value });
+    const { target, options } = this;
+    return gate.pass({
+      action: this.#actionOf(await this.#find(name, gate)),
+      options,
+      plan: async () => ({ shown: { arguments: input }, result: {} as unknown }),
+      exact: async () => ({
+        target,
+        method: "MCP",
+        url: name,
+        headers: {},
+        body: writeJson(input),
+      }),
+      send: async (_, record) => {
+        const result = await this.#ask(gate, (client, settings) =>
+          client.callTool({ name, arguments: input }, settings),
+        );
+        Object.assign(record, { outcome: "answered", status: result.isError ? 500 : 200 });
+        const value = contentOf(result);
+        if (!result.isError) return value;
+        const reason = clip(textOf(result) || JSON.stringify(value), MAX_ERROR_LENGTH);
+        throw new ResponseError(`${target} tool ${name} failed: ${reason}`, { body: value });
+      },
+    });
   }
 
-  async #find(name: string, caller: Caller, ledger: Ledger): Promise<Tool> {
+  async #find(name: string, gate: Gate): Promise<Tool> {
     const known = this.#freshTools()?.find((tool) => tool.name === name);
     if (known) return known;
     // The tool may be newer than the list.
-    const tools = await this.#list(ledger);
+    const tools = await this.#list(gate);
     const tool = tools.find((one) => one.name === name);
     if (tool) return tool;
-    const names = tools
-      .filter((one) => !refusalOf(this, caller, writes(one)))
-      .map((one) => one.name);
+    const names = tools.filter((one) => this.#offers(one, gate.caller)).map((one) => one.name);
     throw new Error(
       clip(`${this.target} has no tool ${name}. It has: ${names.join(", ")}`, MAX_ERROR_LENGTH),
     );
+  }
+
+  /** With credentials of their own, users have their own tools and their own failures. */
+  get #isShared(): boolean {
+    return !this.options.userCredential;
+  }
+
+  #actionOf({ name, annotations }: Tool) {
+    const matches = (pattern: string) => matchesGlob(pattern, name);
+    const write = annotations?.readOnlyHint !== true;
+    return { target: this.target, method: "MCP", path: name, write, matches };
+  }
+
+  #offers(tool: Tool, caller: Caller): boolean {
+    return !isDenied(this.#actionOf(tool), this.options, caller);
   }
 
   #freshTools(): Tool[] | undefined {
@@ -105,25 +122,26 @@ export class Upstream {
     return listed && Date.now() - listed.at < TOOLS_FRESH_MS ? listed.tools : undefined;
   }
 
-  async #listForSearch(patienceMs: number | undefined): Promise<Tool[]> {
+  async #listForSearch(caller: Caller, patienceMs: number | undefined): Promise<Tool[]> {
     const began = Date.now();
     if (!patienceMs && this.#failed && began < this.#failed.until) throw this.#failed.error;
-    const timeoutMs = patienceMs ?? LISTING_MS + CATCH_MARGIN_MS;
+    const timeoutMs = patienceMs ?? LISTING_DEADLINE_MS;
     const ledger = new Ledger({ ...DEFAULT_LIMITS, timeoutMs });
     try {
-      return await this.#list(ledger);
+      return await this.#list(new Gate(caller, ledger));
     } catch (error) {
       const cost = Math.min(Date.now() - began, LISTING_MS);
-      this.#failed = { until: Date.now() + cost * FAILURE_MEMORY_FACTOR, error };
+      const until = Date.now() + cost * FAILURE_MEMORY_FACTOR;
+      if (this.#isShared) this.#failed = { until, error };
       throw error;
     } finally {
       await ledger.close();
     }
   }
 
-  async #list(ledger: Ledger): Promise<Tool[]> {
+  async #list(gate: Gate): Promise<Tool[]> {
     // Without a cursor, the SDK walks every page.
-    const listing = await this.#ask(ledger, (client, options) =>
+    const listing = await this.#ask(gate, (client, options) =>
       client.listTools(undefined, { ...options, cacheMode: "refresh" }),
     );
     const tools = listing.tools.map((tool) => ({
@@ -131,20 +149,22 @@ export class Upstream {
       summary: firstSentence(tool.description ?? tool.title ?? tool.name, MAX_SUMMARY_LENGTH),
     }));
     this.#failed = undefined;
-    this.#listed = { at: Date.now(), tools };
+    if (this.#isShared) this.#listed = { at: Date.now(), tools };
     return tools;
   }
 
   /** Runs one exchange, in time, with its errors named after the server and no secret in sight. */
   async #ask<T>(
-    ledger: Ledger,
+    gate: Gate,
     exchange: (client: Client, options: { signal: AbortSignal; timeout: number }) => Promise<T>,
   ): Promise<T> {
-    const secrets = secretsOf(this.options);
-    const client = this.#clients.get(ledger) ?? connect(this.options, ledger);
+    const { ledger } = gate;
+    const signature = await gate.signatureFor(this.options);
+    const secrets = secretsOf(signature);
+    const client = this.#clients.get(ledger) ?? connect(this.options.url, signature, ledger);
     this.#clients.set(ledger, client);
     const timeout = ledger.remainingMs;
-    const allowedMs = Math.round(Math.max(timeout / 2, timeout - CATCH_MARGIN_MS));
+    const allowedMs = ledger.patienceMs;
     try {
       const answer = client.then((ready) => exchange(ready, { signal: ledger.signal, timeout }));
       const result = await within(allowedMs, answer, () => {

@@ -1,8 +1,9 @@
 import type { WorkerEntrypoint } from "cloudflare:workers";
 import { errorMessage } from "@selvedge/platform/log";
-import guest from "#guest";
+import { buffer, guest } from "#guest";
 import {
   archiveModule,
+  BUFFER_MODULE,
   digestsOf,
   type Host,
   type Job,
@@ -33,9 +34,9 @@ export function dynamicWorkerSandbox(loader: WorkerLoader): Sandbox {
   function keep(digest: string, archive: Uint8Array): ArrayBuffer {
     const total = kept.values().reduce((sum, other) => sum + other.byteLength, archive.length);
     if (total > MAX_KEPT_BYTES) kept.clear();
-    const { buffer } = archive.slice();
-    kept.set(digest, buffer);
-    return buffer;
+    const copy = archive.slice().buffer;
+    kept.set(digest, copy);
+    return copy;
   }
 
   return {
@@ -44,6 +45,8 @@ export function dynamicWorkerSandbox(loader: WorkerLoader): Sandbox {
       const modules: WorkerLoaderWorkerCode["modules"] = {
         "guest.js": guest,
         [SCRIPT_MODULE]: script,
+        // Only a script that names it pays to compile it.
+        [BUFFER_MODULE]: /\bBuffer\b/.test(script) ? buffer : "",
       };
       for (const digest of digestsOf(job)) {
         const data = kept.get(digest) ?? keep(digest, await readArchive(digest));

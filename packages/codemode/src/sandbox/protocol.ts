@@ -1,4 +1,4 @@
-import type { Client, SearchIndex } from "@selvedge/openapi-index";
+import type { Client, Meaning, SearchIndex } from "@selvedge/openapi-index";
 
 // Everything that crosses between the host, the sandbox and the guest inside it.
 
@@ -20,6 +20,8 @@ export interface SearchGlobals {
   defaultApi: string | undefined;
   specs: Record<string, Attempt<SpecView>>;
   servers: Record<string, Attempt<ToolList>>;
+  /** Why there are no meanings, if there are none. */
+  whyWordsAlone?: string | undefined;
 }
 
 export interface SpecView {
@@ -27,6 +29,7 @@ export interface SpecView {
   /** The operations that the caller may not use. */
   hidden: number[];
   client: Client;
+  meanings?: Meanings;
 }
 
 export interface ExecuteGlobals {
@@ -36,7 +39,12 @@ export interface ExecuteGlobals {
   apis: Record<string, Record<string, Attempt<string>>>;
   variables: Record<string, Attempt<string>>;
   servers: string[];
+  /** Present if the script can pause for approval. */
+  tape?: Tape | undefined;
 }
+
+/** The times and random numbers that a script drew, by source. It draws the same when it goes on. */
+export type Tape = Record<string, (string | number)[]>;
 
 /** Something the host prepared. A failure is thrown only at a script that touches it. */
 export type Attempt<T> = { value: T } | { error: Failure };
@@ -46,6 +54,8 @@ export interface Failure {
   status?: number;
   body?: unknown;
   headers?: Record<string, string>;
+  /** The request waits for approval, and the script with it. */
+  held?: true;
 }
 
 export interface Tool {
@@ -60,7 +70,11 @@ export interface Tool {
 export interface ToolList {
   tools: Tool[];
   index: SearchIndex;
+  meanings?: Meanings;
 }
+
+/** Of the words in the script. */
+export type Meanings = Map<string, Meaning> | undefined;
 
 /** The guest's one way out. */
 export type Host = (message: HostMessage) => Promise<Attempt<unknown>>;
@@ -68,16 +82,21 @@ export type Host = (message: HostMessage) => Promise<Attempt<unknown>>;
 export type HostMessage =
   | { type: "start" }
   | { type: "request"; api: string; request: unknown }
+  | { type: "paginate"; api: string; request: unknown; max: unknown }
+  | { type: "store"; key: unknown; json?: string | null }
   | { type: "call"; server: string; tool: unknown; args: unknown };
 
 export interface ApiRequest {
   method?: string;
   path: string;
+  /** Values for the `{name}`s in `path`. */
+  params?: Record<string, unknown>;
   query?: Record<string, unknown> | string;
   headers?: Record<string, string | number | boolean | null | undefined>;
   body?: unknown;
   contentType?: string;
   rawBody?: boolean;
+  timeoutMs?: number;
 }
 
 export interface ApiResult {
@@ -92,12 +111,18 @@ export interface ApiResult {
 export interface Outcome {
   /** The returned value. Absent after a failure. */
   json?: string;
-  error?: { message: string; line?: number };
+  /** The same in full, if it was cut and is not too large to keep. */
+  whole?: string;
+  images?: { mimeType: string; data: string }[];
+  /** `lines` are the script's, from where it failed out to its callers. */
+  error?: { message: string; lines?: number[] };
+  tape?: Tape;
   logs?: string;
   notices?: string[];
 }
 
 export const SCRIPT_MODULE = "script.js";
+export const BUFFER_MODULE = "buffer.js";
 export const archiveModule = (digest: string): string => `${digest}.bin`;
 
 export function digestsOf({ globals }: Job): string[] {

@@ -30,6 +30,9 @@ test.each([
   "async () => helper()\nfunction helper() { return 42 }",
   "function helper() { return 42 }\nconst base = 0;\nfunction main() { return helper() + base }",
   "export default async function () { return 42 }",
+  "interface A { n: number }\nasync (): Promise<number> => (({ n: 42 }) as A).n!",
+  "const same = (a) => a; same<number>(42)",
+  "enum Size { Large = 42 }\nconst size: Size = Size.Large; return size satisfies number",
   "export  default\nasync () => 42",
   "const text = `\n\\`\\`\\`\n`; /*\n```\n*/ 42",
   "let n = 0; outer: for (;;) do { if (++n === 42) break outer } while (true); n",
@@ -49,7 +52,8 @@ test("every turn of a loop ticks", async () => {
 });
 
 test.each([
-  ["```ts\nasync () => {\n  const a: number = 1;\n}\n```", 3, "without types"],
+  ["```ts\nasync () => {\n  const a: number = 1;\n  a b\n}\n```", 4, "SyntaxError"],
+  ["\n\n`a b`", 3, "SyntaxError"],
   ["\nimport fs from 'fs'", 2, "no modules"],
   ["await import('./guest.js')", 1, "no modules"],
   ["}; escape(); {", 1, "SyntaxError"],

@@ -1,5 +1,6 @@
 import { type AnyNode, type Node, type Program, parse } from "acorn";
 import { full } from "acorn-walk";
+import { transform } from "sucrase";
 import { MAX_CODE_LENGTH } from "../limits.ts";
 import { unfence } from "./fences.ts";
 
@@ -55,25 +56,40 @@ function asStatements(text: string): string[] {
   return start.startsWith("{") ? [expression, text] : [text];
 }
 
+type SyntaxFault = SyntaxError & { loc?: { line: number }; pos?: number };
+
+/** Removing types moves no line. */
+const withoutTypes = (text: string) =>
+  transform(text, {
+    transforms: ["typescript"],
+    disableESTransforms: true,
+    keepUnusedImports: true,
+  }).code;
+
 function read(code: string): { source: string; program: Program } {
   let failure: unknown;
   const sources = asStatements(unfence(code));
-  for (const source of sources) {
-    try {
-      return { source, program: parseModule(source) };
-    } catch (error) {
-      failure = error;
+  for (const written of sources) {
+    // `get<Item>(id)` is valid JavaScript too, as two comparisons.
+    const readings = /[^=]>\(/.test(written) ? [withoutTypes, String] : [String, withoutTypes];
+    const faults: SyntaxFault[] = [];
+    for (const reading of readings) {
+      try {
+        const source = reading(written);
+        return { source, program: parseModule(source) };
+      } catch (error) {
+        faults.push(error as SyntaxFault);
+      }
     }
+    // The reading that got further is the one that was meant.
+    failure = faults.reduce((a, b) => ((b.loc?.line ?? 0) > (a.loc?.line ?? 0) ? b : a));
   }
-  const { message, loc, pos } = failure as SyntaxError & { loc?: { line: number }; pos?: number };
+  const { message, loc, pos } = failure as SyntaxFault;
   if (pos !== undefined && pos >= (sources.at(-1) ?? "").trimEnd().length) {
     throw new ScriptError("SyntaxError: the code ends too early. A bracket may be left open.");
   }
   const reason = message.replace(/ \(\d+:\d+\)$/, "");
-  throw new ScriptError(
-    `SyntaxError: ${reason}. Write plain JavaScript, without types.`,
-    loc?.line,
-  );
+  throw new ScriptError(`SyntaxError: ${reason}`, loc?.line);
 }
 
 function parseModule(source: string): Program {

@@ -4,11 +4,27 @@ import { envName, headerName, httpUrl } from "../fields.ts";
 /** The name of Selvedge's own API. */
 export const OWN_API = "edge";
 
-const CREDENTIALS = ["bearer_env", "header", "query", "basic"] as const;
+const CREDENTIALS = ["bearer_env", "header", "query", "basic", "user_credential", "oauth"] as const;
 
 const name = z
   .string()
   .regex(/^[A-Za-z\d][\w-]{0,63}$/, "a name has up to 64 letters, digits, - and _");
+
+const requestPatterns = z
+  .array(
+    z
+      .string()
+      .trim()
+      .regex(
+        /^(\*|GET|HEAD|OPTIONS|POST|PUT|PATCH|DELETE)\s+[/*][^\s?#{}]*$/i,
+        'expected a method or *, then a path with no query, and with * for each {name}: "POST /*/search"',
+      ),
+  )
+  .optional();
+
+const toolPatterns = z
+  .array(z.string().regex(/^\S+$/, 'expected the name of a tool, such as "delete_*"'))
+  .optional();
 
 const upstreamKeys = {
   bearer_env: envName.optional(),
@@ -24,6 +40,28 @@ const upstreamKeys = {
       (basic) => basic.username_env ?? basic.password_env,
       "expected password_env, username_env or both",
     )
+    .optional(),
+  /** Each user pastes a credential of their own, which is sent in this way. */
+  user_credential: z
+    .union(
+      [
+        z.enum(["bearer", "basic"]),
+        z.strictObject({ header: headerName }),
+        z.strictObject({ query: z.string().min(1) }),
+      ],
+      'expected "bearer", "basic", { header = "Name" } or { query = "name" }',
+    )
+    .optional(),
+  /** Each user signs in at the upstream. */
+  oauth: z
+    .strictObject({
+      authorize_url: httpUrl,
+      token_url: httpUrl,
+      client_id: z.string().min(1),
+      client_secret_env: envName.optional(),
+      client_auth: z.enum(["post", "basic"]).default("post"),
+      scopes: z.array(z.string()).default([]),
+    })
     .optional(),
   headers: z
     .record(
@@ -53,6 +91,10 @@ const api = z
     graphql_path: z.string().startsWith("/").optional(),
     account_id: z.string().min(1).optional(),
     zone_id: z.string().min(1).optional(),
+    about: z.string().max(80).optional(),
+    reads: requestPatterns,
+    deny: requestPatterns,
+    approve: requestPatterns,
     ...upstreamKeys,
   })
   .superRefine((value, context) => {
@@ -69,7 +111,7 @@ const api = z
 export type ApiConfig = z.output<typeof api>;
 
 const mcpServer = z
-  .strictObject({ url: httpUrl, ...upstreamKeys })
+  .strictObject({ url: httpUrl, deny: toolPatterns, approve: toolPatterns, ...upstreamKeys })
   .refine((value) => credentialsOf(value).length <= 1, ONE_CREDENTIAL);
 
 export const codemodeKeys = {
@@ -83,15 +125,42 @@ export const codemodeKeys = {
   mcp_servers: z.record(name, mcpServer).default({}),
   codemode: z
     .strictObject({
-      timeout_ms: z.int().min(500).max(300_000).default(10_000),
+      timeout_ms: z.int().min(500).max(300_000).default(60_000),
       max_requests: z.int().min(1).max(1000).default(200),
       max_result_length: z.int().min(1000).max(2_000_000).default(40_000),
       /** Local sandbox processes, each with one script. Cloudflare keeps scripts apart by itself. */
       sandboxes: z.int().min(1).max(32).default(8),
       /** Of each local sandbox process. */
       memory_mb: z.int().min(256).default(512),
+      /** The folder of a sentence model, or `false` to search by words alone. The default is the hub's. */
+      model: z
+        .union([z.string().min(1), z.literal(false)], "expected a folder, or false")
+        .optional(),
+      /** How often each API's document is read again. A change to its file is seen at once. */
+      refresh_seconds: z.int().min(1).default(900),
+      /** Whether an MCP client's own user may approve requests, and not only the admin token. */
+      elicit: z.boolean().default(true),
+      /** For Selvedge's own API. */
+      edge: z.strictObject({ deny: requestPatterns, approve: requestPatterns }).prefault({}),
       /** Web pages on other origins that may call `/mcp`. */
       allowed_origins: z.array(httpUrl).default([]),
     })
     .prefault({}),
 };
+
+/** A credential as a user pastes it. */
+export const userSecret = z
+  .string()
+  .trim()
+  .max(8000)
+  .regex(/^[ -~]+$/, "expected printable ASCII on one line");
+
+type Tables = Record<"apis" | "mcp_servers", Record<string, UpstreamConfig>>;
+
+/** The upstreams for which each user has a credential of their own, by `api.<name>` or `mcp.<name>`. */
+export function perUserUpstreams({ apis, mcp_servers }: Tables): Map<string, UpstreamConfig> {
+  const named = (prefix: string, table: Tables["apis"]) =>
+    Object.entries(table).map(([key, upstream]) => [`${prefix}.${key}`, upstream] as const);
+  const all = [...named("api", apis), ...named("mcp", mcp_servers)];
+  return new Map(all.filter(([, upstream]) => upstream.user_credential ?? upstream.oauth));
+}

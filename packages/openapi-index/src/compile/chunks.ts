@@ -1,4 +1,4 @@
-import { CHUNK, LINK } from "../format.ts";
+import { CHUNK, LINK, SUBTYPES } from "../format.ts";
 import { isRef, type Refs } from "./refs.ts";
 
 /** Levels of nesting in a document. Real ones stay under 40; a YAML alias can nest for ever. */
@@ -10,8 +10,10 @@ export class ChunkWriter {
   readonly #values: unknown[] = Object.keys(CHUNK).map(() => null);
   readonly #ids = new Map<unknown, number>();
   readonly #names: Record<number, string> = {};
+  readonly #subtypesOf: (schema: unknown) => object | undefined;
 
-  constructor(refs: Refs) {
+  constructor(refs: Refs, subtypesOf: (schema: unknown) => object | undefined) {
+    this.#subtypesOf = subtypesOf;
     this.#refs = refs;
   }
 
@@ -46,6 +48,7 @@ export class ChunkWriter {
       if (target !== undefined) this.#names[this.setApart(target)] ??= value.$ref;
     }
     for (const child of Object.values(value)) this.#findTargets(child, depth + 1);
+    this.#findTargets(this.#subtypesOf(value), depth + 1);
   }
 
   #serialise(chunk: unknown): string {
@@ -54,6 +57,8 @@ export class ChunkWriter {
       const id = atTop || typeof value !== "object" ? undefined : this.#ids.get(value);
       atTop = false;
       if (id !== undefined) return { [LINK]: id };
+      const subtypes = this.#subtypesOf(value);
+      if (subtypes) return { ...(value as object), [SUBTYPES]: subtypes };
       if (!isRef(value)) return value;
       const { $ref, ...overrides } = value;
       const target = this.#refs.target($ref);

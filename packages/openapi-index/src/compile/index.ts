@@ -4,6 +4,7 @@ import { buildSearchIndex } from "../search/build.ts";
 import { operationEntry } from "../search/entries.ts";
 import { ChunkWriter } from "./chunks.ts";
 import { Refs } from "./refs.ts";
+import { subtypeFinder } from "./subtypes.ts";
 import { upgradeOperation, upgradeRoot } from "./swagger.ts";
 
 /** An archive travels in one RPC message, which holds 32 MiB. */
@@ -28,13 +29,13 @@ export function compile(document: unknown, options: { serverUrl?: string } = {})
     throw new Error('Not an OpenAPI document: it needs "openapi: 3.x" or "swagger: 2.0"');
   }
   const refs = new Refs(document);
-  const writer = new ChunkWriter(refs);
+  const writer = new ChunkWriter(refs, subtypeFinder(document, refs));
   const operations = listOperations(document, refs);
 
   const rows = operations.map(({ method, path, definition }): OperationRow => {
     for (const field of BULKY_FIELDS) if (definition[field]) writer.setApart(definition[field]);
     const [summary, chunk] = [asText(definition.summary), writer.setApart(definition)];
-    const scope = asText(definition["x-scope"]);
+    const scope = asText(definition["x-scope"]) || asArray(definition["x-scopes"]).join(" ");
     return scope ? [method, path, summary, chunk, scope] : [method, path, summary, chunk];
   });
 

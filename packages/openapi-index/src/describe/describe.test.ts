@@ -48,7 +48,7 @@ test("a signature has every input, and the result without its envelope", () => {
   expect(describeOperation(...only(operation, "/pets/{id}"))).toMatchInlineSnapshot(`
     "// Update a pet
     // Its id stays, as <kind>:<id>.
-    api.request({method: 'POST', path: \`/pets/\${id}\`, query?: {tags?: string[]; n?: number /* max 50 */}, headers: {'x-tenant': string /* Whose pet */}, body: {kind: 'cat' | 'dog'; mother?: Pet; pin?: unknown}}): {result: {id: number; kind: 'cat' | 'dog'; mother: Pet}}"
+    api.request({method: 'POST', path: '/pets/{id}', params: {id: string}, query?: {tags?: string[]; n?: number /* max 50 */}, headers: {'x-tenant': string /* Whose pet. More */}, body: {kind: 'cat' | 'dog'; mother?: Pet; pin?: unknown}}): {result: {id: number; kind: 'cat' | 'dog'; mother: Pet}}"
   `);
 });
 
@@ -141,4 +141,70 @@ test.each([
   [{ properties: { a: { properties: { ["b".repeat(500)]: text } } } }, "{a: {…}}"],
 ])("a type is as short as it can be, and as deep as fits (%#)", (schema, expected) => {
   expect(typeOf(schema, { direction: "response" })).toBe(expected);
+});
+
+function signatureOf(operation: object, schemas = {}): string {
+  const document = {
+    openapi: "3.1.0",
+    paths: { "/a": { post: operation } },
+    components: { schemas },
+  };
+  const opened = new Archive(compile(document).archive);
+  return describeOperation(opened, opened.operations[0]);
+}
+
+test.each([
+  [{ anyOf: [{}, { type: "null" }] }, "unknown | null"],
+  [{ type: "string", anyOf: [{ format: "ipv4" }, { format: "ipv6" }] }, "string"],
+  [
+    { type: "string", description: `${"Long. ".repeat(60)}It must be base64 encoded.` },
+    "; base64 */",
+  ],
+  [{ type: "string", format: "byte" }, "string /* base64 */"],
+  [
+    { anyOf: [{ type: "integer", minimum: 1, maximum: 9 }, { type: "null" }], default: 5 },
+    "/* default 5; min 1; max 9 */",
+  ],
+  [
+    { type: "string", maxLength: 20, examples: ["0 * * * *"] },
+    "/* max length 20; e.g. '0 * * * *' */",
+  ],
+])("the field %j is shown with %s", (field, shown) => {
+  const body = /field\?: (.*)\}\}\)/.exec(
+    signatureOf({ requestBody: json({ properties: { field } }) }),
+  );
+  expect(body?.[1].slice(-shown.length)).toBe(shown);
+});
+
+test.each([
+  [{ 200: { content: { "text/csv": { schema: { type: "array" } } } } }, "string"],
+  [{ 200: { content: { "application/zip": { schema: { type: "object" } } } } }, "Uint8Array"],
+  [{ 200: {}, 201: json({ type: "number" }), 204: {} }, "number | null"],
+  [{ default: { description: "Unexpected error", ...json({ type: "string" }) } }, "unknown"],
+  [{ 200: json({ type: "string", nullable: true }) }, "string | null"],
+])("the responses %j give the result %s", (responses, type) => {
+  expect(signatureOf({ responses })).toContain(`{result: ${type}}`);
+});
+
+test.each([
+  [{ propertyName: "kind" }, "Cat", "Dog"],
+  [
+    { propertyName: "kind", mapping: { cat: "#/components/schemas/Cat", dog: "Dog" } },
+    "cat",
+    "dog",
+  ],
+])("the subtypes of the discriminator %j are shown", (discriminator, cat, dog) => {
+  const ref = (name: string) => ({ $ref: `#/components/schemas/${name}` });
+  const subtype = (field: string) => ({
+    allOf: [ref("Pet"), { properties: { [field]: { type: "number" } } }],
+  });
+  const schemas = {
+    Pet: { discriminator, properties: { kind: { type: "string" }, name: { type: "string" } } },
+    Cat: subtype("lives"),
+    Dog: subtype("tricks"),
+  };
+  expect(signatureOf({ requestBody: json(ref("Pet")) }, schemas)).toContain(
+    `{name?: string} & ({kind: '${cat}'; lives?: number} | {kind: '${dog}'; tricks?: number})`,
+  );
+  expect(signatureOf({ requestBody: json(ref("Cat")) }, schemas)).not.toContain("tricks");
 });

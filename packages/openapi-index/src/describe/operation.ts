@@ -2,8 +2,9 @@ import type { Archive, Operation } from "../archive.ts";
 import { asArray, asObject, clip, firstSentence, type JsonObject, plainText } from "../json.ts";
 import { isFormType, isJsonType, opaqueTypes, preferredMedia } from "../media.ts";
 import { flatten } from "./flatten.ts";
+import { literal } from "./notes.ts";
 import { type Parts, partsOf, propertiesNamed } from "./parts.ts";
-import { type Direction, literal, type TypeOptions, typeOf } from "./type.ts";
+import { type Direction, type TypeOptions, typeOf } from "./type.ts";
 
 /** How a script reaches an API. */
 export interface Client {
@@ -17,7 +18,7 @@ export interface Client {
 
 const PLAIN_CLIENT: Client = { name: "api", variables: {}, supplied: [] };
 /** Characters. */
-const MAX_LENGTH = { title: 200, detail: 800 };
+const MAX_LENGTH = { title: 200, detail: 800, example: 300 };
 const OPAQUE_BODY = "string | Uint8Array";
 
 function typeOptions(archive: Archive, direction: Direction): TypeOptions {
@@ -36,7 +37,7 @@ export function describeOperation(archive: Archive, operation: Operation, client
   };
   const members = [
     `method: '${operation.method}'`,
-    `path: ${pathTemplate(operation.path, definition, client, input)}`,
+    ...pathMembers(operation.path, parts.params, client, input),
     ...group("query"),
     ...group("headers"),
     ...bodyMembers(definition.requestBody, input),
@@ -44,14 +45,14 @@ export function describeOperation(archive: Archive, operation: Operation, client
   const output = typeOptions(archive, "response");
   const paging = parts.result_info ? `; result_info: ${typeOf(parts.result_info, output)}` : "";
   const warning = definition.deprecated ? "// Deprecated\n" : "";
-  return `${warning}${heading(operation.summary, definition.description)}\n${client.name}.request({${members.join(", ")}}): {result: ${typeOf(parts.result, output)}${paging}}`;
+  return `${warning}${heading(operation.summary, definition.description)}${exampleOf(definition.requestBody)}\n${client.name}.request({${members.join(", ")}}): {result: ${typeOf(parts.result, output)}${paging}}`;
 }
 
 /** One input or output at length, named as in `body.items.price`. The first name may be left out. */
 export function describeField(archive: Archive, operation: Operation, field: string): string {
   const parts = partsOf(archive.definition(operation), []);
   const names = field.replace(/\[\d*\]|\?/g, "").split(".");
-  const roots: (keyof Parts)[] = ["body", "query", "headers", "result", "result_info"];
+  const roots: (keyof Parts)[] = ["body", "query", "params", "headers", "result", "result_info"];
   for (const root of roots.filter((one) => parts[one])) {
     const below = names[0] === root ? names.slice(1) : names;
     // A query parameter can have a dot in its own name.
@@ -80,16 +81,27 @@ export function heading(summary: string, description: unknown): string {
   return `// ${title}${detail && `\n// ${clip(detail, MAX_LENGTH.detail)}`}`;
 }
 
-function pathTemplate(path: string, definition: JsonObject, client: Client, options: TypeOptions) {
-  if (!path.includes("{")) return literal(path);
-  const parameters = asArray(definition.parameters).map(asObject);
-  const template = path.replace(/\{([^}]+)\}/g, (_, name: string) => {
-    const schema = parameters.find((one) => one.in === "path" && one.name === name)?.schema;
-    if (flatten(schema).enum) return `\${${name}: ${typeOf(schema, options)}}`;
+function exampleOf(requestBody: unknown): string {
+  const { example, examples, schema } = preferredMedia(requestBody)?.media ?? {};
+  const value =
+    example ?? asObject(Object.values(asObject(examples))[0]).value ?? flatten(schema).example;
+  return value ? `\n// For example, body: ${clip(JSON.stringify(value), MAX_LENGTH.example)}` : "";
+}
+
+/** The client's own variables are written into the path, and the others left to `params`. */
+function pathMembers(path: string, declared: unknown, client: Client, options: TypeOptions) {
+  const properties: JsonObject = {};
+  const template = path.replace(/\{([^}]+)\}/g, (placeholder, name: string) => {
     const variable = name.replace(/_id(entifier)?$/, "Id");
-    return `\${${Object.hasOwn(client.variables, variable) ? client.variables[variable] : name}}`;
+    if (Object.hasOwn(client.variables, variable)) return `\${${client.variables[variable]}}`;
+    properties[name] = propertiesNamed(name, [declared])[0] ?? { type: "string" };
+    return placeholder;
   });
-  return `\`${template}\``;
+  const required = Object.keys(properties);
+  return [
+    `path: ${template === path ? literal(path) : `\`${template}\``}`,
+    ...(required.length > 0 ? [`params: ${typeOf({ properties, required }, options)}`] : []),
+  ];
 }
 
 function bodyMembers(requestBody: unknown, options: TypeOptions): string[] {

@@ -1,5 +1,6 @@
+import { literal } from "./notes.ts";
 import { heading } from "./operation.ts";
-import { literal, typeOf } from "./type.ts";
+import { typeOf } from "./type.ts";
 
 interface Tool {
   name: string;

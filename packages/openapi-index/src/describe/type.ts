@@ -1,5 +1,6 @@
-import { asArray, asObject, firstSentence, isObject, type JsonObject } from "../json.ts";
-import { flatten } from "./flatten.ts";
+import { asArray, asObject, isObject, type JsonObject } from "../json.ts";
+import { flatten, variantsOf } from "./flatten.ts";
+import { literal, noteOn } from "./notes.ts";
 
 export type Direction = "request" | "response";
 
@@ -19,11 +20,14 @@ const ROOM = {
 };
 const MAX_DEPTH = 6;
 const MAX_NESTING = 24;
-/** Characters of a property's description, of which the most that fit are used. */
-const NOTE_LENGTHS = [160, 60];
-/** A larger maximum only says how wide the integer is. */
-const MAX_TELLING_MAXIMUM = 1e6;
-const TELLING_FORMATS = new Set(["date", "date-time", "unix-time"]);
+/** Of these, the first that fits is used. */
+const NOTES: Notes[] = [
+  { top: 240, nested: 100 },
+  { top: 160, nested: 50 },
+  { top: 160, nested: 0 },
+  { top: 60, nested: 0 },
+];
+const TELLING_FORMATS = new Set(["date", "date-time", "unix-time", "uuid", "duration"]);
 
 const roomFor = ({ atLength, direction }: TypeOptions) => ROOM[atLength ? "atLength" : direction];
 
@@ -33,8 +37,8 @@ const roomFor = ({ atLength, direction }: TypeOptions) => ROOM[atLength ? "atLen
  */
 export function typeOf(schema: unknown, options: TypeOptions): string {
   const { characters } = roomFor(options);
-  const write = (depth: number, noteLength = 0) =>
-    new TypeWriter(options, { depth, length: noteLength }).write(schema, depth);
+  const write = (depth: number, notes: Notes = { top: 0, nested: 0 }) =>
+    new TypeWriter(options, depth, notes).write(schema, depth);
   let depth = 1;
   let best = write(depth);
   for (; depth < MAX_DEPTH && best.length < characters; depth++) {
@@ -43,23 +47,17 @@ export function typeOf(schema: unknown, options: TypeOptions): string {
     best = deeper;
   }
   if (options.direction === "response" && !options.atLength) return best;
-  // Room that is left goes to what the top-level fields mean, such as that an amount is in cents.
-  const noted = NOTE_LENGTHS.values().map((length) => write(depth, length));
+  // Room that is left goes to what the fields mean, such as that an amount is in cents.
+  const noted = NOTES.values().map((notes) => write(depth, notes));
   return noted.find((type) => type.length <= characters) ?? best;
-}
-
-/** In single quotes: an agent reads a signature as JSON, where each double quote costs an escape. */
-export function literal(value: unknown): string {
-  const json = JSON.stringify(value);
-  return typeof value === "string" && !/['"]/.test(value) ? `'${json.slice(1, -1)}'` : json;
 }
 
 const propertyKey = (name: string) => (/^[A-Za-z_$][\w$]*$/.test(name) ? name : literal(name));
 
-/** Properties met with `depth` levels to go get a comment of at most `length` characters. */
+/** Characters of description for the properties at the top level, and for those below. */
 interface Notes {
-  depth: number;
-  length: number;
+  top: number;
+  nested: number;
 }
 
 class TypeWriter {
@@ -68,8 +66,10 @@ class TypeWriter {
   /** The members of each object type written so far. */
   readonly #members = new Map<string, string[]>();
   readonly #notes: Notes;
+  readonly #topDepth: number;
 
-  constructor(options: TypeOptions, notes: Notes) {
+  constructor(options: TypeOptions, topDepth: number, notes: Notes) {
+    this.#topDepth = topDepth;
     this.#notes = notes;
     this.#options = options;
   }
@@ -85,8 +85,7 @@ class TypeWriter {
     const schema = flatten(value);
     const found = this.#literals(schema) ?? this.#shapes(value, schema, depth);
     this.#open.pop();
-    const nullable =
-      (schema.nullable ?? schema["x-nullable"]) === true && this.#options.direction === "request";
+    const nullable = (schema.nullable ?? schema["x-nullable"]) === true;
     return [...new Set(nullable ? [...found, "null"] : found)];
   }
 
@@ -97,14 +96,15 @@ class TypeWriter {
   }
 
   #shapes(original: JsonObject, schema: JsonObject, depth: number): string[] {
-    const variants = asArray(schema.oneOf ?? schema.anyOf);
-    if (variants.length > 0) {
-      const all = new Set(variants.flatMap((variant) => this.#alternatives(variant, depth)));
-      if (all.size > 1 || schema.properties) all.delete("unknown");
+    if (depth <= 0 && schema.discriminator) return [this.#name(original)];
+    const all = new Set(variantsOf(original).flatMap((one) => this.#alternatives(one, depth)));
+    // A variant with no type of its own only adds a rule, such as a format, to the schema's.
+    if (schema.type ?? schema.properties) all.delete("unknown");
+    if (all.size > 0) {
       const union = this.#factor([...all]);
-      if (!schema.properties) return union;
+      if (!schema.properties || !(schema.oneOf ?? schema.anyOf)) return union;
       const common = this.#object(original, schema, depth);
-      return [depth > 0 && all.size > 0 ? `${common} & (${union.join(" | ")})` : common];
+      return [depth > 0 ? `${common} & (${union.join(" | ")})` : common];
     }
     const implied = schema.items
       ? "array"
@@ -133,7 +133,9 @@ class TypeWriter {
     const properties = asObject(schema.properties);
     if (Object.keys(properties).length === 0) {
       const values = schema.additionalProperties;
-      return isObject(values) ? `Record<string, ${this.write(values, depth - 1)}>` : "object";
+      return isObject(values) && Object.keys(values).length > 0
+        ? `Record<string, ${this.write(values, depth - 1)}>`
+        : "object";
     }
     if (depth <= 0) return this.#name(original);
     const request = this.#options.direction === "request";
@@ -142,7 +144,7 @@ class TypeWriter {
       .filter(([, property]) => !flatten(property)[request ? "readOnly" : "writeOnly"])
       .map(([name, property]) => {
         const mark = request && !required.includes(name) ? "?" : "";
-        const note = depth === this.#notes.depth ? noteOn(property, this.#notes.length) : "";
+        const note = noteOn(property, this.#notes[depth === this.#topDepth ? "top" : "nested"]);
         return `${propertyKey(name)}${mark}: ${this.write(property, depth - 1)}${note}`;
       });
     this.#members.set(braced(members), members);
@@ -165,15 +167,6 @@ class TypeWriter {
 }
 
 const braced = (members: string[]) => `{${members.join("; ")}}`;
-
-function noteOn(schema: unknown, length: number): string {
-  if (length === 0) return "";
-  const { description, maximum } = flatten(schema);
-  const bound = typeof maximum === "number" && maximum < MAX_TELLING_MAXIMUM && `max ${maximum}`;
-  const meaning = firstSentence(description, length).replace(/\.$/, "");
-  const text = [meaning, bound].filter(Boolean).join("; ");
-  return text ? ` /* ${text.replaceAll("*/", "* /")} */` : "";
-}
 
 function abridge(alternatives: string[], limit: number): string[] {
   if (alternatives.length <= limit) return alternatives;

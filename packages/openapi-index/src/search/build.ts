@@ -1,65 +1,98 @@
 import { terms } from "./terms.ts";
-import type { Action } from "./vocabulary.ts";
+import { type Action, isPlainVerb } from "./vocabulary.ts";
+
+/** The texts of an entry, each with its bit in a posting. */
+export const FIELD = {
+  summary: 1,
+  /** What it acts on: the last fixed part of a path. */
+  subject: 2,
+  /** The rest of the path. */
+  context: 4,
+  /** Its tags, and the start of its description. */
+  lead: 8,
+  /** The names of its body's fields, and the values that they list. */
+  inputs: 16,
+  /** What those fields mean. */
+  inputNotes: 32,
+  /** The rest of its description, and its query parameters. */
+  rest: 64,
+};
+export const HEADLINE = FIELD.summary | FIELD.subject | FIELD.context;
+const FIELD_BITS = 7;
+
+export interface Traits {
+  action: Action | null;
+  /** It is about whoever calls it. */
+  onCaller: boolean;
+  deprecated: boolean;
+  /** Segments of its path. */
+  depth: number;
+}
 
 /** One thing that can be found. */
-export interface Entry {
-  action: Action | undefined;
-  /** What it acts on: the last fixed part of a path. */
-  subject: string;
-  /** The rest of the path. */
-  context: string;
-  summary: string;
-  labels: string;
-  description: string;
-  /** The names of its inputs. */
-  fields: string;
-  deprecated: boolean;
-}
+export type Entry = Record<keyof typeof FIELD, string> & Traits;
 
+/** An index is parsed anew for each search, so what is read only now and then stays packed in strings. */
 export interface SearchIndex {
-  /** For each term, pairs of an entry's position and the term's weight there, in hundredths. */
-  postings: Record<string, number[]>;
-  entries: [action: Action | null, subject: string[], context: string[], deprecated: boolean][];
+  /** For each term, the entries that have it, as `postingsOf` reads them. */
+  postings: Record<string, string>;
+  /** As `profileOf` reads them. */
+  entries: string[];
 }
 
-/** BM25F: a term's counts are weighted by field and scaled by field length, then saturate once. */
-const FIELD_WEIGHTS = {
-  subject: 3,
-  summary: 3,
-  context: 1.5,
-  labels: 1,
-  description: 1,
-  fields: 0.4,
-};
-const LENGTH_EFFECT = 0.5;
-const SATURATION = 1.6;
+/** What ranking needs of an entry, beyond where a query's terms occur in it. */
+export interface Profile extends Traits {
+  /** The first term of its summary. */
+  verb: string;
+  summary: string[];
+  subject: string[];
+  context: string[];
+  /** How much its authors wrote about it, in terms. They write more about what is used more. */
+  length: number;
+}
 
 export function buildSearchIndex(entries: Entry[]): SearchIndex {
-  const counts = entries.map(() => new Map<string, number>());
-  for (const [field, weight] of Object.entries(FIELD_WEIGHTS)) {
-    const texts = entries.map((entry) => terms(entry[field as keyof typeof FIELD_WEIGHTS]));
-    const meanLength = texts.reduce((sum, text) => sum + text.length, 0) / texts.length;
-    for (const [id, count] of counts.entries()) {
-      const text = texts[id] ?? [];
-      const share = weight / (1 - LENGTH_EFFECT + (LENGTH_EFFECT * text.length) / meanLength);
-      for (const term of new Set(text)) count.set(term, (count.get(term) ?? 0) + share);
+  const postings = new Map<string, string[]>();
+  const profiles = entries.map((entry, id): Profile => {
+    const fieldsOf = new Map<string, number>();
+    for (const [field, bit] of Object.entries(FIELD)) {
+      for (const term of terms(entry[field as keyof typeof FIELD])) {
+        fieldsOf.set(term, (fieldsOf.get(term) ?? 0) | bit);
+      }
     }
-  }
-  const postings = new Map<string, number[]>();
-  for (const [id, count] of counts.entries()) {
-    for (const [term, frequency] of count) {
+    for (const [term, fields] of fieldsOf) {
       const list = postings.get(term) ?? [];
-      list.push(id, Math.round((100 * frequency) / (frequency + SATURATION)));
+      list.push(((id << FIELD_BITS) | fields).toString(36));
       postings.set(term, list);
     }
-  }
+    const { action, onCaller, deprecated, depth } = entry;
+    const nouns = (text: string) => [...new Set(terms(text))].filter((term) => !isPlainVerb(term));
+    return {
+      ...{ action, onCaller, deprecated, depth },
+      verb: terms(entry.summary)[0] ?? "",
+      summary: nouns(entry.summary),
+      subject: nouns(entry.subject),
+      context: nouns(entry.context),
+      length: fieldsOf.size,
+    };
+  });
   return {
-    postings: Object.fromEntries(postings),
-    entries: entries.map(({ action, subject, context, deprecated }) => [
-      action ?? null,
-      terms(subject),
-      terms(context),
-      deprecated,
-    ]),
+    postings: Object.fromEntries([...postings].map(([term, list]) => [term, list.join()])),
+    entries: profiles.map((profile) => JSON.stringify(profile)),
   };
+}
+
+export const profileOf = ({ entries }: SearchIndex, id: number): Profile =>
+  JSON.parse(entries[id] ?? "");
+
+/** The entries that have `term`, each with the bits of the fields that have it. */
+export function postingsOf(
+  { postings }: SearchIndex,
+  term: string,
+): [id: number, fields: number][] {
+  const packed = Object.hasOwn(postings, term) ? postings[term]?.split(",") : undefined;
+  return (packed ?? []).map((digits) => {
+    const posting = Number.parseInt(digits, 36);
+    return [posting >> FIELD_BITS, posting % (1 << FIELD_BITS)];
+  });
 }

@@ -1,9 +1,22 @@
-import { asArray, asObject, asText, type JsonObject, plainText } from "../json.ts";
+import {
+  asArray,
+  asObject,
+  asText,
+  firstSentence,
+  isObject,
+  type JsonObject,
+  plainText,
+} from "../json.ts";
+import { preferredMedia } from "../media.ts";
 import type { Entry } from "./build.ts";
 import { type Action, actionOf } from "./vocabulary.ts";
 
-const MAX_DESCRIPTION_LENGTH = 600;
-const MAX_FIELDS = 60;
+/** Characters. */
+const MAX_LENGTH = { lead: 200, description: 1000, note: 160 };
+const MAX_FIELDS = 80;
+const MAX_VALUES = 30;
+/** Many APIs wrap a body's fields in one object, such as `data` or `spec`. */
+const FIELD_DEPTH = 2;
 
 const METHOD_ACTIONS: Record<string, Action> = {
   POST: "create",
@@ -11,6 +24,7 @@ const METHOD_ACTIONS: Record<string, Action> = {
   PATCH: "update",
   DELETE: "delete",
 };
+const ON_CALLER = /\/(me|self|whoami)\b|^\/user(\/|$)|\b(authenticated|current|logged.in) user/i;
 
 type Follow = (value: unknown) => unknown;
 
@@ -19,26 +33,37 @@ export function operationEntry(
   follow: Follow,
 ): Entry {
   const summary = asText(definition.summary);
-  const segments = path.split("/").filter((part) => part && !/^v\d+$|\{/.test(part));
-  const onItem = path.endsWith("}");
+  const all = path
+    .replace(/\.json$/, "")
+    .split("/")
+    .filter(Boolean);
+  const segments = all.filter((part) => !/^(api|v\d+\w*)$|\{/.test(part));
+  const onItem = all.at(-1)?.endsWith("}") ?? false;
   // The summary's verb beats the method: some APIs update by POST, and create by PUT.
   const write = actionOf(summary) ?? (method === "POST" && onItem ? "update" : undefined);
-  const [media] = Object.values(asObject(asObject(follow(definition.requestBody)).content));
-  const parameters = asArray(definition.parameters).map(asObject);
-  const fields = [
-    ...parameters.filter((one) => one.in === "query").map((one) => asText(one.name)),
-    ...fieldNames(asObject(media).schema, follow, 3),
-  ];
   const fallback = METHOD_ACTIONS[method];
+  const description = plainText(definition.description);
+  const query = asArray(definition.parameters)
+    .map(asObject)
+    .filter((one) => one.in === "query");
   return {
     action: fallback ? (write ?? fallback) : onItem ? "read" : "list",
+    onCaller: ON_CALLER.test(path) || ON_CALLER.test(summary),
+    deprecated: definition.deprecated === true,
+    depth: all.length,
     subject: segments.at(-1) ?? "",
     context: segments.slice(0, -1).join(" "),
     summary,
-    labels: [...asArray(definition.tags), definition.operationId].join(" "),
-    description: plainText(definition.description).slice(0, MAX_DESCRIPTION_LENGTH),
-    fields: [...new Set(fields)].slice(0, MAX_FIELDS).join(" "),
-    deprecated: definition.deprecated === true,
+    lead: [
+      ...asArray(definition.tags),
+      definition.operationId,
+      description.slice(0, MAX_LENGTH.lead),
+    ].join(" "),
+    ...inputsOf(preferredMedia(follow(definition.requestBody))?.media.schema, follow),
+    rest: [
+      description.slice(MAX_LENGTH.lead, MAX_LENGTH.description),
+      ...query.map(({ name }) => name),
+    ].join(" "),
   };
 }
 
@@ -47,23 +72,56 @@ export function toolEntry(
   group: string,
   tool: { name: string; summary: string; description?: string; inputSchema?: unknown },
 ): Entry {
+  const description = plainText(tool.description);
   return {
-    action: actionOf(tool.name) ?? actionOf(tool.summary),
-    subject: tool.name,
-    context: group,
-    summary: tool.summary,
-    labels: "",
-    description: plainText(tool.description).slice(0, MAX_DESCRIPTION_LENGTH),
-    fields: fieldNames(tool.inputSchema, (value) => value, 1).join(" "),
+    action: actionOf(tool.name) ?? actionOf(tool.summary) ?? null,
+    onCaller: ON_CALLER.test(tool.summary),
     deprecated: false,
+    depth: 3,
+    subject: tool.name,
+    context: "",
+    summary: tool.summary,
+    lead: `${group} ${description.slice(0, MAX_LENGTH.lead)}`,
+    ...inputsOf(tool.inputSchema, (value) => value),
+    rest: description.slice(MAX_LENGTH.lead, MAX_LENGTH.description),
   };
 }
 
-function fieldNames(value: unknown, follow: Follow, depth: number): string[] {
-  const schema = asObject(follow(value));
-  const parts = depth > 0 ? [schema.allOf, schema.oneOf, schema.anyOf].flatMap(asArray) : [];
-  return [
-    ...Object.keys(asObject(schema.properties)),
-    ...parts.flatMap((part) => fieldNames(part, follow, depth - 1)),
-  ];
+/** Many tasks are one field of a general update, or one value of that field. */
+function inputsOf(body: unknown, follow: Follow): Pick<Entry, "inputs" | "inputNotes"> {
+  const [inputs, notes]: [unknown[], string[]] = [[], []];
+  const holders = [{ parts: partsOf(body, follow), depth: 1 }];
+  for (const { parts, depth } of holders) {
+    for (const [name, field] of parts.flatMap((part) =>
+      Object.entries(asObject(part.properties)),
+    )) {
+      if (notes.length === MAX_FIELDS) break;
+      const inner = partsOf(field, follow);
+      if (inner.some(({ readOnly }) => readOnly)) continue;
+      const values = inner.flatMap((part) => [...asArray(part.enum), part.const]);
+      inputs.push(
+        name,
+        ...values.filter((value) => typeof value === "string").slice(0, MAX_VALUES),
+      );
+      notes.push(
+        firstSentence(inner.find((part) => part.description)?.description, MAX_LENGTH.note),
+      );
+      if (depth < FIELD_DEPTH) holders.push({ parts: inner, depth: depth + 1 });
+    }
+  }
+  return { inputs: inputs.join(" "), inputNotes: notes.join(" ") };
+}
+
+/** A schema, with every schema that it combines or lists. */
+function partsOf(schema: unknown, follow: Follow): JsonObject[] {
+  const written = new Set([schema]);
+  const parts: JsonObject[] = [];
+  for (const value of written) {
+    const part = follow(value);
+    if (!isObject(part)) continue;
+    parts.push(part);
+    const members = [part.allOf, part.oneOf, part.anyOf].flatMap(asArray);
+    for (const inner of [part.items, ...members]) written.add(inner);
+  }
+  return parts;
 }

@@ -7,7 +7,7 @@ export type Action = "list" | "read" | "create" | "update" | "delete";
 /** Verbs that say which kind of operation is wanted, and nothing about its subject. */
 const PLAIN_VERBS: Record<Action, string> = {
   list: "list which find browse enumerate",
-  read: "get read retrieve fetch show see view look what who how return inspect",
+  read: "get read retrieve fetch show see view look what who how why when where return inspect",
   create: "create add make new register start open generate record",
   update: "update change edit modify set rename replace patch turn switch configure adjust",
   delete: "delete remove destroy drop erase discard",
@@ -19,7 +19,7 @@ const TELLING_VERBS: Record<Action, string> = {
   read: "download export",
   create: "upload submit post insert issue send invite give apply assign attach block move run",
   update: "enable disable toggle",
-  delete: "revoke cancel clear detach",
+  delete: "revoke clear detach",
 };
 
 /** A word in a query also finds the others of its group, at a discount. */
@@ -37,6 +37,7 @@ const SYNONYMS = [
   "apply assign allocate attach link",
   "invite member",
   "block ban deny firewall",
+  "ban suspend",
   "rotate roll regenerate",
   "search find query lookup",
   "site website domain zone",
@@ -54,6 +55,9 @@ const SYNONYMS = [
   "health healthy status",
   "certificate cert ssl tls",
   "database db",
+  "restart reboot",
+  "stop cancel abort",
+  "comment note reply",
 ];
 
 const byVerb = (table: Record<Action, string>) =>

@@ -10,7 +10,7 @@ export const adviceOperation = operation({
   id: "analytics-advice-list",
   method: "GET",
   path: `${ZONE}/analytics/advice`,
-  summary: "Get advice on what to fix to improve the cache hit ratio",
+  summary: "Explain cache misses, with advice on what to fix to improve the hit ratio",
   description:
     "Fixes, most valuable first, each with its evidence and the origin requests and bytes that it would have saved.",
   scope: "analytics:read",

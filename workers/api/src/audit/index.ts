@@ -8,14 +8,14 @@ import { AUDIT_RETENTION_DAYS } from "./object.ts";
 /** With the most requests that a script may make, an entry then still fits in a row. */
 const MAX_PATH_LENGTH = 300;
 
-const logOf = (env: Env) => env.AUDIT_LOG.getByName("audit");
+export const auditLogOf = (env: Env) => env.AUDIT_LOG.getByName("audit");
 
-export function recordExecution(env: Env, entry: AuditEntry): Promise<void> {
+export function withoutSecrets(env: Env, entry: AuditEntry): AuditEntry {
   const requests = entry.requests.map((request) => ({
     ...request,
     path: withoutTokens(env, request.path).slice(0, MAX_PATH_LENGTH),
   }));
-  return logOf(env).append({ ...entry, code: withoutTokens(env, entry.code), requests });
+  return { ...entry, code: withoutTokens(env, entry.code), requests };
 }
 
 const execution = z.object({
@@ -25,6 +25,7 @@ const execution = z.object({
   code: z.string(),
   dry_run: z.boolean(),
   duration_ms: z.number(),
+  finished: z.boolean().describe("False while it runs, and for good if the host died meanwhile"),
   failed: z.boolean(),
   requests: z.array(
     z.object({
@@ -33,8 +34,10 @@ const execution = z.object({
       path: z.string().describe("Without its query. For an MCP server, the tool's name"),
       write: z.boolean(),
       outcome: z
-        .enum(["answered", "unanswered", "refused", "planned"])
-        .describe("An unanswered request may have taken effect. A dry run plans its writes"),
+        .enum(["answered", "unanswered", "refused", "planned", "held", "replayed"])
+        .describe(
+          "An unanswered request may have taken effect. A dry run plans its writes. A held one waits for approval, and a replayed one was sent by an earlier call",
+        ),
       status: z.int().nullable(),
     }),
   ),
@@ -59,9 +62,14 @@ const list = operation({
     cursor: z.string().optional().describe("Gives the next page, while there is one"),
   }),
   async handle({ query: { caller, cursor, per_page }, env }) {
-    const { entries, hasMore } = await logOf(env).list({ caller, before: cursor, limit: per_page });
-    const result = entries.map(({ startedAt, dryRun, durationMs, ...same }) => ({
+    const { entries, hasMore } = await auditLogOf(env).list({
+      caller,
+      before: cursor,
+      limit: per_page,
+    });
+    const result = entries.map(({ startedAt, dryRun, durationMs, unfinished, ...same }) => ({
       ...same,
+      finished: !unfinished,
       time: new Date(startedAt).toISOString(),
       dry_run: dryRun,
       duration_ms: durationMs,

@@ -26,7 +26,7 @@ export interface AuditQuery {
 }
 
 export interface AuditPage {
-  entries: (AuditEntry & { id: number })[];
+  entries: (AuditEntry & { id: number; unfinished?: true })[];
   hasMore: boolean;
 }
 
@@ -39,17 +39,25 @@ export class AuditLog extends DurableObject<Env> {
     migrate(ctx.storage, MIGRATIONS);
   }
 
-  async append(entry: AuditEntry): Promise<void> {
-    this.#sql.exec(
-      "INSERT INTO entries (startedAt, caller, json) VALUES (?, ?, ?)",
-      ...[entry.startedAt, entry.caller.id, JSON.stringify(entry)],
-    );
+  /** A Durable Object answers only once its writes are on disk. */
+  async begin(entry: AuditEntry): Promise<number> {
+    const { id } = this.#sql
+      .exec<{ id: number }>(
+        "INSERT INTO entries (startedAt, caller, json) VALUES (?, ?, ?) RETURNING id",
+        ...[entry.startedAt, entry.caller.id, JSON.stringify({ ...entry, unfinished: true })],
+      )
+      .one();
     if (this.#sql.databaseSize > MAX_DATABASE_BYTES) {
       this.#sql.exec(
         "DELETE FROM entries WHERE id IN (SELECT id FROM entries ORDER BY id LIMIT 100)",
       );
     }
     if ((await this.ctx.storage.getAlarm()) === null) await this.#sweepTomorrow();
+    return id;
+  }
+
+  finish(id: number, entry: AuditEntry): void {
+    this.#sql.exec("UPDATE entries SET json = ? WHERE id = ?", JSON.stringify(entry), id);
   }
 
   /** Newest first. */

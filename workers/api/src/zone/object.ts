@@ -1,16 +1,21 @@
 import { DurableObject } from "cloudflare:workers";
-import type { Grant, NewGrant } from "@selvedge/contract/agents";
+import type { Grant, NewGrant, UserSecret } from "@selvedge/contract/agents";
 import type { ZoneIdentity } from "@selvedge/contract/api";
 import type { StoredDocument, ZoneChanges } from "@selvedge/contract/documents";
 import type { ServerReport } from "@selvedge/contract/origins";
 import { errorMessage, log, migrate } from "@selvedge/platform";
 import { newId } from "@selvedge/platform/id";
+import { CredentialTable } from "../agents/credential-table.ts";
 import type { Env } from "../env.ts";
 import { GrantTable } from "../grants/table.ts";
 import { deriveAdminKeys } from "../tokens/admin-keys.ts";
 import { Lineage } from "../tokens/lineage.ts";
 import { type StoredToken, TokenTable } from "../tokens/table.ts";
 import { publish } from "./published.ts";
+
+const WITH_CACHE_RULES = `replace(replace(scopes,
+  '"firewall:read"', '"firewall:read","rules.cache:read"'),
+  '"firewall:write"', '"firewall:write","rules.cache:write"')`;
 
 const MIGRATIONS = [
   `CREATE TABLE identity (zoneId TEXT NOT NULL, accountId TEXT NOT NULL, createdAt INTEGER NOT NULL);
@@ -24,14 +29,17 @@ const MIGRATIONS = [
      id TEXT PRIMARY KEY, clientId TEXT NOT NULL, clientName TEXT NOT NULL,
      redirectHost TEXT NOT NULL, scopes TEXT NOT NULL, grantedBy TEXT NOT NULL,
      createdAt INTEGER NOT NULL, expiresAt INTEGER NOT NULL, lastUsedAt INTEGER);`,
-  // Version 1 did not record a token's maker, so each counts as the admin token's.
+  // Version 1 did not record a token's maker, so each counts as the admin token's. Its scope
+  // `firewall` covered cache rules too.
   `ALTER TABLE tokens ADD COLUMN madeBy TEXT NOT NULL DEFAULT 'admin';
    DELETE FROM grants WHERE grantedBy != 'admin' AND grantedBy NOT IN (SELECT id FROM tokens);
    UPDATE grants SET expiresAt = tokens.expiresAt FROM tokens
      WHERE tokens.id = grantedBy AND tokens.expiresAt < grants.expiresAt;
+   UPDATE tokens SET scopes = ${WITH_CACHE_RULES};
+   UPDATE grants SET scopes = ${WITH_CACHE_RULES};
    CREATE TABLE admin (fingerprint TEXT NOT NULL);
    CREATE TABLE credentials (
-     holder TEXT NOT NULL, target TEXT NOT NULL, sealed BLOB NOT NULL, savedAt INTEGER NOT NULL,
+     holder TEXT NOT NULL, target TEXT NOT NULL, sealed BLOB NOT NULL,
      PRIMARY KEY (holder, target));`,
 ];
 
@@ -48,6 +56,8 @@ export class Zone extends DurableObject<Env> {
   readonly #lineage = new Lineage(this.ctx.storage);
   /** In memory alone: a gateway repeats it within a minute. */
   #origins: ServerReport[] = [];
+  /** Their key comes from the admin token, so without one there are none. */
+  #credentials: CredentialTable | undefined;
   #publishing: Promise<void> = Promise.resolve();
 
   constructor(ctx: DurableObjectState, env: Env) {
@@ -63,6 +73,7 @@ export class Zone extends DurableObject<Env> {
       if (!env.SELVEDGE_TOKEN) return;
       const keys = await deriveAdminKeys(env.SELVEDGE_TOKEN, this.identity().zoneId);
       this.#lineage.adoptAdmin(keys.fingerprint);
+      this.#credentials = new CredentialTable(this.#sql, keys.sealingKey);
     });
   }
 
@@ -158,6 +169,17 @@ export class Zone extends DurableObject<Env> {
     const found = this.useGrant(id) !== undefined;
     if (found) this.#lineage.revoke(id);
     return found;
+  }
+
+  async readCredential(holder: string, target: string): Promise<UserSecret | null> {
+    return (await this.#credentials?.read(holder, target)) ?? null;
+  }
+
+  async saveCredential(holder: string, target: string, secret: UserSecret | null) {
+    if (!this.#credentials) throw new Error("Credentials cannot be kept without an admin token");
+    if (this.#lineage.endOf(holder) <= Date.now()) return false;
+    await this.#credentials.save(holder, target, secret);
+    return true;
   }
 
   #revision(): number {

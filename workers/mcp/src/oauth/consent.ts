@@ -25,12 +25,6 @@ consent.onError((error) => {
   throw error;
 });
 
-consent.post("*", async (c, next) => {
-  const origin = c.req.header("origin");
-  if (origin === undefined || origin === new URL(c.req.url).origin) return next();
-  return errorPage(403, "This form was sent from another site.");
-});
-
 consent.get("/authorize", async (c) => {
   // A client ID that is a URL has to be fetched, which waits until the owner has signed in.
   if (!URL.canParse(c.req.query("client_id") ?? "")) await parseRequest(c.req.url, c.env);
@@ -102,7 +96,6 @@ function offeredAreas({ owner }: Pending, env: Env) {
       read_only ? `${prefix}.${name}` : [],
     );
   const unwritable = [
-    "zone",
     "audit",
     ...readOnly("api", config.apis),
     ...readOnly("mcp", config.mcp_servers),

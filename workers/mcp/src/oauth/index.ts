@@ -5,12 +5,15 @@ import {
 } from "@selvedge/contract/agents";
 import { clientOf } from "@selvedge/contract/client";
 import { errorMessage, log } from "@selvedge/platform";
-import { KeyedLimiter } from "@selvedge/rate-limit";
+import { clientKey, KeyedLimiter } from "@selvedge/rate-limit";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
+import { connect } from "../connect/index.ts";
+import { CONNECT_PATH } from "../connect/link.ts";
 import type { Env } from "../env.ts";
 import { consent } from "./consent.ts";
+import { errorPage } from "./pages.ts";
 import { offersOAuth, providerAt, resourceOf } from "./provider.ts";
 import { oauthError, serveToken } from "./token.ts";
 
@@ -65,7 +68,7 @@ oauth.on(
 );
 
 oauth.post(`${OAUTH_PATH}/register`, (c) => {
-  const decision = registrations.take(clientOf(c.req.raw)?.ip ?? "", Date.now());
+  const decision = registrations.take(clientKey(clientOf(c.req.raw)?.ip ?? ""), Date.now());
   if (!decision.allowed) {
     const response = oauthError(429, "temporarily_unavailable", "Too many registrations");
     response.headers.set("retry-after", String(decision.retryAfterSeconds));
@@ -82,7 +85,14 @@ oauth.post(`${OAUTH_PATH}/token`, (c) =>
   serveToken(c.req.raw, c.env, c.executionCtx as ExecutionContext),
 );
 
+// What follows are forms.
+oauth.post("*", async (c, next) => {
+  const origin = c.req.header("origin");
+  if (origin === undefined || origin === new URL(c.req.url).origin) return next();
+  return errorPage(403, "This form was sent from another site.");
+});
 oauth.route(OAUTH_PATH, consent);
+oauth.route(CONNECT_PATH, connect);
 
 oauth.onError((error, c) => {
   const request_id = clientOf(c.req.raw)?.requestId;

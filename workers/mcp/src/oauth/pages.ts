@@ -1,4 +1,5 @@
 import type { ConsentDescription } from "@cloudflare/workers-oauth-provider";
+import type { UpstreamConfig } from "@selvedge/config";
 import type { Access } from "@selvedge/contract/scopes";
 import { html, raw } from "hono/html";
 import { STYLE } from "./style.ts";
@@ -72,6 +73,30 @@ function choice({ name, covers, offered, wantsWrite }: AreaChoice): Html {
     <span>${covers}<small>${name}${wantsWrite && ", which the app asks to change"}</small></span>
     <div>${option("none")}${offered.map(option)}</div>
   </div>`;
+}
+
+export function connectPage(
+  { name, target }: { name: string; target: string },
+  { oauth, user_credential }: UpstreamConfig,
+  problem?: string,
+): Promise<Response> {
+  const field = html`<label>${user_credential === "basic" ? "Your user:password" : "Your token or key"}
+    <input type="password" name="value" autocomplete="off" required autofocus></label>`;
+  return page(
+    problem ? 400 : 200,
+    html`<h1>Let “<bdi>${displayName(name)}</bdi>” act as you on ${target}?</h1>
+      <p class="warn">Go on only if your own agent has just given you this link. Whoever sent it gets the access.</p>
+      <p class="dim">Selvedge keeps the credential encrypted. The agent never sees it.</p>
+      ${alert(problem)}
+      <form method="post">
+        ${!oauth && field}
+        <button>${oauth ? `Sign in at ${new URL(oauth.authorize_url).host}` : "Save"}</button>
+      </form>`,
+  );
+}
+
+export function connectedPage(target: string): Promise<Response> {
+  return page(200, html`<h1>${target} is connected</h1><p>Tell your agent to try again.</p>`);
 }
 
 export function errorPage(status: number, message: string): Promise<Response> {

@@ -24,6 +24,7 @@ interface Execution {
   code: string;
   dry_run: boolean;
   duration_ms: number;
+  finished: boolean;
   failed: boolean;
   requests: AuditedRequest[];
 }
@@ -106,7 +107,9 @@ function isSentWrite({ write, outcome }: AuditedRequest): boolean {
   return write && (outcome === "answered" || outcome === "unanswered");
 }
 
-function Result({ failed, dry_run }: Execution) {
+function Result({ finished, failed, dry_run, requests }: Execution) {
+  if (!finished) return <Badge tone="warn">unfinished</Badge>;
+  if (requests.some(({ outcome }) => outcome === "held")) return <Badge tone="warn">paused</Badge>;
   if (failed) return <Badge tone="bad">failed</Badge>;
   return dry_run ? <Badge>dry run</Badge> : <Badge tone="good">done</Badge>;
 }
@@ -114,7 +117,11 @@ function Result({ failed, dry_run }: Execution) {
 const REQUEST_COLUMNS: Column<AuditedRequest>[] = [
   { header: "To", cell: ({ target }) => target },
   { header: "Request", cell: ({ method, path }) => <code>{`${method} ${path}`}</code> },
-  { header: "Status", end: true, cell: ({ status, outcome }) => status ?? outcome },
+  {
+    header: "Status",
+    end: true,
+    cell: ({ status, outcome }) => (outcome === "answered" ? status : outcome),
+  },
 ];
 
 function Details({ execution, onClose }: { execution: Execution; onClose: () => void }) {

@@ -62,7 +62,7 @@ export function Grants() {
     revokeColumn({
       noun: "grant",
       question: ({ client_name }) => `Disconnect “${client_name}”?`,
-      consequence: "It is refused from its next request on, and has to ask you again.",
+      consequence: "It is refused from its next request on, as is any token that it made.",
       onRevoked: grants.reload,
     }),
   ];

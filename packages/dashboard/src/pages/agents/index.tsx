@@ -1,5 +1,6 @@
 import "./agents.css";
 import { Page } from "../../kit/index.ts";
+import { Approvals } from "./approvals.tsx";
 import { AuditLog } from "./audit-log.tsx";
 import { Grants } from "./grants.tsx";
 
@@ -13,6 +14,7 @@ export function AgentsPage() {
         </>
       }
     >
+      <Approvals />
       <Grants />
       <AuditLog />
     </Page>

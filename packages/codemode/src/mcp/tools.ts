@@ -1,10 +1,14 @@
-import { McpServer } from "@modelcontextprotocol/server";
+import {
+  type InputRequiredResult,
+  McpServer,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
 import { z } from "zod";
-import type { View } from "./catalog.ts";
-import type { Limits } from "./limits.ts";
-import { memberOf } from "./member.ts";
-import type { Caller, CallOptions, ExecuteOptions } from "./options.ts";
-import type { ToolResult } from "./report.ts";
+import type { View } from "../catalog.ts";
+import type { Limits } from "../limits.ts";
+import { memberOf } from "../member.ts";
+import type { Caller, ExecuteOptions } from "../options.ts";
+import type { ToolResult } from "../report.ts";
 
 // Every word here is paid for in each conversation, so nothing grows with the size of an API.
 
@@ -63,10 +67,12 @@ function describeExecute<C extends Caller>(view: View<C>): string {
   const variables = view.apis.get(view.defaultApi ?? "")?.options.variables ?? {};
   return lines(
     "Call APIs and MCP servers by running JavaScript. Use search first. Globals:",
-    "api.request({method, path, query?, headers?, body?, contentType?, rawBody?}): Promise<{success, status, result, headers}>",
+    "api.request({method, path, params?, query?, headers?, body?, contentType?}): Promise<{success, status, result, headers}>",
+    "api.paginate(request, max?): Promise<item[]> // all pages of a list",
+    "await store.get(key), store.set(key, json) // kept between calls",
     hasOtherApis(view) && "apis.<name>.request(…) // api is the default one",
     view.servers.size > 0 && "mcp.<name>.call(tool, args)",
-    "Credentials are added for you. body is encoded as the API expects; a multipart file is {filename, data}. result is parsed JSON, a string or a Uint8Array; result_info sits beside it. Status 400+ throws an error with .status and .body.",
+    "Credentials are added for you. params fills and escapes each {name} in path. body is encoded as the API expects; a multipart file is {filename, data}. result is parsed JSON, a string or a Uint8Array; return image bytes to see them. Status 400+ throws an error with .status and .body.",
     "Example: async () => (await api.request({method: 'GET', path: '/users'})).result.map(u => u.id)",
     names(`Global strings, for ${view.defaultApi} only`, Object.keys(variables)),
   );
@@ -83,8 +89,12 @@ function executeInputFor<C extends Caller>({ apis }: View<C>): typeof executeInp
 }
 
 export interface Handlers {
-  search(code: string, options: CallOptions): Promise<ToolResult>;
-  execute(code: string, options: ExecuteOptions): Promise<ToolResult>;
+  search(code: string, context: ServerContext): Promise<ToolResult>;
+  execute(
+    code: string,
+    options: ExecuteOptions,
+    context: ServerContext,
+  ): Promise<ToolResult | InputRequiredResult>;
 }
 
 export function createServer<C extends Caller>(
@@ -95,7 +105,7 @@ export function createServer<C extends Caller>(
 ): McpServer {
   const server = new McpServer(info, {
     capabilities: { tools: { listChanged: false } },
-    instructions: `Write plain JavaScript: search finds operations, execute calls them. Loop, join and filter inside one script, and return only what you need. A script has no network or imports, ${limits.timeoutMs / 1000} s and ${limits.maxRequests} requests. console.log comes back.`,
+    instructions: `Write JavaScript or TypeScript: search finds operations, execute calls them. Loop, join and filter inside one script, and return only what you need. A script has no network or imports, ${limits.timeoutMs / 1000} s and ${limits.maxRequests} requests. console.log comes back.`,
   });
   server.registerTool(
     "search",
@@ -104,7 +114,7 @@ export function createServer<C extends Caller>(
       inputSchema: searchInput,
       annotations: { readOnlyHint: true, openWorldHint: false },
     },
-    ({ code }, { mcpReq: { signal } }) => handlers.search(code, { signal }),
+    ({ code }, context) => handlers.search(code, context),
   );
   server.registerTool(
     "execute",
@@ -113,8 +123,8 @@ export function createServer<C extends Caller>(
       inputSchema: executeInputFor(view),
       annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
     },
-    ({ code, dry_run, ...given }, { mcpReq: { signal } }) =>
-      handlers.execute(code, { dryRun: dry_run, given, signal }),
+    ({ code, dry_run, ...given }, context) =>
+      handlers.execute(code, { dryRun: dry_run, given }, context),
   );
   return server;
 }

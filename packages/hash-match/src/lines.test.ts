@@ -1,6 +1,6 @@
 import { seededRandom } from "@selvedge/testing";
 import { describe, expect, it } from "vitest";
-import { firstOccurrences, hashAt } from "./hash.ts";
+import { firstOccurrences, hashAt, VARIANTS } from "./hash.ts";
 import { parseHash, toHex } from "./hex.ts";
 import { MAX_CAPTIONS, MAX_LINE_LENGTH } from "./line-reader.ts";
 import { formatLines, IMPORT_BATCH, readBatches } from "./lines.ts";
@@ -155,6 +155,34 @@ describe("a file of hashes", () => {
     const hashes = uniformHashes(labels.length, random);
     const { entries } = await read(formatLines({ hashes, labels }));
     expect(entries).toEqual(labels.map((label, at) => [toHex(hashAt(hashes, at)), label]));
+  });
+});
+
+describe("a picture's variants", () => {
+  const variants = uniformHashes(VARIANTS, random);
+  const entries = { hashes: parseHash(A), labels: ["cat"], variants: new Map([[0, variants]]) };
+  const line = formatLines(entries);
+  const batchesOf = (text: string) => Array.fromAsync(readBatches(new Blob([text]).stream()));
+
+  it.each([
+    ["as exported", line],
+    ["in capitals, from Windows", line.toUpperCase().replace("CAT", "cat").replace("\n", "\r\n")],
+    ["with the tab made a space", line.replace("\t", "    ")],
+    ["from a spreadsheet", `hash;label;variants\n${A};cat;"${line.trim().split("\t")[1]}";\n`],
+  ])("are read %s", async (_, text) => {
+    expect(await batchesOf(text)).toMatchObject([entries]);
+  });
+
+  it("are refused if cut short, or from a later release", async () => {
+    for (const length of [320, 5000]) {
+      expect((await read(line.slice(0, length))).error).toMatch(/^Line 1: .* damaged/);
+    }
+    expect((await read(line.replace("variants1", "variants2"))).error).toMatch(/version 2/);
+  });
+
+  it("count towards a batch, and may arrive in any chunks", async () => {
+    expect(await batchesOf(line.repeat(50))).toHaveLength(2);
+    expect((await read(line.repeat(2), 1000)).entries).toHaveLength(2);
   });
 });
 

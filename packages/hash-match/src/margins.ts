@@ -25,16 +25,24 @@ type Side = (typeof SIDES)[number];
 export interface Guess {
   box: Box;
   removed: "border" | "caption";
+  /** The box's share of the area inside the outermost margins. */
+  share: number;
 }
 
 /** Where the picture may be, from the most cautious guess to the boldest. None if it fills `pixels`. */
 export function findPicture(pixels: Uint8Array): Guess[] {
-  let innermost = WHOLE;
-  for (let layer = 0; layer < MAX_LAYERS; layer++) innermost = peel(pixels, innermost, true);
-  const guesses: Guess[] = [
-    { box: peel(pixels, WHOLE, false), removed: "border" },
-    { box: peel(pixels, WHOLE, true), removed: "caption" },
-    { box: innermost, removed: "border" },
+  const [unframed, uncaptioned] = [peel(pixels, WHOLE, false), peel(pixels, WHOLE, true)];
+  let innermost = uncaptioned;
+  for (let layer = 1; layer < MAX_LAYERS; layer++) innermost = peel(pixels, innermost, true);
+  const guess = (box: Box, removed: Guess["removed"]) => ({
+    box,
+    removed,
+    share: areaOf(box) / areaOf(unframed),
+  });
+  const guesses = [
+    guess(unframed, "border"),
+    guess(uncaptioned, "caption"),
+    guess(innermost, "border"),
   ];
   const boxes = [WHOLE, ...guesses.map(({ box }) => box)];
   return guesses.filter(({ box }, at) => !boxes.slice(0, at + 1).some((it) => isSame(it, box)));
@@ -87,6 +95,10 @@ function isHorizontal(side: Side): boolean {
 
 function inwards(side: Side): number {
   return side === "top" || side === "left" ? 1 : -1;
+}
+
+function areaOf({ left, top, right, bottom }: Box): number {
+  return (right - left) * (bottom - top);
 }
 
 function isSame(a: Box, b: Box): boolean {

@@ -80,16 +80,33 @@ function spectrumOf(tones: Float64Array): Spectrum {
   return transformRows(transformRows(tones));
 }
 
+/** Takes two waves and two rows at a time, which halves the loads and overlaps the additions. */
 function transformRows(tones: Float64Array): Float64Array {
-  const rows = tones.length / THUMBNAIL_SIZE;
+  const size = THUMBNAIL_SIZE;
+  const rows = tones.length / size;
   const amplitudes = new Float64Array(WAVES * rows);
-  for (let wave = 0; wave < WAVES; wave++) {
-    for (let row = 0; row < rows; row++) {
-      let sum = 0;
-      for (let at = 0; at < THUMBNAIL_SIZE; at++) {
-        sum += (tones[row * THUMBNAIL_SIZE + at] ?? 0) * (COSINES[wave * THUMBNAIL_SIZE + at] ?? 0);
+  const cosines = COSINES;
+  for (let wave = 0; wave < WAVES; wave += 2) {
+    for (let row = 0; row < rows; row += 2) {
+      let a = 0;
+      let b = 0;
+      let c = 0;
+      let d = 0;
+      for (let tone = row * size, cosine = wave * size; tone < (row + 1) * size; tone++, cosine++) {
+        const upper = tones[tone] ?? 0;
+        const lower = tones[tone + size] ?? 0;
+        const slow = cosines[cosine] ?? 0;
+        const fast = cosines[cosine + size] ?? 0;
+        a += upper * slow;
+        b += lower * slow;
+        c += upper * fast;
+        d += lower * fast;
       }
-      amplitudes[wave * rows + row] = sum;
+      const at = wave * rows + row;
+      amplitudes[at] = a;
+      amplitudes[at + 1] = b;
+      amplitudes[at + rows] = c;
+      amplitudes[at + rows + 1] = d;
     }
   }
   return amplitudes;
@@ -117,7 +134,8 @@ function detailOf(spectrum: Spectrum): number {
 function fadeHighlights(tones: Float64Array): Float64Array {
   for (let at = 0; at < tones.length; at++) {
     const grey = tones[at] ?? 0;
-    if (grey > 128) tones[at] = grey - (grey - 128) ** 2 / 254;
+    const excess = Math.max(0, grey - 128);
+    tones[at] = grey - (excess * excess) / 254;
   }
   return tones;
 }

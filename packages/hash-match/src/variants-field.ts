@@ -4,8 +4,8 @@ import { HashSyntaxError, parseHash, toHex } from "./hex.ts";
 
 /** The number is the version of the variants' order and meaning. */
 const TAG = "variants1:";
-/** Longer than any label. A spreadsheet may change the tab before it, and quote or pad it. */
-const FIELD = /[\s,;]"?variants(\d+):([0-9a-f]{257,})/i;
+/** A spreadsheet may change the tab before it. It is then known by being longer than any label. */
+const FIELD = /(?:\t|[ ,;](?="?variants\d+:\w{257}))"?variants(\d+):([0-9a-f]*)/i;
 const AFTER_FIELD = /^["\s,;]*$/;
 
 /** Characters that the field adds to a line, with room for a separator and quotes. */

@@ -4,7 +4,7 @@
  * Whatever can be undone is undone on the query's side, which also serves hashes that were listed
  * alone. A crop cannot be, so crops are hashed when a picture is listed.
  */
-import { joinHashes } from "./hash.ts";
+import { HASH_BYTES, joinHashes } from "./hash.ts";
 import { findPicture } from "./margins.ts";
 import {
   MIN_DETAIL_TO_LIST,
@@ -56,6 +56,10 @@ const CROPS = CUTS.flatMap((left) =>
 /** A caption may cover part of a picture, so both sides also hash it without its top or bottom. */
 const UNCAPTIONED = [boxWithout({ top: 0.2 }), boxWithout({ bottom: 0.2 })];
 const MAX_GUESSES = 3;
+/** A listed page or poster must not stand for a small picture on it, which may be harmless. */
+const LEAST_SHARE_TO_LIST = 0.5;
+/** How far from neutral the median byte of a trimmed picture is: 37 for a photo, 14 for a disc. */
+const LEAST_SPREAD = 20;
 /** Black is the background only if the picture has this many times its detail on white. */
 const CLEARER_ON_BLACK = 2;
 
@@ -79,7 +83,9 @@ export function hashToList(picture: Thumbnails): { hash: Uint8Array; variants: U
   const across = Math.max(0, (1 - 1 / picture.aspect) / 2);
   const down = Math.max(0, (1 - picture.aspect) / 2);
   const square = boxWithout({ left: across, right: across, top: down, bottom: down });
-  const trimmed = findPicture(preview.pixels).map(({ box }) => preview.hash(box));
+  const trimmed = trim(preview)
+    .filter(({ share }) => share >= LEAST_SHARE_TO_LIST)
+    .map(({ inner }) => inner);
   const variants = [
     ...Array.from({ length: MAX_GUESSES }, (_, at) => trimmed[at]),
     other,
@@ -95,10 +101,9 @@ export function hashToList(picture: Thumbnails): { hash: Uint8Array; variants: U
 export function hashToMatch(picture: Thumbnails): Query[] {
   const { wholes, preview } = onBackgrounds(picture);
   const isFit = ({ detail }: PerceptualHash) => detail >= MIN_DETAIL_TO_MATCH;
-  const trimmed = findPicture(preview.pixels).flatMap(({ box, removed }) => {
-    const inner = preview.hash(box);
-    return isFit(inner) ? orientations(inner, [removed]) : [];
-  });
+  const trimmed = trim(preview).flatMap(({ inner, removed }) =>
+    isFit(inner) ? orientations(inner, [removed]) : [],
+  );
   return [
     ...wholes.filter(isFit).flatMap((whole) => orientations(whole, [])),
     ...trimmed,
@@ -117,6 +122,15 @@ function onBackgrounds({ pixels, previews: [light, dark] }: Thumbnails) {
   const onBlack = black.hash(WHOLE);
   const showsOnBlack = onBlack.detail > CLEARER_ON_BLACK * onWhite.detail;
   return { wholes: [onWhite, onBlack], preview: showsOnBlack ? black : new Preview(light) };
+}
+
+/** Trimming gives every disc or badge one size and place, so bare shapes are left as they are. */
+function trim(preview: Preview) {
+  const spreadOf = ({ hash }: PerceptualHash) =>
+    hash.map((byte) => Math.abs(byte - 127.5)).sort()[HASH_BYTES / 2] ?? 0;
+  return findPicture(preview.pixels)
+    .map(({ box, ...guess }) => ({ ...guess, inner: preview.hash(box) }))
+    .filter(({ inner }) => spreadOf(inner) >= LEAST_SPREAD);
 }
 
 /** Mirrors come one after another, as a search for each reads the same planes. */

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { formatLines, hashAt, SHARD_HASHES, toHex } from "@selvedge/hash-match";
+import { formatLines, hashAt, SHARD_HASHES, toHex, VARIANTS } from "@selvedge/hash-match";
 import { bruteForce, mixedQueries, uniformHashes } from "@selvedge/hash-match/samples";
 import { seededRandom, startSelvedge, type TestSelvedge } from "@selvedge/testing";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
@@ -64,6 +64,19 @@ describe("a list of two shards", () => {
     expect((await edge.api("GET", `${LIST}/hashes`)).body === linesOf(0, COUNT)).toBe(true);
   });
 
+  it("gives variants to an entry of its full shard, and keeps it as one", async () => {
+    const variants = uniformHashes(VARIANTS, random);
+    const picture = {
+      hashes: hashAt(stored, 3),
+      labels: [null],
+      variants: new Map([[0, variants]]),
+    };
+    const { result } = await edge.api("POST", `${LIST}/hashes`, formatLines(picture));
+    expect(result).toMatchObject({ added: 0, duplicates: 1 });
+    expect(await labelsOf(toHex(hashAt(variants, VARIANTS - 1)))).toEqual(["3"]);
+    expect((await edge.api("GET", LIST)).result).toMatchObject({ count: COUNT, with_variants: 1 });
+  });
+
   it("keeps acknowledged writes through a crash, with memory for one shard at a time", async () => {
     const fresh = toHex(uniformHashes(1, random));
     await edge.api("DELETE", `${LIST}/hashes`, { hashes: [hexAt(0)] });
@@ -101,3 +114,26 @@ describe("a list of two shards", () => {
     await expect.poll(largest, { timeout: 30_000 }).toBeLessThan(100_000);
   });
 });
+
+it("a picture that does not fit a shard goes whole into the next", async () => {
+  const list = "Z/hash_lists/pictures";
+  const count = Math.ceil(SHARD_HASHES / (1 + VARIANTS));
+  const variantsOf = (at: number) =>
+    stored.subarray(at * 144 * VARIANTS, (at + 1) * 144 * VARIANTS);
+  const labels = Array.from({ length: count }, (_, at) => String(at));
+  const lines = formatLines({
+    hashes: uniformHashes(count, random),
+    labels,
+    variants: new Map(labels.map((_, at) => [at, variantsOf(at)])),
+  });
+  await edge.api("PUT", list, {});
+  await edge.api("POST", `${list}/hashes`, lines);
+  await edge.restart();
+  expect((await edge.api("GET", list)).result).toMatchObject({ count, shards: 2 });
+  expect((await edge.api("GET", `${list}/hashes`)).body === lines).toBe(true);
+  const hashes = [count - 2, count - 1].map((at) => toHex(variantsOf(at).subarray(-144)));
+  const { result } = await edge.api("POST", `${list}/match`, {
+    hashes: [...hashes, "0".repeat(288)],
+  });
+  expect(result).toMatchObject([{ label: labels.at(-2) }, { label: labels.at(-1) }, null]);
+}, 240_000);

@@ -75,6 +75,24 @@ it("shared margins and captions do not make a match", async () => {
   expect(await match(await listOf({ framed: framed(1) }), framed(3))).toBeNull();
 });
 
+it("a listed badge does not stand for every disc, nor a page for the picture on it", async () => {
+  const badge = (radius: number, x: number, mark: string) =>
+    sharp(
+      Buffer.from(`<svg width="400" height="400"><rect width="400" height="400" fill="#fff"/>
+        <g transform="translate(${x} 200) scale(${radius / 100})"><circle r="100" fill="#246"/>
+        <path d="${mark}" stroke="#fff" stroke-width="5"/></g></svg>`),
+    );
+  const page = cat()
+    .extend({ top: 170, bottom: 170, background: "#fff" })
+    .composite([words, { ...words, gravity: "north" }]);
+  const list = await listOf({ badge: badge(180, 200, "M-20 0h40"), page });
+  expect(await match(list, badge(180, 200, "M-20 0h40").resize(200))).toMatchObject({
+    label: "badge",
+  });
+  expect(await match(list, badge(90, 120, "M0-20v40"))).toBeNull();
+  expect(await match(list, cat())).toBeNull();
+});
+
 it("a picture that was listed inside margins is recognised without them", async () => {
   const list = await listOf({ framed: cat().extend(60) });
   expect(await match(list, cat())).toMatchObject({ label: "framed", edits: ["border"] });

@@ -72,9 +72,16 @@ export interface ExportPage extends Entries {
 export interface MatcherService extends Service {
   lists(): Promise<HashList[]>;
   getList(name: string): Promise<HashList | null>;
-  /** Creates the list, or changes the settings given. Null if there are too many lists. */
-  putList(name: string, settings: Partial<ListSettings>): Promise<HashList | null>;
-  deleteList(name: string): Promise<true | null>;
+  /**
+   * Creates the list, or changes the settings given. Null if there are too many lists. With
+   * `modifiedOn`, this and `deleteList` also give null if the list has changed since then.
+   */
+  putList(
+    name: string,
+    settings: Partial<ListSettings>,
+    modifiedOn?: string,
+  ): Promise<HashList | null>;
+  deleteList(name: string, modifiedOn?: string): Promise<true | null>;
   /** Resolves once the hashes are on disk. */
   add(name: string, entries: Entries): Promise<Addition | null>;
   /** Gives how many entries were removed. */

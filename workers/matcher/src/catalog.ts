@@ -73,8 +73,9 @@ export class Catalog extends DurableObject<Env> {
     return list ?? null;
   }
 
-  put(name: string, settings: Partial<ListSettings>): ListRecord | null {
+  put(name: string, settings: Partial<ListSettings>, modifiedOn?: string): ListRecord | null {
     const old = this.find(name);
+    if (modifiedOn && modifiedOn !== old?.modified_on) return null;
     if (!old && this.all().length >= MAX_LISTS) return null;
     this.#sql.exec(
       `INSERT INTO lists VALUES (?1, ?2, ?3, ?4, 1, 0, ?5, ?5, ?6)
@@ -84,15 +85,17 @@ export class Catalog extends DurableObject<Env> {
       name,
       settings.description ?? old?.description ?? "",
       settings.threshold ?? old?.threshold ?? DEFAULT_THRESHOLD,
-      new Date().toISOString(),
+      // It is the list's ETag, so two changes within a millisecond must still differ.
+      new Date(Math.max(Date.now(), old ? Date.parse(old.modified_on) + 1 : 0)).toISOString(),
       Number(settings.variants ?? old?.variants ?? true),
     );
     return this.find(name);
   }
 
   /** The name is free at once. The alarm erases the shards, and the runtime retries it. */
-  discard(name: string): Promise<true | null> {
-    return this.#write(name, async ({ id }) => {
+  discard(name: string, modifiedOn?: string): Promise<true | null> {
+    return this.#write(name, async ({ id, modified_on }) => {
+      if (modifiedOn && modifiedOn !== modified_on) return null;
       this.#sql.exec("UPDATE lists SET name = NULL WHERE id = ?", id);
       foundLists.clear();
       await this.ctx.storage.setAlarm(Date.now());

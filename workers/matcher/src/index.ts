@@ -30,13 +30,13 @@ export default class extends WorkerEntrypoint<Env> implements MatcherService {
     return list && this.#describe(list);
   }
 
-  async putList(name: string, settings: Partial<ListSettings>) {
-    const list = await this.#catalog.put(name, settings);
+  async putList(name: string, settings: Partial<ListSettings>, modifiedOn?: string) {
+    const list = await this.#catalog.put(name, settings, modifiedOn);
     return list && this.#describe(list);
   }
 
-  async deleteList(name: string) {
-    return this.#catalog.discard(name);
+  async deleteList(name: string, modifiedOn?: string) {
+    return this.#catalog.discard(name, modifiedOn);
   }
 
   async add(name: string, entries: Entries) {

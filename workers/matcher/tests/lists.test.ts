@@ -47,6 +47,15 @@ describe("a list", () => {
     expect((await edge.api("GET", "Z/hash_lists")).result).toContainEqual(result);
   });
 
+  it("takes one of several writes that name the same ETag", async () => {
+    const list = await newList();
+    const headers = { "if-match": (await edge.api("GET", list)).headers.get("etag") };
+    const put = (threshold: number) => edge.api("PUT", list, { threshold }, { headers });
+    const replies = await Promise.all([1, 2, 3].map(put));
+    expect(replies.map(({ status }) => status).sort()).toEqual([200, 412, 412]);
+    expect((await edge.api("DELETE", list, undefined, { headers })).status).toBe(412);
+  });
+
   it("is gone once deleted, and starts empty when made again", async () => {
     const [list, hash] = [await newList(), randomHash()];
     await edge.api("POST", `${list}/hashes`, hash);
@@ -220,6 +229,7 @@ it("the command line imports a file, a folder and an image, and exports them", a
   expect((await hashes("export", "cli")).stdout).toMatch(
     RegExp(`^${line}\n\\w{288} deep/a & b.JPG\tvariants1:\\w+\n$`),
   );
+  expect((await hashes("export", "cli", "--no-variants")).stdout).toMatch(/ deep\/a & b.JPG\n$/);
   await folder.remove();
 });
 

@@ -29,9 +29,10 @@ export function registerHashes(program: Command): void {
   withRemoteOptions(hashes.command("export"))
     .description("print a list, in the format that import reads")
     .argument("<list>", "the list's name")
-    .action(async (name: string, options: RemoteOptions) => {
+    .option("--no-variants", "leave out the hashes of the pictures' crops")
+    .action(async (name: string, options: RemoteOptions & { variants: boolean }) => {
       const { remote, listPath } = await connectToList(name, options);
-      const response = await remote.fetch(`${listPath}/hashes`);
+      const response = await remote.fetch(`${listPath}/hashes?variants=${options.variants}`);
       if (!response.ok) await resultOf(response);
       await pipeline(response.body ?? [], process.stdout).catch((error: Error) => {
         throw new UsageError(`The export is incomplete: ${error.message}`);

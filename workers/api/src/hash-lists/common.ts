@@ -71,8 +71,12 @@ export function fromMatcher<T>(call: Promise<T>): Promise<T> {
 /** The same for a call about one list, which gives null if there is none of that name. */
 export async function fromList<T>(name: string, call: Promise<T | null>): Promise<T> {
   const result = await fromMatcher(call);
-  if (result === null) throw new ApiError(404, `There is no hash list named ${name}`);
+  if (result === null) throw noSuchList(name);
   return result;
+}
+
+export function noSuchList(name: string): ApiError {
+  return new ApiError(404, `There is no hash list named ${name}`);
 }
 
 /** `curl -F` and HTML forms wrap a file, which would otherwise be reported as a bad file. */

@@ -1,8 +1,17 @@
 import { type HashList, listName, MAX_LISTS } from "@selvedge/contract/matcher";
 import { DEFAULT_THRESHOLD } from "@selvedge/hash-match";
 import { z } from "zod";
-import { ApiError, operation, pageInfo, pageQuery, paginate } from "../http/index.ts";
-import { fromList, fromMatcher, LIST, LISTS, listParams, threshold } from "./common.ts";
+import type { Env } from "../env.ts";
+import {
+  ApiError,
+  operation,
+  pageInfo,
+  pageQuery,
+  paginate,
+  requireMatch,
+  Tagged,
+} from "../http/index.ts";
+import { fromList, fromMatcher, LIST, LISTS, listParams, noSuchList, threshold } from "./common.ts";
 import { listInUse } from "./screening.ts";
 
 const MAX_DESCRIPTION_LENGTH = 500;
@@ -22,6 +31,16 @@ const list = z.object({
   created_on: z.iso.datetime(),
   modified_on: z.iso.datetime(),
 }) satisfies z.ZodType<HashList>;
+
+const tagged = (it: HashList) => new Tagged(it, it.modified_on);
+
+/** Under `If-Match`, when the list last changed. The matcher writes only if that still holds. */
+async function precondition(env: Env, name: string, request: Request): Promise<string | undefined> {
+  if (!request.headers.has("if-match")) return undefined;
+  const modifiedOn = (await fromMatcher(env.MATCHER.getList(name)))?.modified_on;
+  requireMatch(request, modifiedOn);
+  return modifiedOn;
+}
 
 export const listOperations = [
   operation({
@@ -43,7 +62,7 @@ export const listOperations = [
     scope: "hash_lists:read",
     params: listParams,
     result: list,
-    handle: ({ env, params: { name } }) => fromList(name, env.MATCHER.getList(name)),
+    handle: ({ env, params: { name } }) => fromList(name, env.MATCHER.getList(name)).then(tagged),
   }),
   operation({
     id: "hash-lists-put",
@@ -59,11 +78,13 @@ export const listOperations = [
       variants: variants.optional(),
     }),
     result: list,
-    async handle({ env, params: { name }, body }) {
-      const saved = await fromMatcher(env.MATCHER.putList(name, body));
+    async handle({ env, params: { name }, body, request }) {
+      const modifiedOn = await precondition(env, name, request);
+      const saved = await fromMatcher(env.MATCHER.putList(name, body, modifiedOn));
+      if (!saved) requireMatch(request, undefined);
       if (!saved)
         throw new ApiError(409, `There are already ${MAX_LISTS} lists, which is the limit`);
-      return saved;
+      return tagged(saved);
     },
   }),
   operation({
@@ -75,11 +96,14 @@ export const listOperations = [
     scope: "hash_lists:write",
     params: listParams,
     result: z.object({ name: listName }),
-    async handle({ env, params: { name } }) {
+    async handle({ env, params: { name }, request }) {
       if ((await listInUse(env)) === name) {
         throw new ApiError(409, `Image screening uses ${name}. Change that setting first`);
       }
-      await fromList(name, env.MATCHER.deleteList(name));
+      const modifiedOn = await precondition(env, name, request);
+      const deleted = await fromMatcher(env.MATCHER.deleteList(name, modifiedOn));
+      if (!deleted) requireMatch(request, undefined);
+      if (!deleted) throw noSuchList(name);
       return { name };
     },
   }),

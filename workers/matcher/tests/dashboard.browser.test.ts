@@ -28,6 +28,9 @@ it("the dashboard fills a list, tests an image, turns screening on, and empties 
   await give("Image to test", "copy.jpg", await picture(1).resize(100).jpeg().toBuffer());
   await see(/Match: <b>cat.png, at distance [1-9]/);
 
+  await give("Image to test", "edit.jpg", await picture(1).flop().extend(20).jpeg().toBuffer());
+  await see(/Edits: border, mirror/);
+
   await give("File of hashes", "hashes.txt", Buffer.from(`${"ab".repeat(144)} one\noops\n`));
   await click("Import");
   await see(/Line 2: .* 1 added/);
@@ -37,7 +40,14 @@ it("the dashboard fills a list, tests an image, turns screening on, and empties 
   await click("Save screening");
   await see("Saved.");
   const { result } = await edge.api("GET", "Z/settings/image_screening");
-  expect(result.value).toMatchObject({ mode: "block", list: "banned" });
+  expect(result.value).toMatchObject({ mode: "block", list: "banned", fail_closed: true });
+
+  await click("Edit banned");
+  await page.getByLabel("Recognise edited copies").uncheck();
+  await click("Save");
+  await see(/No match within 220/);
+  await give("Image to test", "cat.png", await picture(1).png().toBuffer());
+  await see("Match: <b>cat.png, at distance 0.");
 
   await page.getByLabel("Hash or label to remove").fill("<b>cat.png");
   await click("Remove");

@@ -42,10 +42,14 @@ export function ImageTest(props: ListProps) {
 
 function Verdict({ file, list, onChange }: ListProps & { file: File }) {
   const path = listPath(list.name);
-  // The widest threshold also tells how near a miss was.
-  const query = { threshold: MAX_THRESHOLD };
   const nearest = useResource(
-    (signal) => zoneApi<[HashMatch | null]>(`${path}/match`, { body: file, query, signal }),
+    async (signal) => {
+      const within = (threshold: number) =>
+        zoneApi<[HashMatch | null]>(`${path}/match`, { body: file, query: { threshold }, signal });
+      const found = await within(list.threshold);
+      // The widest threshold tells how near a miss was.
+      return found[0] ? found : within(MAX_THRESHOLD);
+    },
     [list.modified_on],
   );
   const [label, setLabel] = useState(file.name);
@@ -59,7 +63,10 @@ function Verdict({ file, list, onChange }: ListProps & { file: File }) {
     <Async of={nearest}>
       {([match]) =>
         match && match.distance <= list.threshold ? (
-          <Notice tone="warn">Match: {describe(match)}.</Notice>
+          <Notice tone="warn">
+            Match: {describe(match)}.
+            {match.edits && ` Edits: ${match.edits.join(", ").replaceAll("_", " ")}.`}
+          </Notice>
         ) : (
           <Form onSubmit={add.run}>
             <Notice tone="good">

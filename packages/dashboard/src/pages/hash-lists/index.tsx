@@ -30,7 +30,7 @@ export function HashListsPage() {
   return (
     <Page
       title="Hash lists"
-      description="Recognise known images, even after resizing or recompression."
+      description="Recognise known images, even when they are resized, mirrored, framed or cropped."
       actions={
         <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
           New list
@@ -42,7 +42,7 @@ export function HashListsPage() {
           {(rows) =>
             rows.length === 0 ? (
               <Empty title="No lists yet">
-                A list keeps a 144-byte hash of each image, and never the image itself.
+                A list keeps hashes of each image, and never the image itself.
               </Empty>
             ) : (
               <ListTable

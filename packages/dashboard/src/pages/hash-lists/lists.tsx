@@ -5,6 +5,7 @@ import { useState } from "preact/hooks";
 import {
   apiFetch,
   Button,
+  Checkbox,
   type Column,
   ConfirmButton,
   Dialog,
@@ -72,7 +73,8 @@ export function ListTable(props: {
   const columns: Column<HashList>[] = [
     { header: "Name", cell: choice },
     { header: "Description", cell: (list) => list.description },
-    { header: "Hashes", end: true, cell: (list) => list.count.toLocaleString() },
+    { header: "Entries", end: true, cell: (list) => list.count.toLocaleString() },
+    { header: "Edited copies", cell: describeVariants },
     { header: "Threshold", end: true, cell: (list) => list.threshold },
     { header: "Changed", end: true, cell: (list) => formatTime(list.modified_on) },
     { header: "Actions", end: true, cell: actions },
@@ -88,6 +90,11 @@ export function ListTable(props: {
   );
 }
 
+function describeVariants({ variants, count, with_variants }: HashList): string {
+  if (!variants) return "Off";
+  return with_variants < count ? `On; crops of ${with_variants.toLocaleString()}` : "On";
+}
+
 /** Edits `list`, or without one creates a list whose name is not `taken`. */
 export function ListDialog(props: {
   list?: HashList;
@@ -99,11 +106,12 @@ export function ListDialog(props: {
   const [name, setName] = useState(list?.name ?? "");
   const [description, setDescription] = useState(list?.description ?? "");
   const [threshold, setThreshold] = useState(String(list?.threshold ?? DEFAULT_THRESHOLD));
+  const [variants, setVariants] = useState(list?.variants ?? true);
   const save = useAction(async () => {
     const trimmed = name.trim();
     if (props.taken?.includes(trimmed))
       throw new Error(`There is already a list named ${trimmed}.`);
-    const body = { description, threshold: Number(threshold) };
+    const body = { description, threshold: Number(threshold), variants };
     await zoneApi(listPath(trimmed), { method: "PUT", body });
     props.onSaved(trimmed);
     props.onClose();
@@ -124,7 +132,7 @@ export function ListDialog(props: {
         <TextField label="Description" value={description} onChange={setDescription} />
         <TextField
           label="Threshold"
-          hint="The greatest distance that matches. Copies are mostly within 100; unrelated pictures are about 870 apart."
+          hint="The greatest distance that matches. Copies are mostly within 100 and crops within 200. Unrelated pictures are about 800 apart."
           type="number"
           min={0}
           max={MAX_THRESHOLD}
@@ -132,6 +140,12 @@ export function ListDialog(props: {
           required
           value={threshold}
           onChange={setThreshold}
+        />
+        <Checkbox
+          label="Recognise edited copies"
+          hint="Mirrors, turns, borders, captions and crops. Crops are recognised for images that are added while this is on."
+          checked={variants}
+          onChange={setVariants}
         />
         <ErrorNotice error={save.error} />
         <Row>

@@ -63,7 +63,7 @@ function ScreeningForm({ saved, names }: { saved: Screening; names: string[] }) 
       />
       <Checkbox
         label="When blocking, also refuse images that cannot be checked"
-        hint="Otherwise they pass, and a firewall event says why they were not checked."
+        hint="Without this, padding a file gets it through. Either way, a firewall event gives the cause."
         checked={draft.fail_closed}
         onChange={edit("fail_closed")}
       />

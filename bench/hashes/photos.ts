@@ -1,131 +1,111 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import {
-  DEFAULT_THRESHOLD,
-  MIN_DETAIL_TO_LIST,
-  MIN_DETAIL_TO_MATCH,
-  perceptualHash,
-  squaredDistance,
-} from "@selvedge/hash-match";
-import { ImagePipeline } from "@selvedge/image-pipeline";
-import { loadModules } from "@selvedge/image-pipeline/node";
-import sharp, { type Sharp } from "sharp";
+import { DEFAULT_THRESHOLD } from "@selvedge/hash-match";
+import { seededRandom } from "@selvedge/testing";
+import sharp from "sharp";
 import { median } from "../measure.ts";
 import { figure, section, target } from "../report.ts";
+import { EDITS, flatten } from "./edits.ts";
+import { OURS, OURS_ALONE, openRecognisers, type Signature } from "./recognisers.ts";
+import { MILLION } from "./workload.ts";
 
-const THRESHOLDS = [100, 150, DEFAULT_THRESHOLD, 300, 400, 500, 600];
-/** Each photo is tested whole, and cut into this many tiles each way. */
-const TILES = 3;
-/** Photos are first reduced to this, as the decoder has no memory for much larger AVIFs. */
-const SIDE = 1500;
+/** Photos are first reduced to this, about the size at which pictures are passed around. */
+const SIDE = 640;
+/** Shares of the unrelated pairs that may match, at which the methods are compared. */
+const FALSE_MATCH_RATES = [0, 1e-3];
+/** The nearest unrelated pairs, to which the tail is fitted. */
+const TAIL = 100;
 
-type Edit = (image: Sharp, width: number, height: number) => Sharp;
-
-const cropBy =
-  (share: number): Edit =>
-  (image, width, height) => {
-    const [left, top] = [Math.round((width * share) / 2), Math.round((height * share) / 2)];
-    return image.extract({ left, top, width: width - 2 * left, height: height - 2 * top }).jpeg();
-  };
-
-/** Edits that a listed picture must survive. */
-const EDITS: Record<string, Edit> = {
-  "a quarter of the width": (image, width) => image.resize(Math.round(width / 4)).jpeg(),
-  "JPEG quality 50": (image) => image.jpeg({ quality: 50 }),
-  WebP: (image) => image.webp({ effort: 1 }),
-  AVIF: (image) => image.avif({ effort: 0 }),
-  "10% brighter": (image) => image.linear(1.1).jpeg(),
-  "10% darker": (image) => image.linear(0.9).jpeg(),
-};
-/** Edits that show where recognition ends. */
-const HARDER_EDITS: Record<string, Edit> = {
-  "2% cropped": cropBy(0.02),
-  "5% cropped": cropBy(0.05),
-  mirrored: (image) => image.flop().jpeg(),
-};
-
-interface Picture {
-  hash: Uint8Array;
-  /** How far each edit moved it. */
-  moved: Map<string, number>;
+interface Results {
+  listed: Signature[];
+  /** For each edit, how far it moved each photo. */
+  moved: number[][];
 }
 
-const distance = (a: Uint8Array, b: Uint8Array) => Math.sqrt(squaredDistance(a, b));
-const shareWithin = (distances: number[], threshold: number) =>
-  (100 * distances.filter((each) => each <= threshold).length) / distances.length;
+export async function benchPhotos(folder: string, python: string | undefined): Promise<void> {
+  const methods = await hashAll(folder, python);
+  const measured = [...methods].map(([name, { listed, moved }]) => {
+    const queries = listed.map(({ query }) => query);
+    const unrelated = listed.flatMap((it, at) => it.distancesTo(queries.toSpliced(at, 1)));
+    return { name, moved, unrelated: unrelated.sort((a, b) => a - b) };
+  });
 
-export async function benchPhotos(folder: string): Promise<void> {
-  section(
-    `Perceptual hash: each photo whole and in ${TILES * TILES} tiles, by the product's decoder`,
-  );
-  const pipeline = new ImagePipeline(loadModules());
-  const hashOf = async (image: Sharp) => perceptualHash(pipeline.thumbnail(await image.toBuffer()));
-  const pictures: Picture[] = [];
-  let unfit = 0;
-  for await (const { open, width, height } of cropsIn(folder)) {
-    const { hash, detail } = await hashOf(open().jpeg({ quality: 95 }));
-    if (detail < MIN_DETAIL_TO_LIST) {
-      unfit++;
-      continue;
+  for (const { name, moved, unrelated } of measured) {
+    if (name !== OURS && name !== OURS_ALONE) continue;
+    section(`Recall at the default threshold: ${name}`);
+    for (const [at, [edit, , atLeast]] of EDITS.entries()) {
+      const recall = percent(moved[at], (it) => it <= DEFAULT_THRESHOLD);
+      if (name === OURS && atLeast) target(edit, recall, { atLeast }, "%");
+      else figure(edit, recall, "%");
     }
-    const moved = new Map<string, number>();
-    for (const [name, edit] of Object.entries({ ...EDITS, ...HARDER_EDITS })) {
-      const copy = await hashOf(edit(open(), width, height));
-      moved.set(name, copy.detail < MIN_DETAIL_TO_MATCH ? Infinity : distance(hash, copy.hash));
-    }
-    pictures.push({ hash, moved });
+    reportUnrelated(unrelated);
   }
-  figure("pictures", pictures.length);
-  figure("more, refused as unfit", unfit);
-  report(pictures);
-}
 
-function report(pictures: Picture[]): void {
-  const movedBy = (name: string) => pictures.map(({ moved }) => moved.get(name) ?? Infinity);
-  const recall = (name: string) => shareWithin(movedBy(name), DEFAULT_THRESHOLD);
-  const title = (name: string) =>
-    `recall, ${name} (median distance ${median(movedBy(name)).toFixed()})`;
-  for (const name of Object.keys(EDITS)) target(title(name), recall(name), { atLeast: 99 }, "%");
-  for (const name of Object.keys(HARDER_EDITS)) figure(title(name), recall(name), "%");
-
-  const unrelated = pictures.flatMap((a, at) =>
-    pictures.slice(0, at).map((b) => distance(a.hash, b.hash)),
-  );
-  const falseMatches = (threshold: number) => unrelated.filter((it) => it <= threshold).length;
-  target(
-    `matches among ${unrelated.length} unrelated pairs`,
-    falseMatches(DEFAULT_THRESHOLD),
-    { atMost: 0 },
-    "",
-  );
-  figure(
-    "nearest unrelated pair",
-    unrelated.reduce((a, b) => Math.min(a, b)),
-  );
-  figure("median unrelated pair", median(unrelated));
-  const copies = Object.keys(EDITS).flatMap(movedBy);
-  for (const threshold of THRESHOLDS) {
-    const name = `threshold ${threshold}: ${falseMatches(threshold)} unrelated pairs match; recall`;
-    figure(name, shareWithin(copies, threshold), "%");
+  for (const rate of FALSE_MATCH_RATES) {
+    section(`Recall in %, with each threshold as wide as a false-match rate of ${rate} allows`);
+    const columns = measured.map(({ name, moved, unrelated }) => {
+      const below = unrelated[Math.floor(rate * unrelated.length)] ?? NaN;
+      const recalls = moved.map((distances) => percent(distances, (it) => it < below).toFixed(1));
+      return [name, below.toFixed(), ...recalls].map((cell) => cell.padStart(name.length + 4));
+    });
+    for (const [row, title] of ["", "Distances below", ...EDITS.map(([name]) => name)].entries()) {
+      console.log(`  ${title.padEnd(40)}${columns.map((cells) => cells[row]).join("")}`);
+    }
   }
 }
 
-async function* cropsIn(folder: string) {
-  for (const name of readdirSync(folder).filter((file) => /\.(jpe?g|png|webp)$/i.test(file))) {
-    const { data, info } = await sharp(join(folder, name))
-      .resize(SIDE, SIDE, { fit: "inside" })
-      .raw()
-      .toBuffer({ resolveWithObject: true });
-    const raw = { width: info.width, height: info.height, channels: info.channels };
-    yield { ...raw, open: () => sharp(data, { raw }) };
-    const [width, height] = [Math.floor(raw.width / TILES), Math.floor(raw.height / TILES)];
-    for (let tile = 0; tile < TILES * TILES; tile++) {
-      const [left, top] = [(tile % TILES) * width, Math.floor(tile / TILES) * height];
-      const pixels = await sharp(data, { raw })
-        .extract({ left, top, width, height })
-        .raw()
-        .toBuffer();
-      yield { width, height, open: () => sharp(pixels, { raw: { ...raw, width, height } }) };
+async function hashAll(folder: string, python: string | undefined) {
+  section("Recognition: each photo is listed, then edited and saved as a JPEG of quality 75");
+  const recognisers = openRecognisers(python);
+  const random = seededRandom(19);
+  const methods = new Map<string, Results>();
+  const files = readdirSync(folder).filter((name) => /\.(?:jpe?g|png|webp)$/i.test(name));
+  for (const file of files.sort()) {
+    const reduced = sharp(join(folder, file))
+      .autoOrient()
+      .resize(SIDE, SIDE, { fit: "inside", withoutEnlargement: true });
+    const photo = await flatten(reduced.flatten().toColourspace("srgb"));
+    const original = await photo.open().jpeg({ quality: 92 }).toBuffer();
+    const listed = await recognisers.signaturesOf(original, true);
+    if (!listed) continue;
+    const copies = [];
+    for (const [, edit] of EDITS) {
+      const copy = await (await edit(photo, random)).jpeg({ quality: 75 }).toBuffer();
+      copies.push(await recognisers.signaturesOf(copy, false));
+    }
+    for (const [name, signature] of Object.entries(listed)) {
+      const results = methods.get(name) ?? { listed: [], moved: EDITS.map(() => []) };
+      methods.set(name, results);
+      results.listed.push(signature);
+      const distances = signature.distancesTo(copies.flatMap((it) => it?.[name]?.query ?? []));
+      for (const [at, distance] of distances.entries()) results.moved[at]?.push(distance);
     }
   }
+  await recognisers.close();
+  const count = methods.get(OURS)?.listed.length ?? 0;
+  figure("photos", count);
+  figure("more, refused as unfit", files.length - count);
+  return methods;
+}
+
+/** `distances` are in ascending order. */
+function reportUnrelated(distances: number[]): void {
+  const matches = distances.filter((it) => it <= DEFAULT_THRESHOLD).length;
+  target(`matches among ${distances.length} unrelated pairs`, matches, { atMost: 0 }, "");
+  figure("nearest unrelated pair", distances[0] ?? NaN);
+  figure("median unrelated pair", median(distances));
+  const edge = distances[TAIL];
+  if (edge === undefined) return;
+  // Near zero, the share of pairs within a distance grows as a power of it. This is Hill's estimate.
+  const logs = distances.slice(0, TAIL).reduce((sum, it) => sum + Math.log(edge / it), 0);
+  const exponent = TAIL / logs;
+  figure("exponent of the tail", exponent);
+  for (const threshold of [DEFAULT_THRESHOLD, 300, 400]) {
+    const rate = MILLION * (TAIL / distances.length) * (threshold / edge) ** exponent;
+    figure(`log10 of false matches a query, 1M pictures, threshold ${threshold}`, Math.log10(rate));
+  }
+}
+
+function percent(values: number[] = [], isCounted: (value: number) => boolean): number {
+  return (100 * values.filter(isCounted).length) / values.length;
 }

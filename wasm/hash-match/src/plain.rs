@@ -1,4 +1,4 @@
-//! The obvious scan: the definition of a correct answer, and the baseline for speed.
+//! The obvious scan, which is the definition of a correct answer.
 
 use crate::{Hash, Match};
 

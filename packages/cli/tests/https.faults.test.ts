@@ -62,7 +62,7 @@ test("the owner's certificate: HTTP/2, a redirect, a true address, and renewal f
     "x-selvedge-peer": '{"clientIp":"192.0.2.1:1"}',
     connection: "x-selvedge-peer, x-forwarded-proto",
   };
-  const target = "/a^b{c}'|%2f?q={^}'&s=a+b";
+  const target = "/a//b'[c]%2f%7e/d?q={^}'&s=a+b";
   const reply = await client.get("site.test", target, {
     headers: forged,
     localAddress: "127.0.0.5",

@@ -24,6 +24,8 @@ export async function startLimitingProxy(options: FrontOptions): Promise<Front> 
 
   function forward(visitor: IncomingMessage, response: ServerResponse): void {
     const { method, url: path } = visitor;
+    // workerd would drop the rest, and so name another resource.
+    if (path?.includes("#")) return void response.writeHead(400).end();
     const headers = [...without(visitor, ["connection", PEER_HEADER]), ...peerOf(visitor)];
     const call = request({ ...limits, socketPath, agent, method, path, headers });
     // A reset, since to HTTP/1.0 an orderly close is the end of a whole body.

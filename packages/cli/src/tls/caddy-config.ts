@@ -2,6 +2,9 @@ import type { Config } from "@selvedge/config";
 import { bracketed } from "../runtime/address.ts";
 import { PEER_HEADER } from "../runtime/process-config.ts";
 
+/** Caddy checks the Host of a call to its admin socket. */
+export const ADMIN_HOST = "127.0.0.1";
+
 export interface CaddySetup {
   config: Config;
   ports: { https: number; http: number | undefined };
@@ -32,7 +35,11 @@ export function caddyConfig(setup: CaddySetup): object {
   };
   const unsigned = { handler: "headers", response: { delete: ["Server"] } };
   return {
-    admin: { listen: `unix/${setup.adminSocket}`, config: { persist: false } },
+    admin: {
+      listen: `unix/${setup.adminSocket}`,
+      origins: [ADMIN_HOST],
+      config: { persist: false },
+    },
     storage: { module: "file_system", root: setup.storage },
     apps: {
       tls: setup.certificates,

@@ -5,8 +5,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ask } from "../runtime/ask.ts";
 import { logLine, type OnLog } from "../runtime/log.ts";
 import { type Launch, Supervised } from "../runtime/supervised.ts";
+import { ADMIN_HOST } from "./caddy-config.ts";
 
-const HEADERS = { host: "127.0.0.1", "content-type": "application/json" };
+const START_WITHIN_MS = 30_000;
+const HEADERS = { host: ADMIN_HOST, "content-type": "application/json" };
 
 /** Caddy, with its files and its admin socket in a private folder. */
 export class CaddyProcess extends Supervised {
@@ -62,8 +64,9 @@ export class CaddyProcess extends Supervised {
   /** Caddy gives its configuration only once that is running. */
   async #answers(control: Readable): Promise<boolean> {
     control.resume();
-    for (; !control.closed; await sleep(20)) {
-      const options = { method: "GET", headers: HEADERS };
+    const signal = AbortSignal.timeout(START_WITHIN_MS);
+    for (; !control.closed && !signal.aborted; await sleep(20)) {
+      const options = { method: "GET", headers: HEADERS, signal };
       const reply = await ask(this.adminSocket, "/config/apps", options).catch(() => undefined);
       if (reply?.resume()) return true;
     }

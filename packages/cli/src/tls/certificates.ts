@@ -36,11 +36,11 @@ export async function ownCertificate(tls: TlsConfig, folder: string): Promise<ob
   return { certificates: { load_pem: [{ certificate: cert, key: privateKey, tags }] } };
 }
 
-/** Caddy's `tls` app for ACME. It asks `permissionUrl` about each name below a wildcard. */
+/** Caddy's `tls` app for ACME. `onDemand` says whom it asks about a name below a wildcard. */
 export function acmeCertificates(
   { config, folder }: Project,
   ports: { https: number; http: number | undefined },
-  permissionUrl: string | undefined,
+  onDemand: object | undefined,
 ): object {
   const { acme_email, acme_directory = LETS_ENCRYPT, acme_ca } = config.tls ?? {};
   const names = publicNames(config);
@@ -63,14 +63,14 @@ export function acmeCertificates(
   const exact = names.filter((name) => !isWildcard(name));
   const policies = [
     ...(exact.length > 0 ? [{ subjects: exact, issuers }] : []),
-    { issuers, on_demand: permissionUrl !== undefined },
+    { issuers, on_demand: onDemand !== undefined },
   ];
   return {
     certificates: { automate: exact },
     automation: {
       policies,
       renew_interval: "15s",
-      on_demand: permissionUrl && { ask: permissionUrl },
+      on_demand: onDemand,
     },
   };
 }

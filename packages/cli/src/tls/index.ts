@@ -19,7 +19,8 @@ export async function startHttps(options: FrontOptions): Promise<Front> {
   let { project } = options;
   const ports = { https: await freePort(project.config), http: await httpPort(options) };
   const storage = join(data.path, "tls");
-  const caddy = new CaddyProcess(await findCaddy(), data.sockets, onLog).on("crash", (cause) =>
+  const program = await findCaddy();
+  const caddy = new CaddyProcess(program, data.sockets, onLog).on("crash", (cause) =>
     onLog(logLine("warn", "process.restarting", { process: "caddy", cause })),
   );
   let permission: Awaited<ReturnType<typeof servePermission>> | undefined;
@@ -27,8 +28,8 @@ export async function startHttps(options: FrontOptions): Promise<Front> {
   async function certificatesOf(next: Project): Promise<object> {
     if (next.config.tls?.certificate) return ownCertificate(next.config.tls, next.folder);
     if (!publicNames(next.config).some(isWildcard)) return acmeCertificates(next, ports, undefined);
-    permission ??= await servePermission(() => publicNames(project.config), storage);
-    return acmeCertificates(next, ports, permission.url);
+    permission ??= await servePermission(program, () => publicNames(project.config), storage);
+    return acmeCertificates(next, ports, permission.onDemand);
   }
 
   async function load(next: Project): Promise<boolean> {

@@ -1,7 +1,9 @@
+import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { globSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { promisify } from "node:util";
 import { isWildcard } from "./certificates.ts";
 
 /** Let's Encrypt gives a domain 50 certificates a week, and the exact names need some of them. */
@@ -12,7 +14,7 @@ const WEEK_MS = 7 * 86_400_000;
  * Tells Caddy whether a name below a wildcard may have a certificate. Any visitor can make up such
  * a name, so new ones are rationed. Caddy can only ask over TCP.
  */
-export async function servePermission(names: () => string[], storage: string) {
+export async function servePermission(program: string, names: () => string[], storage: string) {
   const granted = new Map<string, number>();
 
   function allows(name: string): boolean {
@@ -33,8 +35,12 @@ export async function servePermission(names: () => string[], storage: string) {
     response.writeHead(name && allows(name.toLowerCase()) ? 200 : 403).end();
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  const endpoint = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  const { stdout: modules } = await promisify(execFile)(program, ["list-modules"]);
+  // Caddy 2.6, which Debian has, knows only the older setting, and 2.11 only the newer.
+  const isNewer = modules.includes("tls.permission.http");
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    onDemand: isNewer ? { permission: { module: "http", endpoint } } : { ask: endpoint },
     close: () => server.close(),
   };
 }

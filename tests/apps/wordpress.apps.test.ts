@@ -2,6 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { launchBrowser } from "@selvedge/testing";
 import sharp from "sharp";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { addScriptPage, useScriptPage } from "./script-page.ts";
 import { documented, follow, get, newVisitor, photograph } from "./visitor.ts";
 import { startWordPress } from "./wordpress.ts";
 
@@ -123,4 +124,19 @@ test("with the recipe, pages are hits that follow each change, and nobody gets a
   const anonymous = await get(`${site.url}/egrets/`);
   expect(anonymous.cache).toBe("HIT");
   expect(anonymous.text).not.toMatch(/walker@example|wpadminbar/);
+});
+
+test("with every page rewrite on, jQuery, React, signing in and the editor still work", async () => {
+  for (const id of ["responsive_images", "rocket_loader", "preload_lcp", "web_vitals"]) {
+    await site.api("PATCH", `Z/settings/${id}`, { value: "on" });
+  }
+  const visitor = await newVisitor(browser, faults);
+  const response = await visitor.goto(await addScriptPage(site));
+  expect(await response.text()).toContain("/_edge/page/loader.js");
+  await useScriptPage(visitor);
+
+  owner = visitor;
+  await site.signIn(owner);
+  await publish("Bitterns");
+  expect((await get(`${site.url}/bitterns/`)).text).toContain("wp-block-image");
 });

@@ -7,7 +7,7 @@ import { captureWrites } from "./write.ts";
 declare global {
   interface Window {
     /** Filled by guarded `onload` and `onerror` attributes, until `selvedgeReady` is set. */
-    selvedgeEvents?: Event[];
+    selvedgeEvents?: [target: Element, type: string][];
     selvedgeReady?: boolean;
   }
 }
@@ -49,8 +49,7 @@ async function main(): Promise<void> {
     if (deferred.length > 0) await runMarker();
     for (const link of preloads) link.remove();
     window.selvedgeReady = true;
-    for (const { target, type } of window.selvedgeEvents ?? [])
-      target?.dispatchEvent(new Event(type));
+    for (const [target, type] of window.selvedgeEvents ?? []) target.dispatchEvent(new Event(type));
   });
 }
 

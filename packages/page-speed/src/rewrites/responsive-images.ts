@@ -26,9 +26,9 @@ const LEFT_ALONE = [
  * keeps the original's. As the first layer, it yields to every rule of the page's own.
  */
 const NATURAL_SIZE =
-  "@layer{@supports(contain-intrinsic-size:1px){img[data-natural]{contain:size;" +
+  "@layer{@supports(contain-intrinsic-size:1px){img[data-natural]:not([data-chosen]){contain:size;" +
   "contain-intrinsic-size:calc(var(--natural-w)*1px) calc(var(--natural-h)*1px);" +
-  "aspect-ratio:auto var(--natural-w)/var(--natural-h)}}}";
+  "aspect-ratio:auto var(--natural-w)/var(--natural-h);flex-shrink:0}}}";
 
 /** Gives the site's own images a `srcset` through the resizer, and makes the later ones lazy. */
 export function responsiveImages(measure: MeasureImage): Rewrite {

@@ -5,7 +5,7 @@ import { scriptKind } from "../script-kind.ts";
 // A handler in an attribute may call what a held script defines. These guards make it wait: the
 // loader fires `load` and `error` again, and a click that comes too early does nothing.
 const WAIT = "if(!window.selvedgeReady)";
-const REPLAY = `${WAIT}return void(window.selvedgeEvents=window.selvedgeEvents||[]).push(event);`;
+const REPLAY = `${WAIT}return void(window.selvedgeEvents=window.selvedgeEvents||[]).push([this,event.type]);`;
 const IGNORE = `${WAIT}return false;`;
 const GUARDS = [
   ...["onload", "onerror"].map((name) => [name, `img[${name}], iframe[${name}]`, REPLAY] as const),

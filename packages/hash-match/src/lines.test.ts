@@ -168,6 +168,8 @@ describe("a picture's variants", () => {
     ["as exported", line],
     ["in capitals, from Windows", line.toUpperCase().replace("CAT", "cat").replace("\n", "\r\n")],
     ["with the tab made a space", line.replace("\t", "    ")],
+    ["with every cell quoted", line.replace(/[^\t\n]+/g, '"$&"')],
+    ["in the first column", `variants,hash,label\n${line.trim().split("\t")[1]},${A},cat\n`],
     ["from a spreadsheet", `hash;label;variants\n${A};cat;"${line.trim().split("\t")[1]}";\n`],
   ])("are read %s", async (_, text) => {
     expect(await batchesOf(text)).toMatchObject([entries]);

@@ -24,7 +24,8 @@ const TRACE_OF_HASH = /(?:[0-9a-f] ?){20}|^\W*(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{4
 
 /** With no titles to go by, all that follows the hash is its label. */
 export const parsePlainRow: RowParser = (line, into) => {
-  const text = line.trim();
+  // A spreadsheet that took the hash and its label for one cell may have quoted them together.
+  const text = WHOLLY_QUOTED.test(line.trim()) ? unquote(line.trim()) : line.trim();
   if (!STARTS_LIKE_HASH.test(text)) {
     fail(
       `expected ${HASH_DIGITS} hex digits first. A comment needs a # before it, ` +

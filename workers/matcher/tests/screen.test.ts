@@ -98,6 +98,10 @@ it("log mode passes images whole, and records their matches", async () => {
   await expect
     .poll(() => eventsAt("/banned.jpg"), PATIENCE)
     .toMatchObject([{ ...event, matchDirection: "response" }]);
+
+  const long = formOf(Buffer.alloc(MAX_SCREENED_BYTES), banned, Buffer.alloc(1_000_000));
+  expect((await upload(long, "/long")).body.toString()).toMatch(/^(\d+) \1$/);
+  await expect.poll(() => eventsAt("/long"), PATIENCE).toMatchObject([event]);
 });
 
 describe("block mode", () => {
@@ -153,9 +157,15 @@ describe("block mode", () => {
     expect(received.body.equals(bytes)).toBe(true);
     expect((await upload(formOf(video), "/private")).status).toBe(401);
 
-    expect((await upload(formOf(video, banned, video))).status).toBe(403);
-    await expect.poll(() => received.isWhole, PATIENCE).toBe(false);
-    expect(received.body.includes(banned.subarray(-100))).toBe(false);
+    // Cleared images flow on too, although another begins at once.
+    const large = Buffer.concat([harmless], 7_000_000);
+    for (const before of [[video], [large, large]]) {
+      received.isWhole = true;
+      const listed = Buffer.concat([banned], 3_000_000);
+      expect((await upload(formOf(...before, listed, video))).status).toBe(403);
+      await expect.poll(() => received.isWhole, PATIENCE).toBe(false);
+      expect(received.body.includes(banned.subarray(-100))).toBe(false);
+    }
   });
 
   it("withholds a listed image, also from the cache, in part or cropped", async () => {

@@ -45,6 +45,10 @@ export interface Subject {
 /** Either a match, or why there is no answer. */
 export type Finding = { match: HashMatch } | { failure: string };
 
+export function refusesUnchecked({ mode, fail_closed }: Check): boolean {
+  return mode === "block" && fail_closed;
+}
+
 /** The first match in a body, or else the last reason why some image was not checked. */
 export async function examine(
   { env, client }: Visit,
@@ -67,7 +71,7 @@ export async function examine(
         if (!(error instanceof Unscreenable)) throw error;
         // One broken file must not shield the others in its form, so the search goes on.
         finding = { failure: error.message };
-        if (check.fail_closed && subject.body instanceof HeldUpload) subject.body.refuse();
+        if (refusesUnchecked(check) && subject.body instanceof HeldUpload) subject.body.refuse();
       }
     }
     return finding;
@@ -97,10 +101,9 @@ async function* imagesIn({ body, headers }: Subject, patienceMs: number): AsyncG
       if (packing && length > MAX_SCREENED_BYTES) throw tooLarge();
       yield* extractor.push(bytes);
       if (isLongFile && extractor.held > 0) throw tooLarge();
-      if (extractor.held === 0) {
-        lease.set(0);
-        if (reader instanceof HeldUpload) await reader.clear();
-      } else if (!(await lease.reserve(COPIES * extractor.held, patienceMs))) {
+      if (reader instanceof HeldUpload) await reader.clear(extractor.held);
+      if (extractor.held === 0) lease.set(0);
+      else if (!(await lease.reserve(COPIES * extractor.held, patienceMs))) {
         throw new Unscreenable("too many large images at once");
       }
     }

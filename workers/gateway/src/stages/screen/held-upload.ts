@@ -17,6 +17,7 @@ export class HeldUpload {
   readonly #started = Promise.withResolvers<ReadableStream>();
   #held: Uint8Array[] = [];
   #length = 0;
+  #sent = 0;
   #isRefused = false;
 
   constructor(body: ReadableStream, headers: Headers) {
@@ -41,9 +42,18 @@ export class HeldUpload {
     return bytes;
   }
 
-  /** Declares that nothing read so far is a reason to refuse. */
-  async clear(): Promise<void> {
-    if (this.#length > HELD_BYTES) await this.#send(this.#held.splice(0, this.#held.length - 1));
+  /** Declares that nothing read so far is a reason to refuse, but for the last `unchecked` bytes. */
+  async clear(unchecked: number): Promise<void> {
+    const cleared = this.#length - unchecked - (this.#held.at(-1)?.length ?? 0);
+    if (cleared <= HELD_BYTES) return;
+    const chunks: Uint8Array[] = [];
+    for (const chunk of this.#held) {
+      if (this.#sent + chunk.length > cleared) break;
+      this.#sent += chunk.length;
+      chunks.push(chunk);
+    }
+    this.#held.splice(0, chunks.length);
+    await this.#send(chunks);
   }
 
   /** Sends all the rest, unchecked. */

@@ -2,11 +2,13 @@ import { imageScreening } from "@selvedge/contract/matcher";
 import { fillHeaders } from "@selvedge/http-cache";
 import { isImagePath, splitImageUrl } from "@selvedge/image-url";
 import { boundaryOf } from "@selvedge/platform/multipart";
+import { declaredLength } from "@selvedge/platform/streams";
 import { Trace } from "../../trace.ts";
 import type { Handler, RoutedVisit, Stage } from "../../visit.ts";
 import { type Check, packingOf } from "./examine.ts";
+import { MAX_SCREENED_BYTES } from "./extract.ts";
 import { HeldUpload } from "./held-upload.ts";
-import { judge } from "./judge.ts";
+import { judge, judgeCopy } from "./judge.ts";
 import { Unscreenable } from "./unscreenable.ts";
 
 /** Types under which a browser shows an image. Other responses are never held up. */
@@ -36,8 +38,10 @@ async function screenUpload(
   const { request } = visit;
   const { body, headers } = request;
   const isPlainForm = boundaryOf(headers.get("content-type")) !== undefined && !packingOf(headers);
-  if (!body || !isPlainForm || check.mode === "log") {
-    return (await judge(visit, check, request.clone())) ?? next(visit);
+  // A copy is read ahead of the origin, so it may be in memory whole.
+  const isShort = (declaredLength(headers) ?? Infinity) <= MAX_SCREENED_BYTES;
+  if (!body || !isPlainForm || (check.mode === "log" && isShort)) {
+    return (await judgeCopy(visit, check, request.clone())) ?? next(visit);
   }
 
   // A form may be of any length, so it flows on to the origin while its images are checked.
@@ -76,7 +80,7 @@ async function screenResponse(
     subject = { body: copy, headers };
     if (original) subject = preferring(fetchOriginal(visit, original), subject);
   }
-  const refusal = await judge(visit, check, subject);
+  const refusal = await judgeCopy(visit, check, subject);
   if (refusal) discard(response);
   return refusal ?? response;
 }

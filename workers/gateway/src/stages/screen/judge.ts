@@ -1,26 +1,27 @@
 import { recordFirewallEvent } from "../../analytics/events.ts";
 import type { Visit } from "../../visit.ts";
-import { type Check, examine, type Finding, type Subject } from "./examine.ts";
+import { type Check, examine, type Finding, refusesUnchecked, type Subject } from "./examine.ts";
 
-/**
- * Checks a body and records what it finds. Gives the response that replaces the site's, if any.
- * In log mode there never is one, so the visitor does not wait.
- */
+/** Checks a body and records what it finds. Gives the response that replaces the site's, if any. */
 export async function judge(
   visit: Visit,
   check: Check,
   subject: Subject | Promise<Subject>,
 ): Promise<Response | undefined> {
-  const outcome = examine(visit, check, subject).then(
-    (finding) => finding && act(visit, check, finding),
-  );
+  const finding = await examine(visit, check, subject);
+  return finding && act(visit, check, finding);
+}
+
+/** The same for a copy of a body. In log mode there is never a refusal, so nobody waits. */
+export const judgeCopy: typeof judge = async (visit, check, copy) => {
+  const outcome = judge(visit, check, copy);
   if (check.mode === "block") return outcome;
   visit.ctx.waitUntil(outcome);
-}
+};
 
 function act(visit: Visit, check: Check, finding: Finding): Response | undefined {
   const match = "match" in finding ? finding.match : undefined;
-  const blocks = check.mode === "block" && (match !== undefined || check.fail_closed);
+  const blocks = match ? check.mode === "block" : refusesUnchecked(check);
   recordFirewallEvent(visit, {
     action: blocks ? "block" : "log",
     source: "hashList",

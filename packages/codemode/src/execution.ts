@@ -149,5 +149,5 @@ async function serve<C extends Caller>(
   if (message.type === "request") return send(message.request);
   const { max = Infinity } = message;
   if (typeof max !== "number") throw new Error("paginate takes a request, and a number of items");
-  return paginate(message.request, max, await api.load(), send);
+  return paginate(message.request, max, await api.load(), send, (text) => gate.ledger.notice(text));
 }

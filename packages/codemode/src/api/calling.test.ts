@@ -204,6 +204,11 @@ describe("paginate", () => {
       "/orders",
       ({ at }) => [{ results: from(at), warnings: [], next: link(at) }],
     ],
+    [
+      "a Next-Page header",
+      "/orders",
+      ({ at }) => [from(at), link(at) ? { "next-page": link(at) } : {}],
+    ],
     ["a page number", "/paged", ({ page = 1 }) => [from(2 * page - 2)]],
     [
       "a page number that stops at the last",
@@ -230,6 +235,17 @@ describe("paginate", () => {
       return Response.json(json, { headers });
     });
     const method = path.endsWith("search") ? "POST" : "GET";
-    expect(await paginate({ method, path }, Infinity, await api.load(), request)).toEqual(ALL);
+    expect(
+      await paginate({ method, path }, Infinity, await api.load(), request, expect.unreachable),
+    ).toEqual(ALL);
+  });
+
+  test("says when it cannot tell whether there is more", async () => {
+    const { api, request } = shop({}, () => Response.json(ALL));
+    const notices = [];
+    await paginate({ path: "/orders" }, Infinity, await api.load(), request, (text) =>
+      notices.push(text),
+    );
+    expect(notices).toEqual([expect.stringContaining("no sign of a next page")]);
   });
 });

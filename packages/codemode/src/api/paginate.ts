@@ -25,6 +25,7 @@ export async function paginate(
   max: number,
   spec: LoadedSpec,
   send: (request: ApiRequest) => Promise<ApiResult>,
+  notice: (text: string) => void,
 ): Promise<unknown[]> {
   const { params, ...first } = parseRequest(input);
   const path = fillPath(first.path, params);
@@ -43,6 +44,11 @@ export async function paginate(
     previous = json;
     for (const item of items) all.push(item);
     request = pager.next(reply, items, all.length);
+  }
+  if (pager.isLost) {
+    notice(
+      `paginate found no sign of a next page of ${path}, and gave the ${all.length} items of the first.`,
+    );
   }
   return all.slice(0, max);
 }
@@ -65,6 +71,8 @@ function hintsOf(holder: unknown, depth = 3): [string, unknown][] {
 }
 
 class Pager {
+  /** The first reply had items, and neither it nor the document said how to go on. */
+  isLost = false;
   readonly #first: ApiRequest;
   readonly #declared: Record<"query" | "body", string[]>;
   #pages = 0;
@@ -81,7 +89,11 @@ class Pager {
 
   next(reply: ApiResult, items: unknown[], count: number): ApiRequest | undefined {
     this.#pages++;
-    const hints = [...hintsOf(reply.result_info), ...hintsOf(reply.result)];
+    const hints = [
+      ...hintsOf(reply.result_info),
+      ...hintsOf(reply.result),
+      ...hintsOf(reply.headers),
+    ];
     const hint = (kind: RegExp) => hints.find(([name]) => isNamed(name, kind))?.[1];
     if (hint(/^(hasmore|hasnext(page)?|more)$/) === false) return undefined;
     const led = this.#followLink(reply, hints) ?? this.#followCursor(hint(NEXT_CURSOR));
@@ -97,6 +109,7 @@ class Pager {
       this.#with(OFFSET, (given) => Number(given ?? 0) + count) ??
       this.#with(PAGE, (given) => (page >= 0 ? page + 1 : Number(given ?? 1) + this.#pages)) ??
       (lastId === undefined ? undefined : this.#with(LAST_ID, () => lastId));
+    this.isLost = !counted && !(page >= 0);
     if (counted || !(page >= 0)) return counted;
     return { ...this.#first, query: { ...asObject(this.#first.query), page: page + 1 } };
   }

@@ -22,7 +22,8 @@ const MAX_LENGTH = { title: 200, detail: 800, example: 300 };
 const OPAQUE_BODY = "string | Uint8Array";
 
 function typeOptions(archive: Archive, direction: Direction): TypeOptions {
-  const nameOf = (schema: object) => archive.refOf(schema)?.split("/").at(-1)?.replace(/\W/g, "_");
+  const nameOf = (schema: object) =>
+    archive.refOf(schema)?.split(/[/.]/).at(-1)?.replace(/\W/g, "_");
   return { direction, nameOf };
 }
 

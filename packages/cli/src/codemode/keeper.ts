@@ -145,7 +145,9 @@ export async function compileAll(project: Project, folder: string): Promise<void
 function runCompiler(jobs: Job[], onReport: (report: JobReport) => void): ChildProcess {
   const open = new Set(jobs.map(({ name }) => name));
   const report = (outcome: JobReport) => open.delete(outcome.name) && onReport(outcome);
-  const compiler = fork(COMPILER, { execArgv: [], stdio: ["ignore", "ignore", "ignore", "ipc"] })
+  // Optimising the model's runtime would halve its time, and take 300 MB more memory.
+  const execArgv = ["--liftoff-only"];
+  const compiler = fork(COMPILER, { execArgv, stdio: ["ignore", "ignore", "ignore", "ipc"] })
     .on("message", report)
     .on("error", () => {}) // "close" follows.
     .on("close", (code, signal) => {

@@ -53,7 +53,7 @@ export interface Profile extends Traits {
 
 export function buildSearchIndex(entries: Entry[]): SearchIndex {
   const postings = new Map<string, string[]>();
-  const profiles = entries.map((entry, id): Profile => {
+  const profiles = entries.map((entry, id) => {
     const fieldsOf = new Map<string, number>();
     for (const [field, bit] of Object.entries(FIELD)) {
       for (const term of terms(entry[field as keyof typeof FIELD])) {
@@ -67,23 +67,22 @@ export function buildSearchIndex(entries: Entry[]): SearchIndex {
     }
     const { action, onCaller, deprecated, depth } = entry;
     const nouns = (text: string) => [...new Set(terms(text))].filter((term) => !isPlainVerb(term));
-    return {
-      ...{ action, onCaller, deprecated, depth },
-      verb: terms(entry.summary)[0] ?? "",
-      summary: nouns(entry.summary),
-      subject: nouns(entry.subject),
-      context: nouns(entry.context),
-      length: fieldsOf.size,
-    };
+    const texts = [entry.summary, entry.subject, entry.context].map(nouns);
+    const verb = terms(entry.summary)[0] ?? "";
+    return JSON.stringify([action, +onCaller, +deprecated, depth, fieldsOf.size, verb, ...texts]);
   });
   return {
     postings: Object.fromEntries([...postings].map(([term, list]) => [term, list.join()])),
-    entries: profiles.map((profile) => JSON.stringify(profile)),
+    entries: profiles,
   };
 }
 
-export const profileOf = ({ entries }: SearchIndex, id: number): Profile =>
-  JSON.parse(entries[id] ?? "");
+export function profileOf({ entries }: SearchIndex, id: number): Profile {
+  const [action, onCaller, deprecated, depth, length, verb, summary, subject, context] = JSON.parse(
+    entries[id] ?? "",
+  );
+  return { action, onCaller, deprecated, depth, length, verb, summary, subject, context };
+}
 
 /** The entries that have `term`, each with the bits of the fields that have it. */
 export function postingsOf(

@@ -1,18 +1,9 @@
-import { FIELD, HEADLINE, type Profile } from "./build.ts";
+import type { Profile } from "./build.ts";
 import type { Concept, Query } from "./query.ts";
 import { type Action, isPlainVerb } from "./vocabulary.ts";
 
-/** Where a query's concept is looked for in an entry. */
-export const REACHES = {
-  headline: HEADLINE,
-  lead: HEADLINE | FIELD.lead,
-  anywhere: -1,
-  inputs: FIELD.inputs,
-  inputNotes: FIELD.inputNotes,
-};
-
-/** For each concept, the weight of its best spelling within each reach. */
-export type Matches = Record<keyof typeof REACHES, number>[];
+/** For each concept, the weight of its best spelling in parts of an entry. `lead` includes `headline`. */
+export type Matches = Record<"headline" | "lead" | "inputs" | "inputNotes" | "anywhere", number>[];
 
 /** An entry's score is the sum of its features by these. `bench/codemode/tune.ts` fits them. */
 export const WEIGHTS = {

@@ -1,6 +1,6 @@
 import { FORMAT_VERSION } from "../format.ts";
 import { FIELD, postingsOf, type SearchIndex } from "./build.ts";
-import { addTo, centred, dot, unit } from "./vectors.ts";
+import { addTo, centred, unit } from "./vectors.ts";
 
 export const DIMENSIONS = 128;
 /** A vector has this length, so that its components fit a signed byte. */
@@ -36,16 +36,25 @@ export function packLexicon(vectors: Map<string, Float32Array>): Uint8Array {
   const bytes = new Uint8Array(HEADER_BYTES + vectors.size * DIMENSIONS + names.length);
   bytes.set(new Uint8Array(Uint32Array.of(FORMAT_VERSION, vectors.size).buffer));
   for (const [at, vector] of [...vectors.values()].entries()) {
-    const components = unit(vector).map((component) => Math.round(component * SCALE));
-    bytes.set(components, HEADER_BYTES + at * DIMENSIONS);
+    bytes.set(quantise(vector), HEADER_BYTES + at * DIMENSIONS);
   }
   bytes.set(names, bytes.length - names.length);
   return bytes;
 }
 
+const quantise = (vector: Float32Array) =>
+  new Int8Array(unit(vector).map((component) => Math.round(component * SCALE)));
+
+/** Apart from `dot`, because a loop that has met only one kind of array runs much faster. */
+function cosine(a: Int8Array, b: Int8Array): number {
+  let sum = 0;
+  for (let at = 0; at < DIMENSIONS; at++) sum += (a[at] as number) * (b[at] as number);
+  return sum / SCALE ** 2;
+}
+
 interface Embedded {
   terms: [term: string, vector: Int8Array][];
-  entries: Float32Array[];
+  entries: Int8Array[];
 }
 
 /**
@@ -81,12 +90,12 @@ export class Lexicon {
       const embedded = this.#embedded.get(index) ?? this.#embed(index);
       const related: Meaning["related"] = [];
       for (const [other, its] of embedded.terms) {
-        const likeness = dot(vector, its) / SCALE ** 2;
+        const likeness = cosine(vector, its);
         if (likeness > MIN_LIKENESS && other !== term) related.push([other, likeness]);
       }
       meanings.set(term, {
         related: related.sort((a, b) => b[1] - a[1]).slice(0, MAX_RELATED),
-        affinity: Float32Array.from(embedded.entries, (entry) => dot(vector, entry) / SCALE),
+        affinity: new Float32Array(embedded.entries.map((entry) => cosine(vector, entry))),
       });
     }
     return meanings;
@@ -113,7 +122,7 @@ export class Lexicon {
         if (share > 0) addTo(sums[id] as Float32Array, vector, share * rarity);
       }
     }
-    const embedded = { terms, entries: centred(sums.map(unit)).map(unit) };
+    const embedded = { terms, entries: centred(sums.map(unit)).map(quantise) };
     this.#embedded.set(index, embedded);
     return embedded;
   }

@@ -1,5 +1,5 @@
-import { postingsOf, profileOf, type SearchIndex } from "./build.ts";
-import { type Features, featuresOf, type Matches, REACHES, WEIGHTS } from "./features.ts";
+import { FIELD, HEADLINE, postingsOf, profileOf, type SearchIndex } from "./build.ts";
+import { type Features, featuresOf, type Matches, WEIGHTS } from "./features.ts";
 import type { Meaning } from "./lexicon.ts";
 import { type Query, readQuery, widen, wordsOf } from "./query.ts";
 import { terms, words } from "./terms.ts";
@@ -16,7 +16,7 @@ export interface Corpus<Hit> {
 }
 
 /** Entries of one index that are scored in full, of those that have most of the query's words. */
-const SHORTLIST = 150;
+const SHORTLIST = 80;
 const NAMED_CORPUS_BONUS = 8;
 
 /** The best matches for some plain words, over several indexes scored as one. */
@@ -78,19 +78,22 @@ export function candidates<Hit>(general: Query, corpus: Corpus<Hit>, count = SHO
 }
 
 const NO_MATCH = { headline: 0, lead: 0, anywhere: 0, inputs: 0, inputNotes: 0 };
-const REACH_BITS = Object.entries(REACHES) as [keyof typeof REACHES, number][];
 
 function findMatches({ concepts }: Query, index: SearchIndex): Map<number, Matches> {
   const all = new Map<number, Matches>();
   for (const [at, { spellings }] of concepts.entries()) {
-    for (const [term, weight] of spellings) {
+    // The best spelling comes last, and so stays.
+    for (const [term, weight] of [...spellings].sort((a, b) => a[1] - b[1])) {
       for (const [id, fields] of postingsOf(index, term)) {
         const matches = all.get(id) ?? concepts.map(() => ({ ...NO_MATCH }));
         all.set(id, matches);
         const match = matches[at] as Matches[number];
-        for (const [reach, bits] of REACH_BITS) {
-          if (fields & bits && weight > match[reach]) match[reach] = weight;
-        }
+        // Written out, because this runs thousands of times before the engine has optimised anything.
+        if (fields & HEADLINE) match.headline = weight;
+        if (fields & (HEADLINE | FIELD.lead)) match.lead = weight;
+        if (fields & FIELD.inputs) match.inputs = weight;
+        if (fields & FIELD.inputNotes) match.inputNotes = weight;
+        match.anywhere = weight;
       }
     }
   }

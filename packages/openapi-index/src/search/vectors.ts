@@ -1,12 +1,10 @@
-type Vector = Float32Array | Int8Array;
-
-export function dot(a: Vector, b: Vector): number {
+export function dot(a: Float32Array, b: Float32Array): number {
   let sum = 0;
   for (let at = 0; at < a.length; at++) sum += (a[at] as number) * (b[at] as number);
   return sum;
 }
 
-export function addTo(sum: Float32Array, vector: Vector, factor: number): void {
+export function addTo(sum: Float32Array, vector: Float32Array | Int8Array, factor: number): void {
   for (let at = 0; at < sum.length; at++)
     sum[at] = (sum[at] as number) + factor * (vector[at] as number);
 }

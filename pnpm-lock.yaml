@@ -398,6 +398,21 @@ importers:
         specifier: 'catalog:'
         version: 8.0.0
 
+  packages/rehearsal:
+    dependencies:
+      '@selvedge/cli':
+        specifier: workspace:*
+        version: link:../cli
+      '@selvedge/config':
+        specifier: workspace:*
+        version: link:../config
+      '@selvedge/demo':
+        specifier: workspace:*
+        version: link:../demo
+      commander:
+        specifier: ^15.1.0
+        version: 15.1.0
+
   packages/rules:
     dependencies:
       '@selvedge/http-cache':

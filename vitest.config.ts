@@ -1,7 +1,14 @@
 import { defineConfig } from "vitest/config";
 
 /** `x.<suite>.test.ts` belongs to that suite. Each has the seconds that one of its tests may take. */
-const SUITES = { browser: 120, apps: 300, shared: 300, faults: 600, install: 1_800 };
+const SUITES = {
+  browser: 120,
+  apps: 300,
+  shared: 300,
+  faults: 600,
+  rehearsal: 120,
+  install: 1_800,
+};
 const exclude = ["**/node_modules/**", "**/.*/**", "**/dist/**", "**/target/**"];
 
 function project(name: string, seconds: number, include: string, others: string[] = []) {

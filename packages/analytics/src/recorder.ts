@@ -27,6 +27,8 @@ const RETRY_DELAY_MS = 1000;
 /** The runtime ends `waitUntil` work after 30 s, with no notice. A sender stops well before. */
 const SENDER_LIFE_MS = 20_000;
 const SENDER_LEASE_MS = 30_000;
+/** Cloudflare lets a request call other Workers 32 times, and each batch is such a call. */
+const SENDER_CALLS = 12;
 
 /**
  * Collects an isolate's events and sends them in batches, off the request's path.
@@ -90,13 +92,19 @@ export class Recorder {
 
   async #sendUntilEmpty(sink: EventSink, deadline: number): Promise<void> {
     let failure: unknown;
-    while (this.#buffered > 0 && Date.now() < deadline) {
+    let calls = 0;
+    let isLast = false;
+    while (this.#buffered > 0 && !isLast) {
       await new Promise((resolve) =>
         setTimeout(resolve, failure ? RETRY_DELAY_MS : FLUSH_DELAY_MS),
       );
+      calls += failure ? 1 : this.#unacknowledged.size;
+      isLast = calls >= SENDER_CALLS || Date.now() >= deadline;
+      // Before the last send, so that whatever is recorded during it finds a new sender.
+      if (isLast) this.#leaseEnds = 0;
       failure = await this.drain(sink).catch((error: unknown) => error);
     }
-    this.#leaseEnds = 0;
+    if (!isLast) this.#leaseEnds = 0;
     if (failure) {
       log("warn", "analytics.unreachable", {
         error: errorMessage(failure),

@@ -28,6 +28,8 @@ export interface ApiService extends HttpService, AgentRegistry {
   reportOrigins(servers: ServerReport[]): Promise<void>;
   /** The latest changes, from the zone's Durable Object. */
   changesSince(revision: number): Promise<ZoneChanges>;
+  /** The same through a relay, which spares that object and lags by a second at most. */
+  relayedSince(revision: number): Promise<ZoneChanges>;
   /** The same from a copy in KV, which is near every visitor but can lag. */
   publishedSince(revision: number): Promise<ZoneChanges>;
   /** The packed items of a large list, from KV. */

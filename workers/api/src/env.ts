@@ -8,6 +8,7 @@ import type { AgentState } from "./agents/state.ts";
 import type { AuditLog } from "./audit/object.ts";
 import type { Lists } from "./lists/object.ts";
 import type { Zone } from "./zone/object.ts";
+import type { ZoneRelay } from "./zone/relay.ts";
 
 export interface Env extends ConfigEnv {
   /** The admin token. With none set, only stored tokens are accepted. */
@@ -16,6 +17,7 @@ export interface Env extends ConfigEnv {
   /** On Cloudflare alone. `deploy` adds it once the gateway, which binds to the API, is there. */
   GATEWAY?: Analyzer;
   ZONE: DurableObjectNamespace<Zone>;
+  ZONE_RELAY: DurableObjectNamespace<ZoneRelay>;
   AUDIT_LOG: DurableObjectNamespace<AuditLog>;
   LISTS: DurableObjectNamespace<Lists>;
   AGENT_STATE: DurableObjectNamespace<AgentState>;

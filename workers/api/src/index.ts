@@ -17,11 +17,13 @@ import { streamIndex } from "./lists/indexes.ts";
 import { authenticate, authenticateGrant, authenticateRequest } from "./tokens/authenticate.ts";
 import { identityOf, zoneOf } from "./zone/client.ts";
 import { publishedSince } from "./zone/published.ts";
+import { relayOf } from "./zone/relay.ts";
 
 export { AgentState } from "./agents/state.ts";
 export { AuditLog } from "./audit/object.ts";
 export { Lists } from "./lists/object.ts";
 export { Zone } from "./zone/object.ts";
+export { ZoneRelay } from "./zone/relay.ts";
 
 const router = createRouter(features.flatMap(({ operations }) => operations));
 
@@ -93,11 +95,15 @@ export default class Api extends WorkerEntrypoint<Env> implements ApiService {
   }
 
   reportOrigins(servers: ServerReport[]): Promise<void> {
-    return zoneOf(this.env).reportOrigins(servers);
+    return relayOf(this.env).reportOrigins(servers);
   }
 
   async changesSince(revision: number): Promise<ZoneChanges> {
     return zoneOf(this.env).changesSince(revision);
+  }
+
+  async relayedSince(revision: number): Promise<ZoneChanges> {
+    return relayOf(this.env).changesSince(revision);
   }
 
   publishedSince(revision: number): Promise<ZoneChanges> {

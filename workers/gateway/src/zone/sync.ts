@@ -1,12 +1,11 @@
 import type { ZoneChanges } from "@selvedge/contract/documents";
 import { ZoneSnapshot } from "@selvedge/contract/snapshot";
+import { REFRESH_EVERY_MS } from "@selvedge/contract/zone-mirror";
 import { errorMessage, log, withDeadline } from "@selvedge/platform";
 import type { Env } from "../env.ts";
 import { loadLastKnown, saveLastKnown } from "./last-known.ts";
 import { loadIndexes, tendIndexes } from "./lists.ts";
 
-/** Past this age a request starts a refresh from the Durable Object, and does not wait for it. */
-const REFRESH_AFTER_MS = 1_000;
 /** Past this age the isolate was idle, and a request first reads the copy in KV. */
 const STALE_AFTER_MS = 2_000;
 const READ_DEADLINE_MS = 2_000;
@@ -23,8 +22,9 @@ let catchingUp: Promise<void> | undefined;
 export async function currentZone(env: Env, ctx: Lifetime): Promise<ZoneSnapshot> {
   const now = Date.now();
   if (now >= nextRefreshAt) {
-    nextRefreshAt = now + REFRESH_AFTER_MS;
-    ctx.waitUntil(refreshZone(env));
+    nextRefreshAt = now + REFRESH_EVERY_MS;
+    const relayed = pull(env, (revision) => env.API.relayedSince(revision));
+    ctx.waitUntil(relayed.then(() => tendIndexes(env, snapshot)));
   }
   if (now >= trustedUntil) {
     catchingUp ??= catchUp(env).finally(() => {

@@ -1,4 +1,3 @@
-import type { WorkerEntrypoint } from "cloudflare:workers";
 import { newIsolate } from "rehearsed-bundle";
 import { globals, limitedEnv, type RigEnv } from "./platform.ts";
 

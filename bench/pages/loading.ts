@@ -5,7 +5,7 @@ import { launchBrowser, sharedPath } from "@selvedge/testing";
 import type { Page } from "playwright-core";
 import { addScriptPage, useScriptPage } from "../../tests/apps/script-page.ts";
 import { startWordPress, type WordPress } from "../../tests/apps/wordpress.ts";
-import { median } from "../measure.ts";
+import { median, repeat } from "../measure.ts";
 import { figure, section, target } from "../report.ts";
 import { difference, type Visit, visit } from "./phone.ts";
 
@@ -59,7 +59,7 @@ export async function measureLoading(rounds: number): Promise<void> {
   async function visitWith(value: "on" | "off", { url, use }: Subject, isThrottled = true) {
     for (const { id } of PAGE_REWRITES) await set(id, value);
     // A change of settings makes each gateway read the vitals and measure the images again.
-    for (let warming = 0; warming < 4; warming++) await (await fetch(url)).bytes();
+    await repeat(16, 8, async () => (await fetch(url)).bytes());
     const text = await (await fetch(url)).text();
     assert.equal(text.includes("/_edge/page/"), value === "on");
     return visit(browser, url, { isThrottled, use });

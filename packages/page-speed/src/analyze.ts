@@ -1,4 +1,5 @@
 import type { Analysis, Resource, Saving, Transfer } from "@selvedge/contract/page-speed";
+import { splitImageUrl } from "@selvedge/image-url";
 import { ignore } from "@selvedge/platform/streams";
 import pLimit from "p-limit";
 import { type Reference, referencesIn } from "./resources.ts";
@@ -127,8 +128,9 @@ class Loader {
     return { url, files, preload: preload ?? null };
   }
 
-  #measure({ url, type }: Reference, way: Way): Promise<Transfer | undefined> | undefined {
-    if (url.origin !== this.#url.origin) return undefined;
+  #measure({ url: asked, type }: Reference, way: Way): Promise<Transfer | undefined> | undefined {
+    const url = way === "origin" ? atOrigin(asked) : asked;
+    if (url?.origin !== this.#url.origin) return undefined;
     // Of the settings that are tried, only Polish changes a file.
     const differs = way === "origin" || (type === "image" && "polish" in way);
     const key = JSON.stringify([url, differs ? way : {}]);
@@ -168,6 +170,15 @@ class Loader {
       response.body?.cancel().catch(ignore);
       url = next;
     }
+  }
+}
+
+/** The origin has a resized image's source, and none of Selvedge's own files. */
+function atOrigin(url: URL): URL | undefined {
+  try {
+    return splitImageUrl(url)?.source ?? (url.pathname.startsWith("/_edge/") ? undefined : url);
+  } catch {
+    return undefined;
   }
 }
 

@@ -11,7 +11,6 @@ import {
 import type { Diagnosis } from "@selvedge/contract/page-speed";
 
 type Vital = keyof typeof VITAL_THRESHOLDS;
-type Advice = Pick<Diagnosis, "cause" | "setting">;
 
 const VITALS = Object.keys(VITAL_THRESHOLDS) as Vital[];
 const PHASES = {
@@ -28,27 +27,35 @@ const BLAMED: Partial<Record<Vital, string>> = {
 const MAX_ROWS = 2000;
 
 const ADVICE = {
-  uncached: { cause: "The origin is slow, and the page is not cached", setting: "cache_rule" },
-  ttfb: { cause: "The page is cached, so the network or redirects are slow", setting: null },
-  load_delay: { cause: "The largest image is requested late", setting: "preload_lcp" },
-  load_time: { cause: "The largest image takes long to download", setting: "responsive_images" },
-  render_delay: { cause: "Scripts or styles hold up the paint", setting: "rocket_loader" },
-  inp: { cause: "Scripts keep the page busy after an interaction", setting: null },
-  cls: { cause: "Content moves as something above it gets its size", setting: "responsive_images" },
-} satisfies Record<string, Advice>;
+  uncached: { cause: "The origin is slow, and the page is not cached", settings: ["cache_rule"] },
+  ttfb: { cause: "The page is cached, so the network or redirects are slow", settings: [] },
+  load_delay: { cause: "The largest image is requested late", settings: ["preload_lcp"] },
+  load_time: {
+    cause: "The largest image takes long to download",
+    settings: ["responsive_images", "polish"],
+  },
+  render_delay: { cause: "Scripts or styles hold up the paint", settings: ["rocket_loader"] },
+  inp: { cause: "Scripts keep the page busy after an interaction", settings: [] },
+  cls: {
+    cause: "Content moves as something above it gets its size",
+    settings: ["responsive_images"],
+  },
+};
 
 export interface Ranking {
   sort: Vital;
   limit: number;
   /** Paths with fewer reports of that metric are left out. */
   minViews: number;
+  /** The settings that are on already, and so are no advice. */
+  inUse: string[];
 }
 
 /** The paths with the worst 75th percentile of one vital, each with its likeliest cause. */
 export async function slowestPaths(
   reader: AnalyticsReader,
   selection: Selection,
-  { sort, limit, minViews }: Ranking,
+  { sort, limit, minViews, inUse }: Ranking,
 ): Promise<Diagnosis[]> {
   const reported = { field: sort, op: "gte", value: 0 } as const;
   const metrics: Record<string, Metric> = {
@@ -80,11 +87,16 @@ export async function slowestPaths(
     : [];
   return slowest.map((row) => {
     const top = elements.find(({ host, path }) => host === row.host && path === row.path);
-    return { ...diagnose(row, sort), element: top && blamed ? `${top[blamed]}` : null };
+    const { settings, ...diagnosis } = diagnose(row, sort);
+    return {
+      ...diagnosis,
+      element: top && blamed ? `${top[blamed]}` : null,
+      setting: settings.find((id) => !inUse.includes(id)) ?? null,
+    };
   });
 }
 
-function diagnose(row: Row, vital: Vital): Omit<Diagnosis, "element"> {
+function diagnose(row: Row, vital: Vital) {
   const read = <Name extends string>(columns: (readonly [Name, string])[]) =>
     Object.fromEntries(columns.map(([name, key]) => [name, row[key]])) as Record<Name, number>;
   const p75 = read(VITALS.map((name) => [name, `${name}P75`] as const));
@@ -93,8 +105,7 @@ function diagnose(row: Row, vital: Vital): Omit<Diagnosis, "element"> {
   const lcp_phases = phases.ttfb === null ? null : phases;
 
   function causeOf(): keyof typeof ADVICE {
-    if (vital === "inp" || vital === "cls") return vital;
-    if (vital === "ttfb") return vital;
+    if (vital !== "lcp" && vital !== "fcp") return vital;
     if (vital === "lcp" && lcp_phases)
       return names.reduce((a, b) => (phases[b] > phases[a] ? b : a));
     return p75.ttfb > p75[vital] / 2 ? "ttfb" : "render_delay";
@@ -109,6 +120,6 @@ function diagnose(row: Row, vital: Vital): Omit<Diagnosis, "element"> {
     views: Number(row.views),
     p75,
     lcp_phases,
-    ...(isGood ? { cause: null, setting: null } : ADVICE[isUncached ? "uncached" : cause]),
+    ...(isGood ? { cause: null, settings: [] } : ADVICE[isUncached ? "uncached" : cause]),
   };
 }

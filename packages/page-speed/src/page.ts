@@ -28,8 +28,8 @@ export class Page {
   /** False for a fragment, which has no doctype, `html`, `head` or `body`. */
   isDocument = false;
   isChanged = false;
-  /** Another pass might change more, so this one's result should not be kept. */
-  isProvisional = false;
+  /** Seconds for which the result may be kept, if it depends on more than the page. */
+  lifetime: number | undefined;
   /** Whether a `meta` element governs requests, which one that a header starts would escape. */
   hasMetaPolicy = false;
   /** The `Link` header for the largest image, once that has been met. Empty if it can have none. */

@@ -26,7 +26,8 @@ beforeAll(async () => {
   site.route("/old", always({ location: "/" }, "", 301));
   site.route("/away", always({ location: elsewhere.url }, "", 302));
   const page = `<!doctype html><link rel=stylesheet href=site.css><script src=app.js></script>
-    <script async src="${elsewhere.url}/ads.js"></script><img src=photo.jpg width=180><img src=/away>`;
+    <script async src="${elsewhere.url}/ads.js"></script><img src=photo.jpg width=180><img src=/away>
+    <img src="/_edge/image/width=90/photo.jpg">`;
   site.route("/", always({ "content-type": "text/html" }, page));
 });
 afterAll(() => Promise.all([site.stop(), elsewhere.close()]));
@@ -34,7 +35,7 @@ afterAll(() => Promise.all([site.stop(), elsewhere.close()]));
 test("lists a page's files from the origin and through the edge, with each setting's saving", async () => {
   const { result } = await analyze("/old");
   expect(result).toMatchObject({ url: `${site.url}/`, complete: true });
-  const [document, style, script, foreign, image, redirected] = result.resources;
+  const [document, style, script, foreign, image, redirected, resized] = result.resources;
   expect(document).toMatchObject({ type: "document", edge: { cache_status: "DYNAMIC" } });
   expect(style).toMatchObject({
     blocking: { origin: true, edge: true },
@@ -43,6 +44,8 @@ test("lists a page's files from the origin and through the edge, with each setti
   });
   expect(foreign).toMatchObject({ blocking: { origin: false }, origin: null, edge: null });
   expect([image.edge.bytes, redirected.edge.status]).toEqual([photo.length, 302]);
+
+  expect(resized.origin).toMatchObject({ url: `${site.url}/photo.jpg`, bytes: photo.length });
 
   const savings = Object.fromEntries(result.savings.map((each) => [each.setting, each]));
   expect(savings.rocket_loader).toMatchObject({

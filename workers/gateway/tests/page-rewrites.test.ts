@@ -65,6 +65,17 @@ test("every candidate of a srcset is as wide as it says, and none is enlarged", 
   }
 });
 
+test("a page with a BOM, CRLF and capitals is rewritten like any other", async () => {
+  for (const id of REWRITES) await site.set(id, "on");
+  const lines = [
+    "\uFEFF<!DOCTYPE HTML>",
+    '<SCRIPT TYPE=" Text/JavaScript " SRC=a.js></SCRIPT>',
+    "<IMG SRC=' /photo.jpg '>",
+  ];
+  site.route("/saved", always({ "content-type": "TEXT/HTML" }, lines.join("\r\n")));
+  await eventually("/saved").toMatch(/^\uFEFF<!DOCTYPE HTML>\r\n.*held-.*\r\n.*srcset/);
+});
+
 test("later images are lazy, unless the author has chosen", async () => {
   await site.set("responsive_images", "on");
   const path = page(`${'<img src="/photo.jpg">'.repeat(4)}<img loading=eager src="/photo.jpg">`);
@@ -287,21 +298,19 @@ test("an experiment splits the views, and compares their reports", async () => {
   expect(groups).toEqual(new Set(["rocket_loader:on true", "rocket_loader:off false"]));
 
   const results = async () => (await site.api("GET", "Z/speed/experiment")).result.comparisons;
-  await expect
-    .poll(results)
-    .toMatchObject([
-      { vital: "lcp", verdict: "too few views", difference: null },
-      { vital: "inp" },
-      { vital: "cls" },
-      {
-        vital: "fcp",
-        verdict: "better",
-        on: { views: 40 },
-        off: { views: 40 },
-        difference: { value: -1000 },
-      },
-      { vital: "ttfb", verdict: "no clear difference" },
-    ]);
+  await expect.poll(results).toMatchObject([
+    { vital: "lcp", verdict: "too few views", difference: null },
+    { vital: "inp" },
+    { vital: "cls" },
+    {
+      vital: "fcp",
+      verdict: "better",
+      on: { views: 40 },
+      off: { views: 40 },
+      difference: { value: -1000 },
+    },
+    { vital: "ttfb", verdict: "no clear difference" },
+  ]);
 });
 
 test("ranks paths by any vital, and names the cause and the setting", async () => {
@@ -332,5 +341,7 @@ test("ranks paths by any vital, and names the cause and the setting", async () =
     { path: "/rank/origin", setting: "cache_rule" },
     { path: "/rank/fine", cause: null },
   ]);
+  await site.set("responsive_images", "on");
+  await ranked("lcp&limit=1").toMatchObject([{ setting: "polish" }]);
   await ranked("inp").toMatchObject([{ path: "/rank/scripts", element: "button.buy" }]);
 });

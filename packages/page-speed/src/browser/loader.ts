@@ -12,8 +12,8 @@ declare global {
   }
 }
 
-/** A tab in the background is not painted. */
-const PAINT_WITHIN_MS = 300;
+/** A frame that is out of sight may never be painted. */
+const PAINT_WITHIN_MS = 2000;
 const FETCH_ATTRIBUTES = ["crossorigin", "integrity", "referrerpolicy"];
 
 const loader = document.currentScript as HTMLScriptElement;
@@ -75,7 +75,7 @@ function preload(script: HTMLScriptElement): HTMLLinkElement {
 function firstPaint(): Promise<unknown> {
   return new Promise((resolve) => {
     requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(resolve, PAINT_WITHIN_MS);
+    setTimeout(resolve, document.hidden ? 0 : PAINT_WITHIN_MS);
   });
 }
 

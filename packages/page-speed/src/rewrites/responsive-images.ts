@@ -10,6 +10,8 @@ const MAX_WIDTH = 3840;
 /** Markup does not say where the fold is. This many images are taken to be above it. */
 const EAGER_IMAGES = 3;
 const MAX_IMAGES = 200;
+/** For this long, a kept page may describe an image that has been replaced. */
+const SIZES_SECONDS = 300;
 const RESIZABLE = /\.(jpe?g|png|webp)$/i;
 
 const LEFT_ALONE = [
@@ -49,7 +51,7 @@ export function responsiveImages(measure: MeasureImage): Rewrite {
       if (!url || !isResizable(url, page) || !hasStyle || !mayRewrite(page)) return;
       if (++asked > MAX_IMAGES) return;
       const size = await measure(url);
-      if (size === undefined) page.isProvisional = true;
+      page.lifetime = size === undefined ? 0 : (page.lifetime ?? SIZES_SECONDS);
       if (!size) return;
 
       const isUrgent = attribute(image, "fetchpriority") === "high";

@@ -1,14 +1,15 @@
 import { datasets, readSelection } from "@selvedge/analytics";
 import { decodeDocument } from "@selvedge/contract/documents";
+import { polish } from "@selvedge/contract/image-delivery";
 import { comparisonSchema, diagnosisSchema } from "@selvedge/contract/page-speed";
-import { pageRewriteSchema, speedExperiment } from "@selvedge/contract/speed";
+import { PAGE_REWRITES, pageRewriteSchema, speedExperiment } from "@selvedge/contract/speed";
 import { slowestPaths } from "@selvedge/page-speed/diagnose";
 import { compareGroups } from "@selvedge/page-speed/experiment";
 import { z } from "zod";
 import { selectionParameters } from "../analytics/parameters.ts";
 import { readerOf, refusing } from "../analytics/reader.ts";
 import { ApiError, operation, ZONE } from "../http/index.ts";
-import { zoneOf } from "../zone/client.ts";
+import { readDocument, zoneOf } from "../zone/client.ts";
 
 const selection = selectionParameters(datasets.vitals);
 const count = z.coerce.number().int().min(1);
@@ -26,13 +27,15 @@ export const listSlowestPaths = operation({
     ...selection,
   }),
   result: z.array(diagnosisSchema),
-  handle: ({ query, env }) =>
-    refusing(() =>
-      slowestPaths(readerOf(env), readSelection("vitals", query, Date.now()), {
-        ...query,
-        minViews: query.min_views,
-      }),
-    ),
+  async handle({ query, env }) {
+    const advised = [...PAGE_REWRITES, polish];
+    const values = await Promise.all(advised.map((each) => readDocument<string>(env, each)));
+    const inUse = advised.filter((_, index) => values[index] !== "off").map(({ id }) => id);
+    const ranking = { ...query, minViews: query.min_views, inUse };
+    return refusing(() =>
+      slowestPaths(readerOf(env), readSelection("vitals", query, Date.now()), ranking),
+    );
+  },
 });
 
 export const experimentResults = operation({

@@ -5,6 +5,8 @@ import { memoize } from "../../cache.ts";
 import type { Visit } from "../../visit.ts";
 
 const REFRESH_SECONDS = 60;
+/** An owner who has just turned it on expects to see it act. */
+const AFTER_CHANGE_SECONDS = 5;
 
 let learnt = new LargestImages([]);
 let asked = { at: 0, revision: -1 };
@@ -12,7 +14,8 @@ let asked = { at: 0, revision: -1 };
 /** The image that visitors report as this page's largest element. No request waits to learn it. */
 export function largestImageOf(visit: Visit): string | undefined {
   const { url, request, zone, ctx, arrived } = visit;
-  if (arrived - asked.at > REFRESH_SECONDS * 1000 || zone.revision > asked.revision) {
+  const seconds = zone.revision > asked.revision ? AFTER_CHANGE_SECONDS : REFRESH_SECONDS;
+  if (arrived - asked.at > seconds * 1000) {
     asked = { at: arrived, revision: zone.revision };
     ctx.waitUntil(
       learn(visit).catch((error) => log("warn", "vitals.unread", { error: errorMessage(error) })),

@@ -74,6 +74,8 @@ const serveBeaconScript: Handler = async (visit) => {
   headers.set("vary", "accept-encoding");
   headers.delete("content-length");
   const accepted = normaliseAcceptEncoding(visit.request.headers.get("accept-encoding"));
-  if (accepted.includes("gzip")) headers.set("content-encoding", "gzip");
-  return new Response(asset.body, { headers });
+  if (!accepted.includes("gzip")) return new Response(asset.body, { headers });
+  headers.set("content-encoding", "gzip");
+  const body = asset.body?.pipeThrough(new CompressionStream("gzip"));
+  return new Response(body, { headers, encodeBody: "manual" });
 };

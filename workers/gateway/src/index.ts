@@ -40,7 +40,7 @@ async function openVisit(request: Request, env: Env, ctx: ExecutionContext): Pro
 
 async function serve(visit: Visit): Promise<Response> {
   const response = await pipeline(visit).catch((error) => failure(visit, error));
-  if (response.status >= 400) await discardBody(visit.request);
+  if (response.status >= 300) await discardBody(visit.request);
   return response;
 }
 

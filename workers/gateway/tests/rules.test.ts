@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { connect } from "node:net";
+import { createHash } from "node:crypto";
 import { startOrigin, type TestOrigin } from "@selvedge/testing";
 import sharp from "sharp";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
@@ -63,6 +66,18 @@ async function bodyAndCache(path: string, ask = {}) {
   return `${text} ${cache}`;
 }
 
+/** Asks until the answer is a hit, as storing ends after the response does. Gives every body seen. */
+async function bodiesUntilHit(path: string, ask = {}): Promise<string[]> {
+  const bodies = new Set<string>();
+  const status = async () => {
+    const { text, cache } = await site.get(path, ask);
+    bodies.add(text);
+    return cache;
+  };
+  await expect.poll(status, { timeout: 10_000 }).toBe("HIT");
+  return [...bodies];
+}
+
 describe("redirects", () => {
   it("answer before the firewall, with the response's header rules, and never on Selvedge's routes", async () => {
     await put(FIREWALL, rule("block", "true"));
@@ -73,6 +88,19 @@ describe("redirects", () => {
       headers: { location: "https://example.org/new", "x-seen": "1" },
     });
     expect((await site.api("GET", "/zones")).status).toBe(200);
+  });
+
+  it("reach a client that sends a large body before it reads", async () => {
+    await put(REDIRECT, redirect("true", "https://example.org/new"));
+    const body = Buffer.alloc(4 * 2 ** 20);
+    const head = `POST /upload HTTP/1.1\r\nHost: a.test\r\nContent-Length: ${body.length}\r\n\r\n`;
+    const socket = connect(Number(new URL(site.url).port), "127.0.0.1").pause();
+    const failed = once(socket, "error").then(([error]) => error);
+    socket.write(head);
+    const sent = new Promise((resolve) => socket.write(body, (error) => resolve(error ?? "sent")));
+    expect(await Promise.race([sent, failed])).toBe("sent");
+    expect(`${await once(socket.resume(), "data")}`).toContain("301");
+    socket.destroy();
   });
 
   it("lead to HTTPS, where HSTS is sent", async () => {
@@ -113,7 +141,7 @@ describe("a rewrite", () => {
     expect(await bodyAndCache("/me", ALICE)).toBe("alice MISS");
     expect(await bodyAndCache("/me", BOB)).toBe("bob MISS");
     for (const path of ["/me", "/home/alice"]) {
-      expect(await bodyAndCache("/me", ALICE)).toBe("alice HIT");
+      expect(await bodiesUntilHit("/me", ALICE)).toEqual(["alice"]);
       await site.api("POST", "Z/purge_cache", { files: [site.url + path] });
       expect(await bodyAndCache("/me", ALICE)).toBe("alice MISS");
     }
@@ -131,7 +159,7 @@ describe("request header rules", () => {
     expect(await bodyAndCache("/who", ALICE)).toBe("alice MISS");
     expect(await bodyAndCache("/who", BOB)).toBe("bob MISS");
     expect(await bodyAndCache("/who", { headers: { "x-user": "alice" } })).toBe("nobody MISS");
-    expect(await bodyAndCache("/who", ALICE)).toBe("alice HIT");
+    expect(await bodiesUntilHit("/who", ALICE)).toEqual(["alice"]);
   });
 
   it("serve what a credential fetched only to those whom the rule matches", async () => {
@@ -140,7 +168,7 @@ describe("request header rules", () => {
     const office = { headers: { "x-client": "192.0.2.9" } };
     expect(await bodyAndCache("/report", office)).toBe("staff MISS");
     expect(await bodyAndCache("/report")).toBe("nobody MISS");
-    expect(await bodyAndCache("/report", office)).toBe("staff HIT");
+    expect(await bodiesUntilHit("/report", office)).toEqual(["staff"]);
   });
 
   it("cost no hit for a request's ID, and can remove what the proxy adds", async () => {
@@ -181,6 +209,20 @@ it("response header rules act on hits at once, and leave nothing in the cache", 
   ]);
 });
 
+it("header rules apply to a WebSocket's handshake, and leave it working", async () => {
+  const upgrade = once(site.origin.server, "upgrade");
+  await put(REQUEST, edit("true", { "x-edge": set("1") }));
+  await put(RESPONSE, edit("true", { "x-frame-options": set("DENY") }));
+  const client = new WebSocket(`${site.url.replace("http", "ws")}/socket`);
+  const [{ headers }, socket] = await upgrade;
+  const key = `${headers["sec-websocket-key"]}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`;
+  const accept = createHash("sha1").update(key).digest("base64");
+  socket.write(`HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`);
+  socket.write(Buffer.from([0x81, 2, ...Buffer.from("hi")]));
+  expect([headers["x-edge"], (await once(client, "message"))[0].data]).toEqual(["1", "hi"]);
+  socket.destroy();
+});
+
 it("an origin rule's pool and Host each have a cache of their own", async () => {
   site.route("/shop", always(FRESH, "main"));
   await put(
@@ -191,10 +233,10 @@ it("an origin rule's pool and Host each have a cache of their own", async () => 
     }),
     rule("route", `${USER} eq "bob"`, { host_header: "bob.test" }),
   );
-  for (const cache of ["MISS", "HIT"]) {
-    expect(await bodyAndCache("/shop", ALICE)).toBe(`app for beta.test ${cache}`);
-    expect(await bodyAndCache("/shop", BOB)).toBe(`app for bob.test ${cache}`);
-    expect(await bodyAndCache("/shop")).toBe(`main ${cache}`);
+  for (let round = 0; round < 2; round++) {
+    expect(await bodiesUntilHit("/shop", ALICE)).toEqual(["app for beta.test"]);
+    expect(await bodiesUntilHit("/shop", BOB)).toEqual(["app for bob.test"]);
+    expect(await bodiesUntilHit("/shop")).toEqual(["main"]);
   }
 });
 
@@ -305,7 +347,7 @@ it("a Page Rule caches everything, except for those who are signed in", async ()
     status: "active",
   });
   await site.get("/blog/post");
-  expect(await bodyAndCache("/blog/post")).toBe("anyone HIT");
+  expect(await bodiesUntilHit("/blog/post")).toEqual(["anyone"]);
   expect((await site.get("/blog/post", ALICE)).text).toBe("user=alice");
   await site.api("DELETE", `Z/pagerules/${result.id}`);
   expect((await site.get("/blog/post")).cache).not.toBe("HIT");

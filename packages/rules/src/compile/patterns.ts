@@ -7,6 +7,8 @@ import { Mistake, type Span } from "../syntax/error.ts";
 export const MAX_REGEX_SIZE = 5000;
 /** References in one replacement, as on Cloudflare. Bounds how much a call can grow its text. */
 export const MAX_REFERENCES = 8;
+/** Characters in its result, past which that is missing. Nested calls would multiply it. */
+export const MAX_REPLACED_LENGTH = 262_144;
 
 /** A string literal, and where it stands. */
 export interface Literal {
@@ -15,7 +17,7 @@ export interface Literal {
 }
 
 /** Finds a match in `source`, and copies what it keeps from `from`, which is as long. */
-export type Replacer = (source: string, from?: string) => string;
+export type Replacer = (source: string, from?: string) => string | undefined;
 
 /** RE2 never backtracks, so no pattern lets a visitor's input stall the gateway. */
 export function compileRegex({ span, text }: Literal): RE2JS {
@@ -71,7 +73,8 @@ function replacer(
     const [[start, end]] = captures as [Capture];
     const copy = (part: string | number) =>
       typeof part === "string" ? part : from.slice(...(captures[part] as Capture));
-    return from.slice(0, start) + parts.map(copy).join("") + from.slice(end);
+    const result = from.slice(0, start) + parts.map(copy).join("") + from.slice(end);
+    return result.length > MAX_REPLACED_LENGTH ? undefined : result;
   };
 }
 

@@ -93,7 +93,8 @@ export const rateLimits = definePhase({
       },
     },
   ],
-  compile: (rule, compiler) => ({ limit: compileLimit(rule.ratelimit, compiler) }),
+  compile: (rule, compiler) => ({
+limit: compileLimit(rule.ratelimit, compiler), seesEveryRequest: Boolean(rule.ratelimit.counting_expression) }),
 });
 
 /** What counts as one client: an IPv4 address, or an IPv6 network such as `2001:db8::/64`. */

@@ -115,6 +115,14 @@ describe("a redirect", () => {
     expect(followed).toBeGreaterThan(3000);
   });
 
+  it("is passed over if nested replacements grow its target without end", () => {
+    let expression = PATH;
+    for (let depth = 0; depth < 20; depth++) {
+      expression = `wildcard_replace(${expression}, "*", "${"$1".repeat(8)}")`;
+    }
+    expect(answerTo("/a", expression)).toBeUndefined();
+  });
+
   it("puts the request's query in place of the target's, before any fragment", () => {
     const keep = { preserve_query_string: true };
     expect(answerTo("/?a=$&", '"/x?b#c"', keep)).toBe("/x?a=$&#c");

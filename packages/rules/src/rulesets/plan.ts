@@ -25,6 +25,8 @@ export interface ReadyRule {
   readonly matches: Filter["matches"];
   /** Whether what is stored for a request that it matches may be served only to such requests. */
   readonly partitionsCache?: boolean;
+  /** Whether it also has work to do for a request that it does not match. */
+  readonly seesEveryRequest?: boolean;
   /** The fields and lists that any of its expressions reads. */
   readonly fields: ReadonlySet<string>;
   readonly lists: ReadonlySet<string>;
@@ -172,7 +174,7 @@ export class Plan {
     const readsAny = reads(caching, /^http\.request\.headers/);
     this.cacheReads = (header) => readsAny || named.has(header);
     this.#shortlist = new Shortlist<ReadyRule | CompiledPageRule>([
-      ...rules.map((item) => ({ item, group: item.phase, expression: item.rule.expression })),
+      ...rules.map((item) => ({ item, group: item.phase, expression: item.seesEveryRequest ? "true" : item.rule.expression })),
       ...pageRules.map((item) => ({ item, group: pageRules, expression: item.expression })),
     ]);
   }

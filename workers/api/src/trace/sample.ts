@@ -61,6 +61,7 @@ export function exchangeOf(sample: Sample) {
       headers: request.headers,
       ip: context.ip,
       time: Date.now(),
+      rayId: "00000000-0000-0000-0000-000000000000",
       httpVersion: sample.protocol,
       country: context.geoloc.iso_code,
       continent: context.geoloc.continent,

@@ -70,7 +70,7 @@ async function applyFirewall(inspection: Inspection, plan: Plan): Promise<Respon
   for (const rule of verdict.matched) recordMatch(inspection, "firewallCustom", rule);
   if (verdict.endedBy) return refuse(inspection.visit, verdict.endedBy);
 
-  const limits = verdict.skipsRateLimits ? [] : plan.rulesOf(rateLimits);
+  const limits = verdict.skipsRateLimits ? [] : plan.rulesFor(rateLimits, inspection.facts);
   const limited = limits.length > 0 ? await applyRateLimits(inspection, limits) : [];
   if (!(limited instanceof Response) && !verdict.skipsAttackLog) logAttack(inspection);
   return limited;

@@ -1,6 +1,6 @@
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { connect } from "node:net";
-import { createHash } from "node:crypto";
 import { startOrigin, type TestOrigin } from "@selvedge/testing";
 import sharp from "sharp";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
@@ -217,7 +217,9 @@ it("header rules apply to a WebSocket's handshake, and leave it working", async 
   const [{ headers }, socket] = await upgrade;
   const key = `${headers["sec-websocket-key"]}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`;
   const accept = createHash("sha1").update(key).digest("base64");
-  socket.write(`HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`);
+  socket.write(
+    `HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`,
+  );
   socket.write(Buffer.from([0x81, 2, ...Buffer.from("hi")]));
   expect([headers["x-edge"], (await once(client, "message"))[0].data]).toEqual(["1", "hi"]);
   socket.destroy();

@@ -94,7 +94,9 @@ export const rateLimits = definePhase({
     },
   ],
   compile: (rule, compiler) => ({
-limit: compileLimit(rule.ratelimit, compiler), seesEveryRequest: Boolean(rule.ratelimit.counting_expression) }),
+    limit: compileLimit(rule.ratelimit, compiler),
+    seesEveryRequest: Boolean(rule.ratelimit.counting_expression),
+  }),
 });
 
 /** What counts as one client: an IPv4 address, or an IPv6 network such as `2001:db8::/64`. */

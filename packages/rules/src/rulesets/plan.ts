@@ -174,7 +174,11 @@ export class Plan {
     const readsAny = reads(caching, /^http\.request\.headers/);
     this.cacheReads = (header) => readsAny || named.has(header);
     this.#shortlist = new Shortlist<ReadyRule | CompiledPageRule>([
-      ...rules.map((item) => ({ item, group: item.phase, expression: item.seesEveryRequest ? "true" : item.rule.expression })),
+      ...rules.map((item) => ({
+        item,
+        group: item.phase,
+        expression: item.seesEveryRequest ? "true" : item.rule.expression,
+      })),
       ...pageRules.map((item) => ({ item, group: pageRules, expression: item.expression })),
     ]);
   }

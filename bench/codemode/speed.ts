@@ -20,6 +20,10 @@ const SCAN = `async () => {
   return found;
 }`;
 
+const RANKED = `spec.search("remove a DNS record from my zone", 1)[0].method`;
+/** With no notice, so it was ranked by meaning. */
+const RANKED_ANSWER = { isError: false, text: '"DELETE"', notes: "", value: "DELETE" };
+
 /** Calls in one sample. Several, so that collecting the spent isolates is paid for too. */
 const CALLS = { selvedge: 20, inlined: 4, library: 1 };
 
@@ -41,8 +45,9 @@ export async function measureSpeed(selvedge: TestSelvedge, agent: Agent): Promis
     calls: number,
     search: () => Promise<unknown>,
     pids: (number | undefined)[],
+    answer: unknown = expected,
   ) {
-    const checked = async () => assert.deepEqual(await search(), expected);
+    const checked = async () => assert.deepEqual(await search(), answer);
     await repeat(calls, 1, checked);
     return async () => (await cpuMsOf(() => repeat(calls, 1, checked), ...pids)) / calls;
   }
@@ -56,16 +61,13 @@ export async function measureSpeed(selvedge: TestSelvedge, agent: Agent): Promis
 
   try {
     const { edge, api, mcp, sandbox } = selvedge.processes;
+    const pids = [edge.pid, api.pid, mcp.pid, sandbox.pid];
     const ms = await interleave(7, {
       selvedge: await contender("selvedge"),
       inlined: await contender("inlined"),
       library: await contender("library"),
-      whole: await sampler(CALLS.selvedge, () => agent.find(SCAN), [
-        edge.pid,
-        api.pid,
-        mcp.pid,
-        sandbox.pid,
-      ]),
+      whole: await sampler(CALLS.selvedge, () => agent.find(SCAN), pids),
+      ranked: await sampler(CALLS.selvedge, () => agent.search(RANKED), pids, RANKED_ANSWER),
     });
     figure(
       `The expanded document (${(expanded.length / 1e6).toFixed(1)} MB) inlined`,
@@ -75,6 +77,7 @@ export async function measureSpeed(selvedge: TestSelvedge, agent: Agent): Promis
     figure("@cloudflare/codemode", ms.library, "ms");
     figure("Selvedge's core, in the same bare Worker", ms.selvedge, "ms");
     figure("Selvedge whole: gateway, token check, MCP, four processes", ms.whole, "ms");
+    figure("Selvedge whole, a ranked search instead", ms.ranked, "ms");
     target("Inlined / Selvedge's core", ms.inlined / ms.selvedge, { atLeast: 8 });
     target("Inlined / Selvedge whole", ms.inlined / ms.whole, { atLeast: 8 });
     figure("@cloudflare/codemode / Selvedge's core", ms.library / ms.selvedge, "×");

@@ -41,14 +41,14 @@ const agentWith = async (...scopes: string[]) =>
   connectAgent(selvedge.url, await selvedge.createToken(...scopes));
 
 describe("the server", () => {
-  test("has two tools, which cost at most 900 tokens with 45 APIs", async () => {
+  test("has two tools, which cost at most 700 tokens with 45 APIs", async () => {
     const { tools } = await agent.client.listTools();
     expect(tools.map(({ name, annotations }) => [name, annotations?.readOnlyHint])).toEqual([
       ["search", true],
       ["execute", false],
     ]);
     const text = JSON.stringify({ tools }) + agent.client.getInstructions();
-    expect(getEncoding("o200k_base").encode(text).length).toBeLessThanOrEqual(900);
+    expect(getEncoding("o200k_base").encode(text).length).toBeLessThanOrEqual(700);
   });
 });
 

@@ -11,7 +11,7 @@ const run = promisify(execFile);
 
 export const PASSWORD = "a-password-for-tests";
 /** Brief, so that a test sees a refresh. */
-export const ACCESS_TOKEN_SECONDS = 20;
+export const ACCESS_TOKEN_SECONDS = 12;
 
 /** `GITEA`, or conda-forge's build, which is installed on first use. */
 async function install(): Promise<string> {

@@ -14,7 +14,7 @@ const HUB_FILES = {
 const DOWNLOAD_MS = 600_000;
 const BATCH = 64;
 
-async function download(file: keyof typeof HUB_FILES): Promise<Buffer> {
+export async function download(file: keyof typeof HUB_FILES): Promise<Buffer> {
   const url = `${process.env.HF_ENDPOINT ?? "https://huggingface.co"}/${HUB_MODEL}/resolve/main/${file}`;
   const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_MS) });
   if (!response.ok) throw new Error(`${url} answered ${response.status}`);

@@ -119,6 +119,7 @@ test.each([
   [`${yaml("List")}    get: {}\n`, "get is at line 5 and again at line 6"],
   [`${yaml("List")}paths: {}\n`, "paths is at line 3 and again at line 6"],
   [`${yaml("List")}---\n${yaml("More")}`, "second YAML document begins at line 6"],
+  ['{"paths": {"/a": {"get": {"x": "}\\"{"}},\n"/a": {}}}', "/a is at line 1 and again at line 2"],
   ["<!doctype html><title>API: docs</title>", "a web page"],
 ])("a faulty document is named, with the cause (%#)", async (text, cause) => {
   const { write, prepare } = project();

@@ -7,16 +7,40 @@ const YAML_OPTIONS = {
   logLevel: "error",
 } as const;
 const MAX_ALIASES = 10_000;
+const JSON_TOKEN = /[{}]|"([^"\\]*(?:\\.[^"\\]*)*)"(\s*:)?/g;
 
 /** Parses the text of a JSON or YAML document. Errors say where. */
 export function parseDocument(source: string): unknown {
-  const text = source.replace(/^\uFEFF/, "");
+  const text = source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
   if (text.trimStart().startsWith("<")) {
     throw new Error("This is a web page or XML. Give the JSON or YAML document itself");
   }
   // JSON is YAML too, but JSON.parse is about a hundred times faster.
-  if (text.trimStart().startsWith("{")) return JSON.parse(text);
-  return parseYaml(text.replace(/\r\n?/g, "\n"));
+  return text.trimStart().startsWith("{") ? parseJson(text) : parseYaml(text);
+}
+
+// Of a key that is written twice only the last counts. At the top, in `paths` and in a path item,
+// that loses operations.
+
+const repeated = (key: unknown, first: number, second: number) =>
+  new Error(`${key} is at line ${first} and again at line ${second}`);
+
+function parseJson(text: string): unknown {
+  const document: unknown = JSON.parse(text);
+  const lineOf = (offset: number) => text.slice(0, offset).split("\n").length;
+  const open: Map<string, number>[] = [];
+  let section = "";
+  for (const { 0: token, 1: key, 2: colon, index } of text.matchAll(JSON_TOKEN)) {
+    if (token === "{") open.push(new Map());
+    else if (token === "}") open.pop();
+    if (key === undefined || !colon) continue;
+    if (open.length === 1) section = key;
+    else if (section !== "paths" || open.length > 3) continue;
+    const first = open.at(-1)?.get(key);
+    if (first !== undefined) throw repeated(key, lineOf(first), lineOf(index));
+    open.at(-1)?.set(key, index);
+  }
+  return document;
 }
 
 function parseYaml(text: string): unknown {
@@ -31,7 +55,6 @@ function parseYaml(text: string): unknown {
   return document?.toJS({ maxAliasCount: MAX_ALIASES });
 }
 
-/** Of a key that is written twice only the last counts, which in these places loses operations. */
 function refuseRepeats(document: Document, lineOf: (offset?: number) => number): void {
   const paths = document.get("paths");
   const pathItems = isMap(paths) ? paths.items.map(({ value }) => value) : [];
@@ -40,7 +63,7 @@ function refuseRepeats(document: Document, lineOf: (offset?: number) => number):
     for (const { key } of map.items) {
       if (!isScalar(key)) continue;
       const [first, line] = [lines.get(key.value), lineOf(key.range?.[0])];
-      if (first) throw new Error(`${key.value} is at line ${first} and again at line ${line}`);
+      if (first) throw repeated(key.value, first, line);
       lines.set(key.value, line);
     }
   }

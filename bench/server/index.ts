@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CLI, spawnServer, startOrigin, temporaryFolder } from "@selvedge/testing";
+import { ROOT } from "@selvedge/cli/workers";
+import { spawnServer, startOrigin, temporaryFolder } from "@selvedge/testing";
 import { childrenOf, residentMb } from "../measure.ts";
 import { figure, section, target } from "../report.ts";
 
@@ -10,16 +12,20 @@ const SETTLE_MS = 15_000;
 
 /** Counts a page that several processes share, such as workerd's program, once in all. */
 function proportionalMb(pid: number): number {
-  return Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))?.[1]) / 1024;
+  return (
+    Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))?.[1]) / 1024
+  );
 }
 
 const origin = await startOrigin((_, response) => response.end("page"));
 const home = temporaryFolder();
-const command = [process.execPath, CLI, "start", "--origin", origin.url, "--port", "0"];
+const command = [join(ROOT, "run"), "start", "--origin", origin.url, "--port", "0"];
 const server = await spawnServer(command, { cwd: home.path, env: { SELVEDGE_TOKEN: TOKEN } });
 
 async function get(path: string): Promise<string> {
-  const response = await fetch(server.url + path, { headers: { authorization: `Bearer ${TOKEN}` } });
+  const response = await fetch(server.url + path, {
+    headers: { authorization: `Bearer ${TOKEN}` },
+  });
   assert.equal(response.status, 200, path);
   return response.text();
 }

@@ -95,7 +95,7 @@ test("no kill loses an acknowledged write, serves a wrong byte or spoils a backu
     if (backup?.exitCode === null && !backup.signalCode) counts.killsInBackups++;
     const victim = random();
     if (victim < 0.1) backup?.kill("SIGKILL");
-    else if (victim < 0.75) {
+    else if (victim < 0.85) {
       const children = childrenOf(server.child.pid);
       process.kill(children[pick(children.length)], "SIGKILL");
     } else {

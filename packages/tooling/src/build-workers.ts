@@ -2,12 +2,21 @@ import { existsSync } from "node:fs";
 import { cp, mkdir, mkdtemp, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { bundleFolder, manifestSchema, ROOT, type WorkerName } from "@selvedge/cli/workers";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 import { parse } from "smol-toml";
 import { ifStale, withDependencies } from "./stale.ts";
 
 const LOCKFILE = join(ROOT, "pnpm-lock.yaml");
 const TOOLING = import.meta.dirname;
+
+/** Half of zod is translations, which esbuild cannot drop since `z` is one namespace. */
+const englishZod: Plugin = {
+  name: "english-zod",
+  setup: (build) =>
+    build.onLoad({ filter: /zod\/v4\/locales\/index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    })),
+};
 
 /** Bundles each Worker into `dist/workers`, in the form that local runs and deployment share. */
 export async function buildWorkers(workers: readonly WorkerName[]): Promise<void> {
@@ -65,6 +74,10 @@ async function bundle(toml: string, folder: string): Promise<void> {
     external: ["cloudflare:*", "node:*"],
     loader: { ".wasm": "copy", ".bin": "copy", ".txt": "text", ".html": "text", ".sql": "text" },
     minifySyntax: true,
+    // Each process holds its Worker's source several times over. Names are kept for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
+    plugins: [englishZod],
     logLevel: "silent",
   });
   if (manifest.assets) {

@@ -1,10 +1,13 @@
+import { type StdioOptions, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
 import type { Config } from "miniflare";
 import { capnpText } from "./capnp-text.ts";
 import { type Launch, Supervised } from "./supervised.ts";
@@ -51,13 +54,13 @@ export class WorkerdProcess extends Supervised {
       if (address?.startsWith("unix:")) rmSync(address.slice("unix:".length), { force: true });
     }
     this.#text = capnpText(config);
-    const input = namelessFile(folder, this.#text);
+    const input = await compile(this.#text, folder);
     // The child has its own copy by then.
     setImmediate(closeSync, input);
-    const flags = ["--experimental", "--import-path=/", "--control-fd=3"];
+    const flags = ["--experimental", "--binary", "--control-fd=3"];
     if (listener !== undefined) flags.push(`--socket-fd=${SHARED_SOCKET}=5`);
     return {
-      command: [WORKERD, "serve", ...flags, "/dev/stdin"],
+      command: [WORKERD, "serve", ...flags, "-"],
       env: { TZ: "UTC" },
       input,
       listener,
@@ -81,13 +84,33 @@ export class WorkerdProcess extends Supervised {
   }
 }
 
-/** workerd reads text only from a file, and this text holds secrets. */
-function namelessFile(folder: string, text: string): number {
-  const path = join(folder, `selvedge-${randomUUID()}.capnp`);
+/**
+ * Gives a descriptor from which the binary form can be read. workerd could serve from the text, but
+ * would keep the 5 MB that parsing it takes.
+ */
+async function compile(config: string, folder: string): Promise<number> {
+  const [source, binary] = [namelessFile(folder), namelessFile(folder)];
   try {
-    writeFileSync(path, text, { flag: "wx", mode: 0o600 });
-    return openSync(path, "r");
+    writeFileSync(source.write, config);
+    const args = ["compile", "--config-only", "--import-path=/", "/dev/stdin"];
+    const stdio: StdioOptions = [source.read, binary.write, "pipe"];
+    const compiler = spawn(WORKERD, args, { stdio, detached: true });
+    const errors = text(compiler.stderr as Readable);
+    const [code] = await once(compiler, "exit");
+    if (code !== 0) throw new Error(`workerd refused its configuration:\n${await errors}`);
+    return binary.read;
+  } catch (error) {
+    closeSync(binary.read);
+    throw error;
   } finally {
-    rmSync(path, { force: true });
+    for (const file of [source.read, source.write, binary.write]) closeSync(file);
   }
+}
+
+/** A configuration holds secrets, so it is never left on the disk. */
+function namelessFile(folder: string): { write: number; read: number } {
+  const path = join(folder, `selvedge-${randomUUID()}`);
+  const file = { write: openSync(path, "wx", 0o600), read: openSync(path, "r") };
+  rmSync(path);
+  return file;
 }

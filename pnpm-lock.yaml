@@ -45,18 +45,6 @@ importers:
       '@cloudflare/workers-types':
         specifier: ^5.20261217.1
         version: 5.20261217.1
-      '@jsquash/avif':
-        specifier: 2.1.1
-        version: 2.1.1
-      '@jsquash/jpeg':
-        specifier: ^1.6.0
-        version: 1.6.0
-      '@jsquash/resize':
-        specifier: ^2.1.1
-        version: 2.1.1
-      '@jsquash/webp':
-        specifier: 1.5.0
-        version: 1.5.0
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
         version: 2.6.0
@@ -156,6 +144,9 @@ importers:
       '@selvedge/http-cache':
         specifier: workspace:*
         version: link:../http-cache
+      '@selvedge/image-pipeline':
+        specifier: workspace:*
+        version: link:../image-pipeline
       '@selvedge/image-url':
         specifier: workspace:*
         version: link:../image-url
@@ -337,9 +328,6 @@ importers:
 
   packages/image-pipeline:
     dependencies:
-      '@jsquash/avif':
-        specifier: 2.1.1
-        version: 2.1.1
       '@jsquash/webp':
         specifier: 1.5.0
         version: 1.5.0
@@ -349,6 +337,9 @@ importers:
       '@selvedge/wasm':
         specifier: workspace:*
         version: link:../../wasm
+      '@vladmandic/face-api':
+        specifier: 1.7.15
+        version: 1.7.15
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
@@ -409,6 +400,9 @@ importers:
       '@selvedge/demo':
         specifier: workspace:*
         version: link:../demo
+      '@selvedge/testing':
+        specifier: workspace:*
+        version: link:../testing
       commander:
         specifier: ^15.1.0
         version: 15.1.0
@@ -514,6 +508,9 @@ importers:
       '@selvedge/http-cache':
         specifier: workspace:*
         version: link:../../packages/http-cache
+      '@selvedge/image-pipeline':
+        specifier: workspace:*
+        version: link:../../packages/image-pipeline
       '@selvedge/image-url':
         specifier: workspace:*
         version: link:../../packages/image-url
@@ -592,9 +589,6 @@ importers:
 
   workers/images:
     dependencies:
-      '@jsquash/avif':
-        specifier: 2.1.1
-        version: 2.1.1
       '@jsquash/webp':
         specifier: 1.5.0
         version: 1.5.0
@@ -613,6 +607,9 @@ importers:
       '@selvedge/wasm':
         specifier: workspace:*
         version: link:../../wasm
+      '@vladmandic/face-api':
+        specifier: 1.7.15
+        version: 1.7.15
 
   workers/matcher:
     dependencies:
@@ -1362,15 +1359,6 @@ packages:
   '@jridgewell/trace-mapping@0.3.9':
     resolution: {integrity: sha512-3Belt6tdc8bPgAtbcmdtNJlirVoTmEb5e2gC94PnkwEW9jI6CAHUeoG85tjWP5WquqfavoMtMwiG4P926ZKKuQ==}
 
-  '@jsquash/avif@2.1.1':
-    resolution: {integrity: sha512-LMRxd0fMgfCLtobDh0/sFYJMMiRJTNYSEEWvRDKXlAeZ08t3gI5V+1thIT0XjXJ+SVG7Zug9B0XPyx0Ti5VRNA==}
-
-  '@jsquash/jpeg@1.6.0':
-    resolution: {integrity: sha512-zwN46Awh1VM6gXlIcALwb5WzqK5H2e6+Awcs1QP8AvS8ohsK/sbE4esvmH4jhlhW7+CgiUUww66vg0aTnlSIMA==}
-
-  '@jsquash/resize@2.1.1':
-    resolution: {integrity: sha512-0R5UL1ZLHUT+carjVikcE1QfA+kfNQ2YamYyGVRmhfh4zttU5EY3bQBGxPIPtY2xIAw1P4Kgyxm2xrceRw1r2w==}
-
   '@jsquash/webp@1.5.0':
     resolution: {integrity: sha512-KggLoj2MnRSfIqTeKe1EmbljTX2vuV7mh79k89PCL1pyqiDULcPM1L47twxXt0hkb68F70bXiL31MxsuoZtKFw==}
 
@@ -1812,6 +1800,10 @@ packages:
 
   '@vitest/spy@5.1.2':
     resolution: {integrity: sha512-PQl0/3+p9GaY71+MHywN6oyHfLhVDD5kcbm7oNRldA2F0ExMU3S8RQdnpteJ9gFAdK5P6KCgE6LqCpUgy57KzA==}
+
+  '@vladmandic/face-api@1.7.15':
+    resolution: {integrity: sha512-WDMmK3CfNLo8jylWqMoQgf4nIst3M0fzx1dnac96wv/dvMTN4DxC/Pq1DGtduDk1lktCamQ3MIDXFnvrdHTXDw==}
+    engines: {node: '>=14.0.0'}
 
   abort-controller@3.0.0:
     resolution: {integrity: sha512-h8lQ8tacZYnR3vNQTgibj+tODHI5/+l06Au2Pcriv/Gmet0eaj4TwWH41sO9wnHDiQsEj19q0drzdWdeAHtweg==}
@@ -3341,14 +3333,6 @@ snapshots:
       '@jridgewell/resolve-uri': 3.1.3
       '@jridgewell/sourcemap-codec': 1.6.0
 
-  '@jsquash/avif@2.1.1':
-    dependencies:
-      wasm-feature-detect: 1.10.1
-
-  '@jsquash/jpeg@1.6.0': {}
-
-  '@jsquash/resize@2.1.1': {}
-
   '@jsquash/webp@1.5.0':
     dependencies:
       wasm-feature-detect: 1.10.1
@@ -3711,6 +3695,8 @@ snapshots:
       vite: 8.4.5(@types/node@24.19.5)(esbuild@0.28.2)(yaml@2.9.1)
 
   '@vitest/spy@5.1.2': {}
+
+  '@vladmandic/face-api@1.7.15': {}
 
   abort-controller@3.0.0:
     dependencies:

@@ -1,115 +1,92 @@
-import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { avifQuality } from "@selvedge/image-pipeline";
-import type { Size } from "@selvedge/image-url";
-import { startBareWorker, startOrigin, startSelvedge } from "@selvedge/testing";
-import { build } from "esbuild";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { startOrigin, startSelvedge } from "@selvedge/testing";
 import sharp from "sharp";
+import { scoreOf } from "../../packages/image-pipeline/tests/score.ts";
 
-export const QUALITY = 80;
+export type Format = "webp" | "jpeg" | "avif";
 
-export interface Job {
-  source: Buffer;
-  size: Size;
-  format: "webp" | "jpeg" | "avif";
-}
+sharp.concurrency(1);
+sharp.cache(false);
 
-export interface Contender {
-  convert(job: Job): Promise<Buffer>;
-  /** The processes whose CPU time counts; none for this one. */
-  pids: (number | undefined)[];
-}
+const SHARP_SETTINGS = {
+  jpeg: { progressive: true },
+  webp: {},
+  avif: { effort: 0, chromaSubsampling: "4:2:0" },
+};
 
-/** The peers take libavif's own scale, so they are given what ours becomes on it. */
-const codecQuality = (format: Job["format"]) =>
-  format === "avif" ? avifQuality(QUALITY) : QUALITY;
-
-async function bodyOf(reply: Promise<Response>): Promise<Buffer> {
-  const response = await reply;
-  if (!response.ok) throw new Error(`${response.status}: ${await response.text()}`);
-  return Buffer.from(await response.arrayBuffer());
-}
-
-export function startSharp(): Contender {
-  sharp.concurrency(1);
-  sharp.cache(false);
-  const settings = {
-    jpeg: { progressive: true },
-    webp: {},
-    avif: { effort: 0, chromaSubsampling: "4:2:0" },
-  };
-  return {
-    pids: [],
-    convert: (job) =>
-      sharp(job.source)
-        .resize({ ...job.size, fit: "fill" })
-        .toFormat(job.format, { quality: codecQuality(job.format), ...settings[job.format] })
-        .toBuffer(),
-  };
-}
+export const withSharp = (source: Uint8Array, width: number, format: Format, quality: number) =>
+  sharp(source)
+    .resize(width)
+    .toFormat(format, { quality, ...SHARP_SETTINGS[format] })
+    .toBuffer();
 
 /** The whole product. Each request names a new source, so that no cache can answer it. */
 export async function startProduct() {
-  let source: Buffer | undefined;
+  let source: Uint8Array | undefined;
   let requests = 0;
   const origin = await startOrigin((_, response) =>
     response.setHeader("content-type", "image/jpeg").end(source),
   );
   const selvedge = await startSelvedge({ origin: origin.url, processes: ["images"] });
-  function fetchImage(file: Buffer, options: string): Promise<Buffer> {
-    source = file;
-    return bodyOf(fetch(`${selvedge.url}/cdn-cgi/image/${options}/${requests++}.jpg`));
-  }
   return {
-    pids: [selvedge.processes.images?.pid],
-    gatewayPid: selvedge.processes.edge.pid,
-    fetchImage,
-    convert: (job: Job) =>
-      fetchImage(job.source, `width=${job.size.width},quality=${QUALITY},format=${job.format}`),
+    pid: selvedge.processes.images?.pid,
+    async convert(file: Uint8Array, options: string): Promise<Uint8Array> {
+      source = file;
+      const response = await fetch(`${selvedge.url}/cdn-cgi/image/${options}/${requests++}.jpg`);
+      if (!response.ok || response.headers.has("warning")) {
+        throw new Error(
+          `${options}: ${response.headers.get("warning") ?? (await response.text())}`,
+        );
+      }
+      return response.bytes();
+    },
     stop: () => Promise.all([selvedge.stop(), origin.close()]),
   };
 }
 
-const JSQUASH_MODULES = {
-  "avif.wasm": "@jsquash/avif/codec/enc/avif_enc.wasm",
-  "jpeg.wasm": "@jsquash/jpeg/codec/enc/mozjpeg_enc.wasm",
-  "jpeg-decoder.wasm": "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm",
-  "resizer.wasm": "@jsquash/resize/lib/resize/pkg/squoosh_resize_bg.wasm",
-  "webp.wasm": "@jsquash/webp/codec/enc/webp_enc_simd.wasm",
-};
+/** The CPU that native libheif takes to decode a file to YUV, if `heif-convert` is installed. */
+export function libheifCpuMs(path: string): number | undefined {
+  const folder = mkdtempSync(join(tmpdir(), "selvedge-bench-"));
+  try {
+    const script = 'heif-convert --quiet "$0" "$1/out.y4m" >/dev/null 2>&1 && times';
+    const times = execFileSync("bash", ["-c", script, path, folder], { encoding: "utf8" });
+    const parts = [...times.matchAll(/(\d+)m([\d.]+)s/g)];
+    return parts.reduce(
+      (sum, [, minutes, seconds]) => sum + 6e4 * Number(minutes) + 1e3 * Number(seconds),
+      0,
+    );
+  } catch {
+    return undefined;
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
 
-export async function startJsquash() {
-  const { outputFiles } = await build({
-    entryPoints: [fileURLToPath(import.meta.resolve("./jsquash-worker.js"))],
-    bundle: true,
-    format: "esm",
-    external: ["*.wasm"],
-    define: { "import.meta.url": '"file:///index.js"' },
-    write: false,
-    logLevel: "error",
-  });
-  const modules = Object.entries(JSQUASH_MODULES).map(([name, specifier]) => ({
-    name,
-    wasm: readFileSync(fileURLToPath(import.meta.resolve(specifier))),
-  }));
-  const worker = await startBareWorker(outputFiles[0]?.text ?? "", { modules });
-  const contender = (settings: object): Contender => ({
-    pids: [worker.pid],
-    convert({ source, format, size }) {
-      const job = JSON.stringify({
-        format,
-        resizing: { ...size, ...settings },
-        quality: codecQuality(format),
-      });
-      return bodyOf(
-        fetch(worker.url, { method: "POST", headers: { job }, body: new Uint8Array(source) }),
-      );
-    },
-  });
-  return {
-    standard: contender({}),
-    /** Its quickest resize, which ignores transparency and does not convert to linear light. */
-    tuned: contender({ linearRGB: false, premultiply: false }),
-    stop: worker.stop,
+/** The quality at which `encode` reaches a score, and the bytes there, by the secant method. */
+export async function matchScore(
+  encode: (quality: number) => Promise<Uint8Array>,
+  reference: Uint8Array,
+  wanted: number,
+  start: number,
+) {
+  const tryAt = async (quality: number) => {
+    const file = await encode(quality);
+    return { quality, bytes: file.length, score: await scoreOf(file, reference) };
   };
+  let last = await tryAt(start);
+  let next = await tryAt(start + (last.score < wanted ? 6 : -6));
+  for (let round = 0; ; round++) {
+    const share = (wanted - last.score) / (next.score - last.score || 1);
+    const quality = Math.min(
+      Math.max(Math.round(last.quality + share * (next.quality - last.quality)), 5),
+      99,
+    );
+    const isNear = Math.abs(quality - next.quality) <= 2 || quality === last.quality;
+    if (isNear || round === 3)
+      return { quality, bytes: last.bytes * (next.bytes / last.bytes) ** share };
+    [last, next] = [next, await tryAt(quality)];
+  }
 }

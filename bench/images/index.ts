@@ -1,170 +1,162 @@
-import { ImagePipeline } from "@selvedge/image-pipeline";
+/** `./run bench images [folder of JPEGs]` */
+
+import { existsSync, readFileSync } from "node:fs";
+import { ImagePipeline, TARGET_SCORE } from "@selvedge/image-pipeline";
 import { loadModules } from "@selvedge/image-pipeline/node";
 import type { Transform } from "@selvedge/image-url";
 import sharp from "sharp";
-import { pixelsOf, psnr } from "../../packages/image-pipeline/tests/harness.ts";
+import { plain, scoreOf } from "../../packages/image-pipeline/tests/score.ts";
 import { cpuMsOf, interleave } from "../measure.ts";
 import { figure, section, target } from "../report.ts";
-import {
-  type Contender,
-  type Job,
-  QUALITY,
-  startJsquash,
-  startProduct,
-  startSharp,
-} from "./contenders.ts";
-import { loadPhotos } from "./photos.ts";
+import { type Format, libheifCpuMs, matchScore, startProduct, withSharp } from "./contenders.ts";
+import { HEIC, loadPhotos } from "./photos.ts";
 
-const WIDTH = 800;
-const ROUNDS = 5;
+const QUALITY = 80;
+const ROUNDS = Number(process.env.ROUNDS ?? 3);
 /** Until V8 has optimised a module, its compiler's time would be counted too. */
-const WARM_UP_ROUNDS = 2;
+const WARM_UP_ROUNDS = 4;
 
-const photos = await loadPhotos();
+const photos = await loadPhotos(process.argv[2]);
 const product = await startProduct();
-const jsquash = await startJsquash();
-const contenders = {
-  Selvedge: product,
-  sharp: startSharp(),
-  jSquash: jsquash.standard,
-  "jSquash, tuned": jsquash.tuned,
-};
-type Name = keyof typeof contenders;
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
-async function jobFor(source: Buffer, format: Job["format"]): Promise<Job> {
-  const { width, height } = await sharp(source).metadata();
-  return { source, format, size: { width: WIDTH, height: Math.round((height * WIDTH) / width) } };
-}
-
-/** Lanczos from every pixel of the source, with no shrinking on load and no encoder. */
-async function referenceFor({ source, size }: Job) {
-  const { data, info } = await sharp(source).raw().toBuffer({ resolveWithObject: true });
-  return pixelsOf(sharp(data, { raw: info }).resize({ ...size, fit: "fill" }));
-}
-
-async function measure(job: Job) {
-  const reference = await referenceFor(job);
-  const timed =
-    ({ convert, pids }: Contender) =>
-    () =>
-      cpuMsOf(() => convert(job), ...pids);
-  const timers = Object.fromEntries(
-    Object.entries(contenders).map(([name, each]) => [name, timed(each)]),
-  ) as Record<Name, () => Promise<number>>;
-  await interleave(WARM_UP_ROUNDS, timers);
-  const times = await interleave(ROUNDS, timers);
-  async function resultOf(name: Name) {
-    const file = await contenders[name].convert(job);
-    const decibels = psnr(await pixelsOf(file), reference);
-    figure(
-      name,
-      times[name],
-      `ms CPU, ${file.length.toLocaleString("en-US")} bytes, ${decibels.toFixed(2)} dB`,
-    );
-    return { ms: times[name], bytes: file.length, decibels };
+/** Each photograph with its Lanczos resize from every pixel, by way of no encoder. */
+async function atWidth(width: number) {
+  const pairs: { file: Buffer; reference: Buffer }[] = [];
+  for (const { file } of photos) {
+    const { data, info } = await sharp(file).raw().toBuffer({ resolveWithObject: true });
+    pairs.push({ file, reference: await plain(sharp(data, { raw: info }).resize(width)) });
   }
-  return {
-    ours: await resultOf("Selvedge"),
-    native: await resultOf("sharp"),
-    wasm: await resultOf("jSquash"),
-    tuned: await resultOf("jSquash, tuned"),
-  };
+  return { width, pairs };
+}
+type Sized = Awaited<ReturnType<typeof atWidth>>;
+
+async function compare({ width, pairs }: Sized, format: Format, timesSharp: number) {
+  section(`${pairs.length} photographs of 12 MP to ${format}, ${width} px wide`);
+  const rows: Record<"ours" | "native" | "score" | "bytes" | "nativeBytes", number>[] = [];
+  for (const { file, reference } of pairs) {
+    const ours = () => product.convert(file, `width=${width},quality=${QUALITY},format=${format}`);
+    if (rows.length === 0) for (let round = 0; round < WARM_UP_ROUNDS; round++) await ours();
+    const result = await ours();
+    const score = await scoreOf(result, reference);
+    const native = (quality: number) => withSharp(file, width, format, quality);
+    const match = await matchScore(native, reference, score, format === "avif" ? 60 : QUALITY);
+    const times = await interleave(ROUNDS, {
+      ours: () => cpuMsOf(ours, product.pid),
+      native: () => cpuMsOf(() => native(match.quality)),
+    });
+    rows.push({ ...times, score, bytes: result.length, nativeBytes: match.bytes });
+  }
+  const mean = (key: keyof (typeof rows)[number]) => sum(rows.map((row) => row[key])) / rows.length;
+  figure(
+    `Selvedge at quality ${QUALITY}`,
+    mean("ours"),
+    `ms CPU, scoring ${mean("score").toFixed(1)}`,
+  );
+  figure("sharp, at the quality that scores the same", mean("native"), "ms CPU");
+  target("CPU against sharp", mean("ours") / mean("native"), { atMost: timesSharp });
+  figure("Bytes against sharp", mean("bytes") / mean("nativeBytes"), "×");
 }
 
-async function compare(
-  kind: "baseline" | "progressive",
-  format: Job["format"],
-  timesSharp: number,
-) {
-  section(`12 MP ${kind} ${photos.kind} to ${format}, ${WIDTH} px wide, quality ${QUALITY}`);
-  const { ours, native, wasm, tuned } = await measure(await jobFor(photos[kind], format));
-  target("CPU against sharp", ours.ms / native.ms, { atMost: timesSharp });
-  target("Faster than jSquash", wasm.ms / ours.ms, { atLeast: 5 });
-  figure("Faster than jSquash, tuned", tuned.ms / ours.ms, "×");
-  if (format === "avif") return;
+async function automaticQuality({ width, pairs }: Sized, format: Format) {
+  section(`quality=auto, which aims at ${TARGET_SCORE}, as ${format}, ${width} px wide`);
+  const all = async (quality: number | "auto") => {
+    const results = [];
+    for (const { file, reference } of pairs) {
+      const result = await product.convert(
+        file,
+        `width=${width},quality=${quality},format=${format}`,
+      );
+      results.push({ bytes: result.length, score: await scoreOf(result, reference) });
+    }
+    const scores = results.map(({ score }) => score);
+    return {
+      bytes: sum(results.map(({ bytes }) => bytes)),
+      worst: Math.min(...scores),
+      best: Math.max(...scores),
+    };
+  };
+  const auto = await all("auto");
+  // The bytes at that worst score lie between those of two fixed qualities.
+  let [below, above] = [
+    await all(format === "jpeg" ? 70 : 80),
+    await all(format === "jpeg" ? 78 : 85),
+  ];
+  for (let quality = 90; above.worst < auto.worst && quality < 100; quality += 4)
+    [below, above] = [above, await all(quality)];
+  const share = (auto.worst - below.worst) / (above.worst - below.worst);
+  const fixed = below.bytes * (above.bytes / below.bytes) ** share;
+  figure("Worst score", auto.worst, `(best ${auto.best.toFixed(1)})`);
   target(
-    "PSNR, difference from sharp",
-    Math.abs(ours.decibels - native.decibels),
-    { atMost: 0.5 },
-    "dB",
-  );
-  target(
-    "Size, difference from sharp",
-    100 * Math.abs(ours.bytes / native.bytes - 1),
-    { atMost: 5 },
+    "Bytes saved against a fixed quality with that worst score",
+    100 * (1 - auto.bytes / fixed),
+    { atLeast: 15 },
     "%",
   );
 }
 
-async function defaultSizes() {
-  section("Sizes at the default quality");
-  for (const kind of ["baseline", "progressive"] as const) {
-    const sizeAs = async (format: string) =>
-      (await product.fetchImage(photos[kind], `width=${WIDTH},format=${format}`)).length;
-    const [avif, webp, jpeg] = [await sizeAs("avif"), await sizeAs("webp"), await sizeAs("jpeg")];
-    target(`AVIF against WebP, ${kind} source`, avif / webp, { atMost: 1 });
-    target(`WebP against JPEG, ${kind} source`, webp / jpeg, { atMost: 1 });
-  }
-}
-
-async function gatewayShare() {
-  section("Beside the images Worker");
-  const job = await jobFor(photos.baseline, "jpeg");
-  const { convert, gatewayPid } = product;
-  const { gateway } = await interleave(ROUNDS, {
-    gateway: () => cpuMsOf(() => convert(job), gatewayPid),
-  });
-  figure("Gateway: fetching, caching and relaying a new source", gateway, "ms CPU");
-}
-
 /** workerd does not report memory, so the same modules are run here. */
-async function memory() {
-  section(`WebAssembly memory, all modules together, to ${WIDTH} px wide`);
-  const modules = loadModules();
-  for (const progressive of [false, true]) {
-    const file = await sharp(photos.baseline)
-      .resize(8165, 6124)
-      .jpeg({ quality: 92, progressive })
-      .toBuffer();
-    for (const format of ["jpeg", "webp", "avif"] as const) {
-      const pipeline = new ImagePipeline(modules);
-      pipeline.transform(file, { width: WIDTH, formats: [format] });
-      const name = `50 MP ${progressive ? "progressive" : "baseline"} of ${(file.length / 1e6).toFixed(1)} MB to ${format}`;
-      target(name, pipeline.peakMemory / 1e6, { atMost: 48 }, "MB");
-    }
-  }
+function peakMb(file: Uint8Array, transform: Transform): number {
+  const pipeline = new ImagePipeline(loadModules());
+  const { warnings, bytes } = pipeline.transform(file, transform);
+  if (warnings.length > 0) throw new Error(`${warnings}`);
+  return (pipeline.peakMemory + file.length + 2 * bytes.length) / 1e6;
 }
 
-async function largeJobs() {
-  section("Large jobs: CPU in Node, and WebAssembly memory");
-  const camera = await sharp(photos.baseline).resize(6000, 4000).jpeg({ quality: 95 }).toBuffer();
-  const phone = await sharp(photos.baseline)
-    .avif({ effort: 0, chromaSubsampling: "4:2:0" })
-    .toBuffer();
-  const jobs = [
-    ["12 MP AVIF to 800 px JPEG", phone, { width: WIDTH }],
-    ["24 MP JPEG to JPEG, at its own size", camera, {}],
-    ["24 MP JPEG to 2560 px WebP", camera, { width: 2560, formats: ["webp"] }],
-  ] satisfies [string, Buffer, Transform][];
-  const modules = loadModules();
-  for (const [name, file, transform] of jobs) {
-    const pipeline = new ImagePipeline(modules);
-    const { warnings } = pipeline.transform(file, transform);
-    if (warnings.length > 0) throw new Error(`${name}: ${warnings}`);
-    const ms = await cpuMsOf(async () => pipeline.transform(file, transform));
-    figure(name, ms, `ms CPU, ${(pipeline.peakMemory / 1e6).toFixed(0)} MB`);
+async function heic() {
+  section("An iPhone's HEIC of 12 MP to WebP, 1600 px wide");
+  if (!existsSync(HEIC) || !libheifCpuMs(HEIC))
+    return console.log("  Needs ../shared and heif-convert");
+  const file = readFileSync(HEIC);
+  const ours = () => cpuMsOf(() => product.convert(file, "width=1600,format=webp"), product.pid);
+  await ours();
+  const times = await interleave(ROUNDS, { ours, native: () => libheifCpuMs(HEIC) ?? Number.NaN });
+  figure("Selvedge, the whole job", times.ours, "ms CPU");
+  target("CPU against native libheif, which only decodes", times.ours / times.native, {
+    atMost: 2,
+  });
+  target(
+    "Memory, with source and result",
+    peakMb(file, { width: 1600, formats: ["webp"] }),
+    { atMost: 100 },
+    "MB",
+  );
+}
+
+async function memory() {
+  section("Memory, with source and result");
+  const enlarged = (width: number, height: number) =>
+    sharp(photos[0]?.file)
+      .resize(width, height)
+      .jpeg({ quality: 92, progressive: true })
+      .toBuffer();
+  const [large, huge] = [await enlarged(6000, 4000), await enlarged(8165, 6124)];
+  for (const format of ["jpeg", "webp", "avif"] as const) {
+    target(
+      `50 MP to ${format}, 800 px wide`,
+      peakMb(huge, { width: 800, formats: [format] }),
+      { atMost: 48 },
+      "MB",
+    );
+    target(
+      `24 MP to ${format}, at its own size`,
+      peakMb(large, { formats: [format] }),
+      { atMost: 108 },
+      "MB",
+    );
   }
 }
 
 try {
-  await compare("baseline", "webp", 1.4);
-  await compare("baseline", "jpeg", 1.7);
-  await compare("baseline", "avif", 2.2);
-  await compare("progressive", "webp", 1);
-  await defaultSizes();
-  await gatewayShare();
+  const [small, large] = [await atWidth(800), await atWidth(1600)];
+  await compare(small, "webp", 1);
+  await compare(small, "jpeg", 1);
+  await compare(small, "avif", 1.3);
+  await compare(large, "webp", 1);
+  await compare(large, "avif", 1.3);
+  await heic();
+  for (const format of ["webp", "avif", "jpeg"] as const) await automaticQuality(small, format);
   await memory();
-  await largeJobs();
 } finally {
-  await Promise.all([product.stop(), jsquash.stop()]);
+  await product.stop();
 }

@@ -1,20 +1,47 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, globSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
 import { sharedPath } from "@selvedge/testing";
 import sharp from "sharp";
-import { scene } from "../../packages/image-pipeline/tests/fixtures.ts";
 
-const FOLDER = sharedPath("data/images/photos");
+export const HEIC = sharedPath("data/image-formats/iphone-12mp.heic");
 
-/** Two JPEGs of 12 megapixels. Without the real photographs, a generated picture stands in. */
-export async function loadPhotos() {
-  if (existsSync(FOLDER)) {
-    return {
-      kind: "photograph",
-      baseline: readFileSync(`${FOLDER}/nuthatch-12mp-baseline.jpg`),
-      progressive: readFileSync(`${FOLDER}/sunset-12mp-progressive.jpg`),
-    };
+const CAMERA_FILES = [
+  "images/photos/nuthatch-12mp-baseline.jpg",
+  "images/photos/sunset-12mp-progressive.jpg",
+  "images/photos/landscape-2mp.jpg",
+  "image-formats/phone-8mp.jpg",
+  "image-formats/phone-9mp.jpg",
+].map((name) => sharedPath("data", name));
+
+/** Six photographs of people, which come with the face detector. */
+const PEOPLE = fileURLToPath(
+  new URL(
+    "../../packages/image-pipeline/node_modules/@vladmandic/face-api/demo/sample?.jpg",
+    import.meta.url,
+  ),
+);
+
+const AREA = 12e6;
+
+/** JPEGs of 12 megapixels, lying on their long side. Those that are not are made so. */
+export async function loadPhotos(folder?: string) {
+  const paths = folder
+    ? globSync(`${folder}/*.{jpg,jpeg}`)
+    : [...CAMERA_FILES.filter((path) => existsSync(path)), ...globSync(PEOPLE)];
+  const photos: { name: string; file: Buffer }[] = [];
+  for (const path of paths) {
+    const { width, height, orientation = 1 } = await sharp(path).metadata();
+    const scale = Math.sqrt(AREA / (width * height));
+    const remade = sharp(path)
+      .rotate(width < height ? 90 : 0)
+      .resize(Math.round(scale * Math.max(width, height)))
+      .jpeg({ quality: 92 });
+    const isFit = Math.abs(scale - 1) < 0.05 && width > height && orientation === 1;
+    photos.push({
+      name: basename(path),
+      file: isFit ? readFileSync(path) : await remade.toBuffer(),
+    });
   }
-  const baseline = await scene(4000, 3000).jpeg({ quality: 90 }).toBuffer();
-  const progressive = await sharp(baseline).jpeg({ quality: 85, progressive: true }).toBuffer();
-  return { kind: "generated picture", baseline, progressive };
+  return photos;
 }

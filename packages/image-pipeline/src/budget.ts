@@ -19,15 +19,17 @@ const MIB = 2 ** 20;
 const RGBA = 4;
 /** The core module's stack, tables and colour transforms. */
 const CORE_BASE = 3 * MIB;
+/** Scoring the probe of `quality=auto`, which is over before the encoder starts. */
+const PROBE_MEMORY = 20 * MIB;
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 /** For decoding these files, one after another, with nothing kept of them. */
-function decodingNeeds(sources: Source[]): { core: number; buffers: number } {
+function decodingNeeds(sources: Source[], more = 0): { core: number; buffers: number } {
   // A profile's tables take several times its size once they are parsed.
   const memory = sources.map(({ decoder, profile }) => decoder.memory + 6 * (profile?.length ?? 0));
   return {
-    core: CORE_BASE + Math.max(...memory),
+    core: CORE_BASE + Math.max(...memory) + more,
     buffers: sum(sources.map(({ file }) => file.length)),
   };
 }
@@ -61,6 +63,7 @@ export function jobNeeds(job: Job, encoding: Encoding): MemoryNeeds {
   const { format, held } = encoding;
   const layers = [main, ...overlays];
   const decoding = decodingNeeds(layers.map(({ source }) => source));
+  const probing = main.edits.quality === "auto" ? PROBE_MEMORY : 0;
   const heldArea = sum((held ? layers : overlays).map(({ layout }) => areaOf(layout.size)));
   const {
     core = 0,
@@ -69,7 +72,8 @@ export function jobNeeds(job: Job, encoding: Encoding): MemoryNeeds {
   } = outputFor(format).writer.memory(encoding, main.layout.size, frames > 1);
   return {
     ...codecs,
-    core: decoding.core + sum(layers.map(streamingMemory)) + RGBA * heldArea + core,
+    core:
+      decoding.core + sum(layers.map(streamingMemory)) + RGBA * heldArea + Math.max(core, probing),
     // The result is there in pieces, and then joined.
     buffers: decoding.buffers + 2 * buffers,
   };
@@ -97,8 +101,8 @@ export function reserve(engines: Engines, needs: MemoryNeeds, task: string): voi
 
 const nameOf = ({ width, height, format }: Source) => `the ${width}x${height} ${format.name}`;
 
-export function reserveForDecoding(engines: Engines, source: Source): void {
-  reserve(engines, decodingNeeds([source]), `Decoding ${nameOf(source)}`);
+export function reserveForDecoding(engines: Engines, source: Source, more = 0): void {
+  reserve(engines, decodingNeeds([source], more), `Decoding ${nameOf(source)}`);
 }
 
 export function reserveForJob(engines: Engines, job: Job, encoding: Encoding): void {

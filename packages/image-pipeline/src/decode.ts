@@ -1,9 +1,10 @@
 import type { ColourTrim, FocalPoint, Size } from "@selvedge/image-url";
 import { type Core, colourWord, type Picture, WHITE } from "./engine/core.ts";
 import type { Engines } from "./engine/engines.ts";
+import { headsIn, SEARCH_SIDES, unpackWeights } from "./geometry/faces.ts";
 import { fit } from "./geometry/fit.ts";
 import type { View } from "./geometry/layout.ts";
-import { areaOf, FLIP_X, type Rect, turnSize, UPRIGHT } from "./geometry/orientation.ts";
+import { areaOf, around, FLIP_X, type Rect, turnSize, UPRIGHT } from "./geometry/orientation.ts";
 import { PREVIEW_SIDE, salientPoint } from "./geometry/saliency.ts";
 import type { Source } from "./source.ts";
 
@@ -71,19 +72,35 @@ export function readFrame(engines: Engines, view: View): Picture {
   return { handle, width: size.width, height: size.height };
 }
 
-/** The first frame on white, as RGBA. */
-export function readPreview(engines: Engines, source: Source, view: View): Uint8Array {
-  const core = engines.get("core");
+function firstFrameOnWhite(engines: Engines, source: Source, view: View): Picture {
   openSource(engines, source, decodingScale(source, view));
   const preview = readFrame(engines, view);
-  core.call("underlay", preview.handle, colourWord(WHITE));
-  return core.outputOf(() => core.call("output_pixels", preview.handle));
+  engines.get("core").call("underlay", preview.handle, colourWord(WHITE));
+  return preview;
 }
 
-/** Whether every pixel of the first frame is opaque, whatever the header allows. */
-export function isOpaque(engines: Engines, source: Source): boolean {
-  openSource(engines, source);
-  return atNextFrame(engines).call("find_transparency") === 0;
+/** The first frame on white, as RGBA. */
+export function readPreview(engines: Engines, source: Source, view: View): Uint8Array {
+  const [core, { handle }] = [engines.get("core"), firstFrameOnWhite(engines, source, view)];
+  return core.outputOf(() => core.call("output_pixels", handle));
+}
+
+/** The box around all the heads in `view`, in shares of its sides. */
+export function findFaces(engines: Engines, source: Source, view: View): Rect | undefined {
+  const [core, weights] = [engines.get("core"), unpackWeights(engines.faceModel)];
+  const sizeAt = (side: number) =>
+    fit(view.size, { width: side, height: side, fit: "contain" }).scaled;
+  const { handle } = firstFrameOnWhite(engines, source, {
+    ...view,
+    size: sizeAt(Math.max(...SEARCH_SIDES)),
+  });
+  core.inputs[3] = weights;
+  const heads = SEARCH_SIDES.map(sizeAt).flatMap((size) => {
+    const guesses = core.outputOf(() => core.call("guess_faces", handle, size.width, size.height));
+    return headsIn(new Float32Array(guesses.buffer), size);
+  });
+  core.call("release", handle);
+  return heads.length > 0 ? around(heads) : undefined;
 }
 
 export function findSubject(engines: Engines, source: Source, view: View, share: Size): FocalPoint {
@@ -108,9 +125,5 @@ export function findContent(
       colour,
       trim.tolerance,
     );
-  const boxes = Array.from({ length: frames }, () => core.rectFrom(find));
-  const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
-  const right = Math.max(...boxes.map((box) => box.x + box.width));
-  const bottom = Math.max(...boxes.map((box) => box.y + box.height));
-  return { x, y, width: right - x, height: bottom - y };
+  return around(Array.from({ length: frames }, () => core.rectFrom(find)));
 }

@@ -3,13 +3,15 @@ import { createRequire } from "node:module";
 import type { ImageModules } from "./engine/engines.ts";
 
 const { resolve } = createRequire(import.meta.url);
-const compile = (specifier: string) => new WebAssembly.Module(readFileSync(resolve(specifier)));
+const read = (specifier: string) => readFileSync(resolve(specifier));
+const compile = (specifier: string) => new WebAssembly.Module(read(specifier));
 
 /** Compiles the pipeline's modules in Node. A Worker imports the same files instead. */
 export function loadModules(): ImageModules {
   return {
     core: compile("@selvedge/wasm/image.wasm"),
     webpEncoder: compile("@jsquash/webp/codec/enc/webp_enc_simd.wasm"),
-    avifEncoder: compile("@jsquash/avif/codec/enc/avif_enc.wasm"),
+    faceModel: new Uint8Array(read("@vladmandic/face-api/model/tiny_face_detector_model.bin"))
+      .buffer,
   };
 }

@@ -9,7 +9,7 @@ import {
 } from "@selvedge/image-url";
 import { reserveForDecoding } from "./budget.ts";
 import { tooLarge } from "./bytes.ts";
-import { findContent, findSubject } from "./decode.ts";
+import { findContent, findFaces, findSubject } from "./decode.ts";
 import type { Engines } from "./engine/engines.ts";
 import { type Layout, layOut } from "./geometry/layout.ts";
 import { areaOf } from "./geometry/orientation.ts";
@@ -30,6 +30,9 @@ export interface Job {
   frames: number;
 }
 
+/** The face detector's weights and its largest two layers. */
+const FACE_SEARCH_MEMORY = 16 * 2 ** 20;
+
 const STILL_FORMATS: OutputFormat[] = ["jpeg", "baseline-jpeg", "png"];
 
 export function framesToKeep(source: Source, { still, formats = [] }: Transform): number {
@@ -41,7 +44,7 @@ export const isTooLongToTransform = (source: Source, frames: number) =>
   frames > MAX_FRAMES || (frames > 1 && frames * areaOf(source) > MAX_ANIMATION_AREA);
 
 /** Whether the edits could put transparency into an opaque picture. */
-export function addsTransparency({ main: { edits }, overlays }: Job): boolean {
+function addsTransparency({ main: { edits }, overlays }: Job): boolean {
   return (
     [edits.background, edits.border?.colour].some((colour) => colour && colour[3] < 255) ||
     overlays.some(({ edits: { composite = "over" } }) => ["in", "out", "xor"].includes(composite))
@@ -61,6 +64,10 @@ function planLayer<Options extends Edits>(
     findContent(trim) {
       reserveForDecoding(engines, source);
       return findContent(engines, source, trim, frames);
+    },
+    findFaces(view) {
+      reserveForDecoding(engines, source, FACE_SEARCH_MEMORY);
+      return findFaces(engines, source, view);
     },
     findSubject(view, share) {
       reserveForDecoding(engines, source);

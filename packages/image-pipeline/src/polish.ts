@@ -4,7 +4,7 @@ import type { PolishOptions, Transform, TransformedImage } from "@selvedge/image
 import type { Engines } from "./engine/engines.ts";
 import { gif } from "./formats/gif.ts";
 import { jpeg } from "./formats/jpeg.ts";
-import { isDeepPng, png } from "./formats/png.ts";
+import { png, pngTraits } from "./formats/png.ts";
 import { framesToKeep, isTooLongToTransform, planJob } from "./plan.ts";
 import { produceIfItFits } from "./produce.ts";
 import { recodeJpeg, recodePng } from "./recode.ts";
@@ -37,9 +37,10 @@ function attemptsFor(
         lossy: [() => convert(engines, source, "jpeg"), ...lossyWebp],
       };
     case png: {
+      const { deep, plainSrgb } = pngTraits(source.file);
       const asPng = source.animation ? [] : [() => recodePng(engines, source)];
       return {
-        lossless: isDeepPng(source.file) || source.isHdr ? [] : [...asPng, ...losslessWebp],
+        lossless: deep || source.isHdr ? [] : [...asPng, ...(plainSrgb ? losslessWebp : [])],
         lossy: lossyWebp,
       };
     }

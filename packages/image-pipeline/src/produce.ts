@@ -1,9 +1,11 @@
 /** Turns a planned job into a file of one format. */
 
 import type { TransformedImage } from "@selvedge/image-url";
-import { reserveForJob } from "./budget.ts";
-import { classicFormat, encodingAs, fittingEncoding } from "./choose-format.ts";
+import { tuneEncoding } from "./auto-quality.ts";
+import { fitsInMemory, jobNeeds, reserveForJob } from "./budget.ts";
+import { classicFormat, encodingAs } from "./choose-format.ts";
 import { displayP3 } from "./colour/profile.ts";
+import type { Picture } from "./engine/core.ts";
 import type { Engines } from "./engine/engines.ts";
 import type { Encoding } from "./formats/format.ts";
 import { outputFor } from "./formats/index.ts";
@@ -22,22 +24,27 @@ export function produce(engines: Engines, job: Job, requested?: Encoding): Trans
     });
   const expected = requested ?? encodingAs(job, classicFormat(job));
   reserveForJob(engines, job, expected);
-  const nextFrame = startRendering(engines, job, expected.p3);
-  const { writer } = outputFor(expected.format);
-  if (writer.animation && source.animation && job.frames > 1) {
-    return finish(writer.animation(engines, nextFrame, source.animation, expected), expected);
-  }
   const core = engines.get("core");
-  const picture = nextFrame();
+  const { animation } = source;
+  const start = () => startRendering(engines, job, expected.p3);
+  const tuned = (picture: Picture, encoding: Encoding) =>
+    tuneEncoding(engines, picture, encoding, (other) => fitsInMemory(jobNeeds(job, other)));
+  const isAuto = edits.quality === "auto";
+
+  const { writer } = outputFor(expected.format);
+  if (writer.animation && animation && job.frames > 1) {
+    const encoding = isAuto ? tuned(start()(), expected) : expected;
+    return finish(writer.animation(engines, start(), animation, encoding), encoding);
+  }
+  let picture = start()();
   if (expected.held) core.call("hold", picture.handle);
-  const encoding =
+  let encoding =
     requested ?? encodingAs(job, classicFormat(job, core.call("is_opaque", picture.handle) === 1));
+  if (isAuto) encoding = tuned(picture, encoding);
+  if (isAuto && !expected.held) picture = start()();
   return finish(outputFor(encoding.format).writer.still(engines, picture, encoding), encoding);
 }
 
 /** Nothing if the job is too large for `format`, whether that is foreseen or found on the way. */
 export const produceIfItFits = (engines: Engines, job: Job, format: Encoding["format"]) =>
-  engines.attempt(() => {
-    const encoding = fittingEncoding(engines, job, format);
-    return encoding && produce(engines, job, encoding);
-  });
+  engines.attempt(() => produce(engines, job, encodingAs(job, format)));

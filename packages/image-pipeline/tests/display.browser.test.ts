@@ -28,6 +28,7 @@ it.each([
   "f=webp",
   "f=webp,q=100",
   "f=avif",
+  "f=avif,q=95",
   "f=png",
   "f=png,q=80",
   "f=gif,background=white",
@@ -40,6 +41,23 @@ it.each([
     29,
   );
 });
+
+it.each(["avif", "webp"])(
+  "Chromium displays 24 megapixels of %s, with no seam between tiles",
+  async (format) => {
+    const options = "w=6000,h=4000,fit=squeeze,background=white";
+    served = run(photo, `${options},f=${format}`);
+    await page.goto(origin.url);
+    // The middle of the picture, where four of an AVIF's tiles meet.
+    await page.setContent(
+      '<img src="/image" style="width: 200px; height: 200px; object-fit: none">',
+    );
+    const shown = await pixelsOf(await page.locator("img").screenshot());
+    const middle =
+      "trim=(left=116,top=76,width=8,height=8),w=200,fit=contain,background=white,f=png";
+    expect(psnr(shown, await pixelsOf(run(photo, middle).bytes))).toBeGreaterThan(38);
+  },
+);
 
 it.each(["gif", "webp"])(
   "Chromium plays an animated %s with its delays and loop count",

@@ -175,3 +175,9 @@ export function bmpOf(
     data,
   ]);
 }
+
+/** One of the six photographs that come with the face detector. */
+export const peopleSample = (number: number) =>
+  readFileSync(
+    new URL(`../node_modules/@vladmandic/face-api/demo/sample${number}.jpg`, import.meta.url),
+  );

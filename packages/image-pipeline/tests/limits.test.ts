@@ -109,28 +109,15 @@ describe("limits", () => {
   it("falls back to a cheaper format, and at last to the source's own pixels", async () => {
     const file = await flat(9000, 7000, RED).jpeg({ optimiseCoding: false }).toBuffer();
     const [avif, webp] = ["AVIF", "WebP"].map((name) => `The image is too large for ${name}`);
-    expect(run(file, "f=avif,w=2000")).toMatchObject({
-      contentType: "image/webp",
-      warnings: [avif],
-    });
-    expect(run(file, "f=avif,w=3600")).toMatchObject({
+    expect(run(file, "f=webp,q=100,w=1800")).toMatchObject({
       contentType: "image/jpeg",
-      warnings: [avif, webp],
+      warnings: [webp],
     });
-    expect(run(file, "f=avif")).toMatchObject({
+    expect(run(file, "f=avif,q=99")).toMatchObject({
       width: 9000,
       warnings: [avif, webp, expect.stringContaining("unchanged")],
     });
-    expect(() => run(file, "f=avif,blur=9")).toThrow(tooLarge("MB of memory"));
-  });
-
-  it("falls back too when an encoder needs more than was foreseen", async () => {
-    expect(
-      run(await noise(2500, 1990).png({ compressionLevel: 0 }).toBuffer(), "f=webp,q=92"),
-    ).toMatchObject({
-      contentType: "image/png",
-      warnings: ["The image is too large for WebP"],
-    });
+    expect(() => run(file, "f=avif,q=99,blur=9")).toThrow(tooLarge("MB of memory"));
   });
 
   it("bounds a result's bytes, and is well afterwards", async () => {

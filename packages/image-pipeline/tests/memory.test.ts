@@ -22,6 +22,7 @@ const JOBS: [string, Sharp, string][] = [
   ["JPEG", sharp(photo), "f=webp"],
   ["JPEG", sharp(photo), "f=webp,q=100,w=1000"],
   ["JPEG", sharp(photo), "f=avif"],
+  ["JPEG", sharp(photo), "f=avif,q=auto"],
   ["translucent PNG", sharp(translucent), "f=webp"],
   ["translucent PNG", sharp(translucent), "f=avif"],
   ["cut-out PNG", scene(1500, 1000, true).png({ compressionLevel: 1 }), "f=webp"],
@@ -35,6 +36,7 @@ const JOBS: [string, Sharp, string][] = [
   ["interlaced PNG", sharp(photo).png({ progressive: true, compressionLevel: 1 }), "w=100"],
   ["GIF", sharp(photo).gif({ effort: 1, colours: 16 }), "w=100"],
   ["translucent WebP", sharp(translucent).webp({ effort: 0 }), "w=100"],
+  ["tiled TIFF", sharp(photo).tiff({ compression: "lzw", tile: true }), "w=100"],
   ["AVIF", sharp(photo).avif({ effort: 0 }), "w=100"],
   ["translucent AVIF", sharp(translucent).avif({ effort: 0 }), "w=100"],
 ];

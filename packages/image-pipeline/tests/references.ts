@@ -1,7 +1,7 @@
-/** Independent decoders: Chromium for what browsers show, libtiff through sharp, and libheif. */
+/** Independent decoders: Chromium for what browsers show, libtiff through sharp, libheif and libavif. */
 
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
@@ -44,23 +44,26 @@ export function convertWith(command: string, file: Uint8Array): Sharp {
   try {
     writeFileSync(join(folder, "source"), file);
     execFileSync(command, ["source", "out.png"], { cwd: folder, stdio: "pipe" });
-    const [first = ""] = readdirSync(folder).sort();
-    return sharp(readFileSync(join(folder, first)));
+    return sharp(readFileSync(join(folder, "out.png")));
   } finally {
     rmSync(folder, { recursive: true });
   }
 }
 
-export function referenceFor(
+/** Best first. The later ones read kinds that the first cannot, or apply what it ignores. */
+export function referencesFor(
   file: Uint8Array,
   chromium: Awaited<ReturnType<typeof startChromium>>,
 ) {
+  const withSharp = () => sharp(file, { failOn: "none" }).autoOrient();
   switch (sniffFormat(file)?.name) {
     case "HEIC":
-      return convertWith("heif-convert", file);
+      return [() => convertWith("heif-convert", file)];
     case "TIFF":
-      return sharp(file).autoOrient();
+      return [withSharp];
+    case "AVIF":
+      return [() => chromium.decode(file), withSharp, () => convertWith("avifdec", file)];
     default:
-      return chromium.decode(file);
+      return [() => chromium.decode(file).catch(withSharp)];
   }
 }

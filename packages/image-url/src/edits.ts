@@ -90,9 +90,9 @@ export function readEdits(fields: Fields, dpr: number, warnings: string[]): Edit
   const width = readWidth(fields);
   const height = fields.get("height", SIZE);
   const fit = readFit(fields, Number(width !== undefined) + Number(height !== undefined), warnings);
-  const gravity = readGravity(fields.group("gravity"), warnings);
-  // Zoom only matters around a face, but a bad value is still a mistake worth reporting.
-  fields.get("zoom", UNIT);
+  const anyGravity = readGravity(fields.group("gravity"));
+  const gravity = fit && CROPPING_FITS.includes(fit) ? anyGravity : undefined;
+  const zoom = unless(fields.get("zoom", UNIT), 0);
   if (fields.get("segment", oneOf("foreground"))) {
     warnings.push("Background removal is not available: segment was ignored");
   }
@@ -103,7 +103,8 @@ export function readEdits(fields: Fields, dpr: number, warnings: string[]): Edit
     width: typeof width === "number" ? atDpr(width, dpr) : undefined,
     height: height && atDpr(height, dpr),
     fit,
-    gravity: fit && CROPPING_FITS.includes(fit) ? gravity : undefined,
+    gravity,
+    zoom: gravity === "face" ? zoom : undefined,
     blur: unless(fields.get("blur", numberIn(0, 250)), 0),
     sharpen: readSharpen(fields.group("sharpen")),
     brightness: factor("brightness"),

@@ -25,10 +25,10 @@ const POINT: Kind<Point> = {
 
 const MODE = either(POINT, oneOf("auto", "entropy", "face", "box-center", "remainder"));
 
-export function readGravity(gravity: Fields, warnings: string[]): Edits["gravity"] {
+export function readGravity(gravity: Fields): Edits["gravity"] {
   const mode = gravity.get("mode", MODE);
-  if (mode === "face") warnings.push("Face detection is not available: gravity=auto was used");
-  if (mode === "auto" || mode === "entropy" || mode === "face") return "auto";
+  if (mode === "face") return mode;
+  if (mode === "auto" || mode === "entropy") return "auto";
   const point = typeof mode === "object" ? mode : CENTRE;
   const x = gravity.get("x", UNIT) ?? point[0];
   const y = gravity.get("y", UNIT) ?? point[1];

@@ -4,6 +4,5 @@ export * from "./limits.ts";
 export { acceptedFormats, negotiate } from "./negotiate.ts";
 export { parseOptions } from "./options.ts";
 export type * from "./results.ts";
-export { SNIFF_BYTES, sniffFormat } from "./sniff.ts";
 export * from "./types.ts";
 export { IMAGE_PREFIXES, isImagePath, resolveSource, splitImageUrl } from "./url.ts";

@@ -67,7 +67,6 @@ describe("parseOptions", () => {
   });
 
   it.each([
-    ["w=9,h=9,fit=cover,gravity=face,zoom=0.5", /Face detection/],
     ["segment=foreground", /Background removal/],
     ["w=9,fit=(mode=contain,upscale=generate)", /Generative upscaling/],
     ["draw=((text=Hello,font=x,size=12))", /Text overlays/],

@@ -11,10 +11,11 @@ import {
   METADATA_POLICIES,
   OUTPUT_FORMATS,
   type OutputFormat,
+  type Transform,
 } from "./types.ts";
 
 const NAMED_QUALITIES = { low: 50, "medium-low": 65, "medium-high": 80, high: 90 } as const;
-const QUALITY = either(numberIn(1, 100), oneOf("low", "medium-low", "medium-high", "high"));
+const QUALITY = either(numberIn(1, 100), oneOf("low", "medium-low", "medium-high", "high", "auto"));
 const FORMAT = oneOf("auto", ...OUTPUT_FORMATS, "jpg", "png-force", "svg");
 const DEFAULT_AUTO_WIDTH: AutoWidth = {
   mobile: 768,
@@ -22,8 +23,9 @@ const DEFAULT_AUTO_WIDTH: AutoWidth = {
   breakpoints: [320, 768, 960, 1200],
 };
 
-function readQuality(fields: Fields, key: string): number | undefined {
+function readQuality(fields: Fields, key: string): Transform["quality"] {
   const quality = fields.get(key, QUALITY);
+  if (quality === "auto") return quality;
   return typeof quality === "string" ? NAMED_QUALITIES[quality] : quality && Math.round(quality);
 }
 

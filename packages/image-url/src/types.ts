@@ -85,7 +85,9 @@ export interface Edits {
   /** Absent: `scale-down`. */
   fit?: Fit;
   /** Absent: the centre. */
-  gravity?: FocalPoint | "auto";
+  gravity?: FocalPoint | "auto" | "face";
+  /** With `face`: from 0, the usual crop, to 1, the tightest that holds every head. */
+  zoom?: number;
   blur?: number;
   sharpen?: Sharpen;
   brightness?: number;
@@ -109,8 +111,8 @@ export interface Overlay extends Edits, Sides<number> {
 export interface Transform extends Edits {
   /** Best first. When none of them suits the picture, it becomes JPEG, PNG or GIF. */
   formats?: OutputFormat[];
-  /** Absent: `DEFAULT_QUALITY`, and no palette for PNG. */
-  quality?: number;
+  /** Absent: `DEFAULT_QUALITY`, and no palette for PNG. `auto` aims at a perceptual score. */
+  quality?: number | "auto";
   /** Keep only the first frame. */
   still?: true;
   /** Absent: `copyright`. */
@@ -133,7 +135,7 @@ export interface ImageOptions {
   autoFormat: boolean;
   /** The width that is picked is then multiplied by `dpr`. */
   autoWidth?: AutoWidth & { dpr: number };
-  slowConnectionQuality?: number;
+  slowConnectionQuality?: Transform["quality"];
   redirectOnError: boolean;
   /** Options that were understood but cannot be honoured in full. */
   warnings: string[];

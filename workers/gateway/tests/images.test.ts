@@ -44,6 +44,27 @@ const image = (path: string, headers = {}) => site.get(`/cdn-cgi/image/${path}`,
 const isRed = async ({ bytes }: { bytes: Buffer }) => (await sharp(bytes).stats()).dominant.r > 200;
 
 describe("resizing", () => {
+  it("keeps an animation in full colour for a browser that accepts WebP", async () => {
+    const frames = sharp([red, blue], { join: { animated: true } });
+    site.route("/moving.webp", always({}, await frames.clone().webp().toBuffer()));
+    site.route("/moving.gif", always({}, await frames.clone().gif().toBuffer()));
+    const served = async (path, headers) => {
+      const reply = await image(`width=50/${path}`, headers);
+      expect(reply.status, reply.bytes.toString()).toBe(200);
+      return [reply.headers["content-type"], reply.headers.vary];
+    };
+    expect(await served("moving.webp", MODERN)).toEqual(["image/webp", "Accept"]);
+    expect(await served("moving.webp", {})).toEqual(["image/gif", "Accept"]);
+    expect(await served("moving.gif", MODERN)).toEqual(["image/gif", undefined]);
+  });
+
+  it("finds a source that is percent-encoded whole, and searches it for faces", async () => {
+    const { status } = await image(
+      `w=9,h=9,fit=cover,g=face/${encodeURIComponent("/photo.jpg?v=2")}`,
+    );
+    expect(status).toBe(200);
+  });
+
   it("answers with Cloudflare's headers", async () => {
     const { headers, bytes } = await image("width=200,format=jpeg/photo.jpg");
     expect(await sharp(bytes).metadata()).toMatchObject({

@@ -1,5 +1,4 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
-import avifEncoder from "@jsquash/avif/codec/enc/avif_enc.wasm";
 import webpEncoder from "@jsquash/webp/codec/enc/webp_enc_simd.wasm";
 import type { ImagePayload, ImageResult, ImagesService } from "@selvedge/contract/images";
 import { ImagePipeline } from "@selvedge/image-pipeline";
@@ -7,9 +6,10 @@ import { ImageError, type PolishOptions, type Transform } from "@selvedge/image-
 import { errorMessage, log } from "@selvedge/platform";
 import { MemoryBudget } from "@selvedge/platform/lease";
 import core from "@selvedge/wasm/image.wasm";
+import faceModel from "@vladmandic/face-api/model/tiny_face_detector_model.bin";
 import { checkedLength, discardPayloads, freeFiles, readPayloads } from "./payload.ts";
 
-const pipeline = new ImagePipeline({ core, webpEncoder, avifEncoder });
+const pipeline = new ImagePipeline({ core, webpEncoder, faceModel });
 
 // The pipeline never yields, so one job at a time holds pixels. Files arrive side by side, in the
 // memory that its budget leaves, so that a slow origin does not hold up the others.

@@ -30,7 +30,8 @@ function errorFor(status: number, message: string): ImageError {
 export class Core {
   readonly memory: WebAssembly.Memory;
   /** It takes a stretch of these at a time, for as long as it reads pictures from them. */
-  inputs: [source?: Uint8Array, layout?: Uint8Array, profile?: Uint8Array] = [];
+  inputs: [source?: Uint8Array, layout?: Uint8Array, profile?: Uint8Array, faceModel?: Uint8Array] =
+    [];
   /** False once an exception has passed through the module, leaving it in an unknown state. */
   isSound = true;
   readonly #functions: CoreFunctions;
@@ -86,6 +87,13 @@ export class Core {
   rectFrom(call: () => void): Rect {
     const words = new Reader(this.outputOf(call), "little");
     return { x: words.uint(4), y: words.uint(4), width: words.uint(4), height: words.uint(4) };
+  }
+
+  /** The streams that `encode_av1` or `encode_vp8` outputs. An opaque picture has no alpha. */
+  streamsFrom(call: () => void): { colour: Uint8Array; alpha?: Uint8Array } {
+    const output = new Reader(this.outputOf(call), "little");
+    const alpha = output.take(output.uint(4));
+    return { colour: output.rest(), alpha: alpha.length > 0 ? alpha : undefined };
   }
 
   /** Releases the picture. */

@@ -1,17 +1,16 @@
 import { ImageError, type ImageErrorKind } from "@selvedge/image-url";
 import { tooLarge } from "../bytes.ts";
 import { MAX_IDLE_MODULE_MEMORY, MEMORY_BUDGET } from "../limits.ts";
-import { startAvifEncoder, startWebpEncoder } from "./codecs.ts";
 import { Core, type Picture } from "./core.ts";
+import { startLibwebp } from "./libwebp.ts";
 
 const STARTERS = {
   core: (module: WebAssembly.Module) => new Core(module),
-  webpEncoder: startWebpEncoder,
-  avifEncoder: startAvifEncoder,
+  webpEncoder: startLibwebp,
 };
 
 export type EngineName = keyof typeof STARTERS;
-export type ImageModules = Record<EngineName, WebAssembly.Module>;
+export type ImageModules = Record<EngineName, WebAssembly.Module> & { faceModel: ArrayBuffer };
 type Instances = { [Name in EngineName]: ReturnType<(typeof STARTERS)[Name]> };
 
 /** Bytes that a job expects each module's memory to reach, and to hold in JavaScript buffers. */
@@ -37,6 +36,10 @@ export class Engines {
   /** The most WebAssembly memory that any job has ended with. None shrinks during one. */
   get peakMemory(): number {
     return this.#peak;
+  }
+
+  get faceModel(): Uint8Array {
+    return new Uint8Array(this.#modules.faceModel);
   }
 
   get<Name extends EngineName>(name: Name): Instances[Name] {
@@ -83,14 +86,14 @@ export class Engines {
     }
   }
 
-  /** Releases the picture. With valid options, a codec fails only when it cannot allocate. */
-  encode(name: Exclude<EngineName, "core">, picture: Picture, quality: number): Uint8Array {
-    const file = this.get(name).encode(picture, quality, (pixels) =>
+  /** Releases the picture. With valid options, libwebp fails only when it cannot allocate. */
+  encodeLosslessWebp(picture: Picture): Uint8Array {
+    const file = this.get("webpEncoder").encode(picture, (pixels) =>
       this.get("core").movePixels(picture, pixels),
     );
     if (file) return file;
     // It may not have freed what it took.
-    this.#drop(name);
+    this.#drop("webpEncoder");
     throw tooLarge("Encoding the image needs more memory than there is");
   }
 

@@ -32,7 +32,6 @@ export interface CoreFunctions {
     orientation: number,
     stripHeight: number,
   ): Status;
-  find_transparency(): Status;
   find_content(hasColour: number, colour: number, tolerance: number): Status;
 
   blur(picture: Handle, sigma: number): Status;
@@ -63,8 +62,14 @@ export interface CoreFunctions {
     opacity: number,
   ): Status;
 
+  probe(picture: Handle): Status;
+  score(original: Handle, copy: Handle): Status;
+  guess_faces(picture: Handle, width: number, height: number): Status;
+
   output_pixels(picture: Handle): Status;
-  encode_jpeg(picture: Handle, quality: number, progressive: number): Status;
+  encode_jpeg(picture: Handle, quality: number, progressive: number, fullChroma: number): Status;
+  encode_av1(picture: Handle, quality: number, fullChroma: number): Status;
+  encode_vp8(picture: Handle, quality: number): Status;
   transcode_jpeg(progressive: number): Status;
   encode_png(picture: Handle, reduce: number): Status;
   start_gif(width: number, height: number, plays: number): Status;

@@ -58,6 +58,8 @@ export interface Encoding {
   format: Exclude<OutputFormat, "json">;
   /** 100 makes WebP lossless. */
   quality: number;
+  /** Whether colour keeps its full resolution, where the format has the choice. */
+  fullChroma: boolean;
   /** Whether a PNG may lose colours to fit a palette. */
   palette: boolean;
   /** Whether the picture is made whole before it is encoded, rather than row by row. */
@@ -72,6 +74,11 @@ export interface Writer {
   maxSide: number;
   /** Whether its files can say that they are in Display P3. */
   carriesP3: boolean;
+  /**
+   * For `quality=auto`, in a lossy format. What a picture loses of SSIMULACRA 2's 100 points goes
+   * with `(100 - quality) ** exponent`, and a typical one reaches the target at `guess`.
+   */
+  loss?: { guess: number; exponent: number; needsLosslessForChroma?: true };
   /** What encoding takes, beside the picture. `buffers` is the size of the file. */
   memory(encoding: Encoding, size: Size, animated: boolean): MemoryNeeds;
   /** Releases the picture. */
@@ -115,3 +122,7 @@ export function partCounter(): (count: number) => number {
     return count;
   };
 }
+
+/** Bytes for each pixel in the JPEG of a detailed photograph. Newer formats take fewer. */
+export const densityAt = (quality: number) =>
+  quality <= 85 ? 0.3 : quality <= 92 ? 0.45 : quality <= 96 ? 0.6 : 1.4;

@@ -1,7 +1,7 @@
 import type { Size } from "@selvedge/image-url";
 import { concat, corrupt, latin1, Reader } from "../bytes.ts";
 import { areaOf } from "../geometry/orientation.ts";
-import type { Format, Writer } from "./format.ts";
+import { densityAt, type Format, type Writer } from "./format.ts";
 import { findGainMap } from "./jpeg-gain-map.ts";
 import {
   APP1,
@@ -48,15 +48,16 @@ const writer = (progressive: boolean): Writer => ({
   // What libjpeg, and so every browser, will open.
   maxSide: 65_500,
   carriesP3: true,
+  loss: { guess: 73, exponent: 0.55 },
   memory({ quality }, size) {
-    // Bytes for each pixel of a detailed photograph.
-    const density = quality <= 85 ? 0.3 : quality <= 92 ? 0.45 : quality <= 96 ? 0.6 : 1.4;
-    const buffers = density * areaOf(size);
+    const buffers = densityAt(quality) * areaOf(size);
     return { core: SYMBOL_COST * buffers + MEMORY_PER_COLUMN * size.width, buffers };
   },
-  still(engines, { handle }, { quality }) {
+  still(engines, { handle }, { quality, fullChroma }) {
     const core = engines.get("core");
-    return core.outputOf(() => core.call("encode_jpeg", handle, quality, Number(progressive)));
+    return core.outputOf(() =>
+      core.call("encode_jpeg", handle, quality, Number(progressive), Number(fullChroma)),
+    );
   },
 });
 

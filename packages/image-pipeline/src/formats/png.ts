@@ -214,8 +214,14 @@ export const png: Format = {
 
 const colourChunks = (chunks: Chunk[]) => chunks.filter(({ type }) => COLOUR_CHUNKS.includes(type));
 
-/** Whether a PNG has more bits in a sample than the pipeline keeps. */
-export const isDeepPng = (file: Uint8Array) => readFields(split(file)).depth > 8;
+/** What stands in the way of coding a PNG's pixels again without changing how it looks. */
+export function pngTraits(file: Uint8Array): { deep: boolean; plainSrgb: boolean } {
+  const chunks = split(file);
+  const types = colourChunks(chunks).map(({ type }) => type);
+  // An sRGB chunk overrides the gamma and chromaticities that are written beside it.
+  const plainSrgb = types.length === 0 || (types.includes("sRGB") && !types.includes("cICP"));
+  return { deep: readFields(chunks).depth > 8, plainSrgb };
+}
 
 /** `file` with the colour space of `original`; nothing if a profile would no longer match. */
 export function copyPngColourSpace(original: Uint8Array, file: Uint8Array): Uint8Array | undefined {

@@ -1,98 +1,14 @@
 import type { Size } from "@selvedge/image-url";
-import {
-  after,
-  checkResultLength,
-  concat,
-  corrupt,
-  latin1,
-  littleEndian,
-  type Piece,
-  Reader,
-} from "../bytes.ts";
+import { after, checkResultLength, concat, littleEndian, Reader } from "../bytes.ts";
 import type { Picture } from "../engine/core.ts";
 import type { Engines } from "../engine/engines.ts";
 import { areaOf, boundsOf, type Rect } from "../geometry/orientation.ts";
-import { addPart, type Encoding, type Format, type Writer } from "./format.ts";
+import { densityAt, type Encoding, type Format, type Writer } from "./format.ts";
 
-const FLAGS = { ANIM: 0x02, "XMP ": 0x04, EXIF: 0x08, ICCP: 0x20 };
-const ALPHA_FLAG = 0x10;
+import { join, readCanvas, split, writeChunks, writeFile, writeSize } from "./webp-chunks.ts";
+
 const REPLACE_PIXELS = 0x02;
 const FRAME_CHUNKS = ["ALPH", "VP8 ", "VP8L"];
-
-interface Chunk {
-  type: string;
-  body: Uint8Array;
-}
-
-interface Canvas extends Size {
-  alpha: boolean;
-}
-
-function readChunks(bytes: Uint8Array): Chunk[] {
-  const reader = new Reader(bytes, "little");
-  const chunks: Chunk[] = [];
-  while (reader.remaining >= 8) {
-    const [type, body] = [reader.tag(), reader.take(reader.uint(4))];
-    addPart(chunks, { type, body });
-    reader.offset += body.length % 2;
-  }
-  return chunks;
-}
-
-function split(file: Uint8Array): Chunk[] {
-  const reader = new Reader(file, "little", 4);
-  return readChunks(reader.take(reader.uint(4)).subarray(4));
-}
-
-const writeChunks = (chunks: Chunk[]): Piece[] =>
-  chunks.flatMap(({ type, body }) => [
-    latin1(type),
-    littleEndian(body.length, 4),
-    body,
-    body.length % 2 ? [0] : [],
-  ]);
-
-const writeSize = ({ width, height }: Size) => [
-  littleEndian(width - 1, 3),
-  littleEndian(height - 1, 3),
-];
-
-/** An extended file, whose first chunk announces what the others are. */
-function join(canvas: Canvas, chunks: Chunk[]): Uint8Array {
-  const flags = Object.entries(FLAGS)
-    .filter(([flagged]) => chunks.some(({ type }) => type === flagged))
-    .reduce((all, [, flag]) => all | flag, canvas.alpha ? ALPHA_FLAG : 0);
-  const features = { type: "VP8X", body: concat([littleEndian(flags, 4), ...writeSize(canvas)]) };
-  const pieces = [latin1("WEBP"), ...writeChunks([features, ...chunks])];
-  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
-  return concat([latin1("RIFF"), littleEndian(length, 4), ...pieces]);
-}
-
-function readCanvas([first]: Chunk[]): Canvas {
-  const fields = new Reader(first?.body ?? new Uint8Array(), "little");
-  switch (first?.type) {
-    case "VP8X": {
-      const alpha = (fields.uint(4) & ALPHA_FLAG) !== 0;
-      return { alpha, width: fields.uint(3) + 1, height: fields.uint(3) + 1 };
-    }
-    case "VP8L": {
-      const bits = fields.skip(1).uint(4);
-      return {
-        width: (bits & 0x3fff) + 1,
-        height: ((bits >> 14) & 0x3fff) + 1,
-        alpha: ((bits >> 28) & 1) === 1,
-      };
-    }
-    case "VP8 ":
-      return {
-        width: fields.skip(6).uint(2) & 0x3fff,
-        height: fields.uint(2) & 0x3fff,
-        alpha: false,
-      };
-    default:
-      throw corrupt("there is no header chunk");
-  }
-}
 
 interface WebpFrame {
   /** A still WebP, which replaces the pixels of `area`. */
@@ -123,7 +39,15 @@ function joinWebpFrames(size: Size, frames: WebpFrame[], plays: number): Uint8Ar
 }
 
 function writeStill(engines: Engines, picture: Picture, { quality }: Encoding): Uint8Array {
-  return engines.encode("webpEncoder", picture, quality);
+  if (quality === 100) return engines.encodeLosslessWebp(picture);
+  const core = engines.get("core");
+  const { colour, alpha } = core.streamsFrom(() =>
+    core.call("encode_vp8", picture.handle, quality),
+  );
+  const frame = { type: "VP8 ", body: colour };
+  return alpha
+    ? join({ ...picture, alpha: true }, [{ type: "ALPH", body: alpha }, frame])
+    : writeFile([frame]);
 }
 
 const toEvenCorner = ({ x, y, width, height }: Rect): Rect => ({
@@ -136,15 +60,15 @@ const toEvenCorner = ({ x, y, width, height }: Rect): Rect => ({
 const writer: Writer = {
   maxSide: 16_383,
   carriesP3: true,
+  loss: { guess: 80, exponent: 0.65, needsLosslessForChroma: true },
   memory({ quality, translucent }, size, animated) {
     const area = areaOf(size);
-    const cost =
-      quality === 100 ? 54 : translucent ? 32 : area >= 5e6 ? 11 : quality > 92 ? 18 : 13;
-    return {
-      core: animated ? 4 * area : 0,
-      webpEncoder: Math.max(2 ** 24, 2 ** 21 + cost * area),
-      buffers: (quality === 100 ? 1 : 0.15) * area,
-    };
+    const shown = animated ? 4 * area : 0;
+    if (quality === 100)
+      return { core: shown, webpEncoder: Math.max(2 ** 24, 2 ** 21 + 54 * area), buffers: area };
+    // Levels wait in about five times the bytes that they are then coded in.
+    const buffers = (translucent ? 1.1 : 0.8) * densityAt(quality) * area;
+    return { core: shown + 256 * size.width + 0.1 * area + 6 * buffers, buffers };
   },
   still: writeStill,
 

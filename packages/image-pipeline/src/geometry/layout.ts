@@ -1,5 +1,5 @@
 import type { ColourTrim, Edits, FocalPoint, Size } from "@selvedge/image-url";
-import { CENTRE, fit, windowOffset } from "./fit.ts";
+import { CENTRE, type Fitted, fit, windowOffset } from "./fit.ts";
 import {
   boundsOf,
   compose,
@@ -37,6 +37,37 @@ export interface Inspector {
   findContent(trim: ColourTrim): Rect;
   /** Where to centre a crop that keeps `share` of the width and height of `view`. */
   findSubject(view: View, share: Size): FocalPoint;
+  /** The box around the heads in `view`, in shares of its sides. */
+  findFaces(view: View): Rect | undefined;
+}
+
+/** How much of `view` a crop keeps, and around which point. */
+function frame(
+  view: View,
+  { window, scaled }: Fitted,
+  edits: Edits,
+  inspector: Inspector,
+): FocalPoint & { window: Size } {
+  const { gravity = CENTRE, zoom = 0 } = edits;
+  const share = { width: window.width / view.size.width, height: window.height / view.size.height };
+  if (Math.min(share.width, share.height) >= 0.999 && zoom === 0) return { ...CENTRE, window };
+  if (gravity === "auto") return { ...inspector.findSubject(view, share), window };
+  if (gravity !== "face") return { ...gravity, window };
+  const heads = inspector.findFaces(view);
+  if (!heads) return { ...CENTRE, window };
+  // Of these fits, only `cover` enlarges.
+  const least = edits.fit === "cover" ? 0 : scaled.width / window.width;
+  const tightest = Math.min(
+    Math.max(heads.width / share.width, heads.height / share.height, least),
+    1,
+  );
+  const factor = 1 - zoom * (1 - tightest);
+  return {
+    x: heads.x + heads.width / 2,
+    y: heads.y + heads.height / 2,
+    mode: "box-center",
+    window: { width: factor * window.width, height: factor * window.height },
+  };
 }
 
 export function layOut(
@@ -64,12 +95,9 @@ export function layOut(
     orientation,
   });
 
-  const { window, scaled, canvas } = fit(kept, edits);
-  const share = { width: window.width / kept.width, height: window.height / kept.height };
-  const crops = Math.min(share.width, share.height) < 0.999;
-  const gravity = crops ? (edits.gravity ?? CENTRE) : CENTRE;
-  const { x, y, mode } =
-    gravity === "auto" ? inspector.findSubject(viewOf(kept, kept), share) : gravity;
+  const fitted = fit(kept, edits);
+  const { scaled, canvas } = fitted;
+  const { window, x, y, mode } = frame(viewOf(kept, kept), fitted, edits, inspector);
   const region = {
     x: kept.x + windowOffset(kept.width, window.width, x, mode),
     y: kept.y + windowOffset(kept.height, window.height, y, mode),

@@ -56,3 +56,11 @@ export function turnRect(rect: Rect, size: Size, orientation: Orientation): Rect
 
 export const boundsOf = ({ width, height }: Size): Rect => ({ x: 0, y: 0, width, height });
 export const areaOf = ({ width, height }: Size) => width * height;
+
+/** The smallest rectangle that holds all of these. */
+export function around(boxes: Rect[]): Rect {
+  const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
+  const right = Math.max(...boxes.map((box) => box.x + box.width));
+  const bottom = Math.max(...boxes.map((box) => box.y + box.height));
+  return { x, y, width: right - x, height: bottom - y };
+}

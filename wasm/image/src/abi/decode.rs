@@ -2,7 +2,6 @@ use std::rc::Rc;
 
 use super::host::{self, Input};
 use super::{Status, Workspace, answer, misuse, output_rect, perform};
-use crate::bitmap::is_opaque;
 use crate::colour::Conversion;
 use crate::decode::{Frame, Source, heif};
 use crate::error::Result;
@@ -129,20 +128,6 @@ extern "C" fn read_frame(
         }
         .turn(scaled, strip_height)?;
         Ok(workspace.keep(conversion.convert(turned)))
-    })
-}
-
-/// Uses up the frame, and gives 1 if any of it is less than opaque.
-#[unsafe(no_mangle)]
-extern "C" fn find_transparency() -> Status {
-    answer(|workspace| {
-        let mut rows = take_frame(workspace)?.0()?;
-        for _ in 0..rows.size().1 {
-            if !is_opaque(rows.next_row()?) {
-                return Ok(1);
-            }
-        }
-        Ok(0)
     })
 }
 

@@ -4,7 +4,7 @@ use std::io::{BufWriter, Write};
 
 use super::{Handle, Picture, Status, host, misuse, perform};
 use crate::effects::composite::underlay;
-use crate::encode::{gif, png};
+use crate::encode::{Coded, av1, gif, png, vp8};
 use crate::jpeg;
 
 const WHITE: [u8; 4] = [255; 4];
@@ -23,12 +23,18 @@ extern "C" fn output_pixels(handle: Handle) -> Status {
 
 /// On white. Only a picture that is held can be seen to be grey.
 #[unsafe(no_mangle)]
-extern "C" fn encode_jpeg(handle: Handle, quality: u32, progressive: u32) -> Status {
+extern "C" fn encode_jpeg(
+    handle: Handle,
+    quality: u32,
+    progressive: u32,
+    full_chroma: u32,
+) -> Status {
     perform(|workspace| {
         let picture = workspace.take(handle)?;
         let settings = jpeg::write::Settings {
             quality,
             progressive: progressive != 0,
+            full_chroma: full_chroma != 0,
             grey: matches!(&picture, Picture::Held(bitmap) if bitmap.is_grey()),
         };
         jpeg::write::encode(
@@ -58,6 +64,32 @@ extern "C" fn encode_png(handle: Handle, reduce: u32) -> Status {
         Picture::Streamed(rows) => png::encode_rows(rows, false, &mut host::Output),
         held => png::encode(held.into_bitmap()?, reduce != 0, &mut host::Output),
     })
+}
+
+/// The length of the alpha as a word, the alpha, then the colour.
+fn output_coded(Coded { colour, alpha }: Coded) {
+    host::output(&alpha.iter().map(Vec::len).sum::<usize>().to_le_bytes());
+    alpha
+        .into_iter()
+        .chain(colour)
+        .for_each(|piece| host::output(&piece));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn encode_av1(handle: Handle, quality: f32, full_chroma: u32) -> Status {
+    perform(|workspace| {
+        av1::encode(
+            workspace.take(handle)?.into_rows(),
+            quality,
+            full_chroma != 0,
+        )
+        .map(output_coded)
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn encode_vp8(handle: Handle, quality: f32) -> Status {
+    perform(|workspace| vp8::encode(workspace.take(handle)?.into_rows(), quality).map(output_coded))
 }
 
 #[unsafe(no_mangle)]

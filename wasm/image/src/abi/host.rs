@@ -21,6 +21,8 @@ pub enum Input {
     Layout,
     /// The source's ICC profile.
     Profile,
+    /// The weights of the face detector, as floats.
+    FaceModel,
 }
 
 pub fn file(input: Input) -> File {

@@ -7,6 +7,7 @@ mod decode;
 mod effects;
 mod encode;
 mod host;
+mod look;
 
 use std::cell::RefCell;
 use std::io::BufWriter;

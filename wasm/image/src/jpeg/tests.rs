@@ -18,6 +18,7 @@ fn encode(bitmap: &Bitmap, quality: u32, progressive: bool) -> Result<Vec<u8>> {
     let settings = Settings {
         quality,
         progressive,
+        full_chroma: quality >= 90,
         grey: bitmap.is_grey(),
     };
     write::encode(rows_of(bitmap.clone()), settings, &mut file).map(|()| file)

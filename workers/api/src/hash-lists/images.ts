@@ -7,7 +7,7 @@ import { ApiError, operation, readBytes } from "../http/index.ts";
 import { fromList, fromService, LIST, label, listParams, refuseForm } from "./common.ts";
 import { listFull } from "./import.ts";
 
-export const IMAGE_UPLOAD = { "image/*": "A JPEG, PNG, GIF, WebP or AVIF file" };
+export const IMAGE_UPLOAD = { "image/*": "A JPEG, PNG, GIF, WebP, AVIF, HEIC, TIFF or BMP file" };
 
 /** Any other failure to decode is the service's, not the file's. */
 const STATUSES: Partial<Record<ImageErrorKind, 413 | 415 | 422>> = {

@@ -1,5 +1,6 @@
 import { EDITS, hashToMatch } from "@selvedge/hash-match";
-import { MAX_SOURCE_BYTES, sniffFormat } from "@selvedge/image-url";
+import { sniffFormat } from "@selvedge/image-pipeline/formats";
+import { MAX_SOURCE_BYTES } from "@selvedge/image-url";
 import { z } from "zod";
 import { operation, readBytes, validate } from "../http/index.ts";
 import { readJson } from "../http/input.ts";

@@ -96,7 +96,7 @@ export function ImagesPage() {
             <Select label="Fit" options={choices("default", FITS)} {...bind("fit")} />
             <Select
               label="Gravity"
-              options={choices("centre", ["auto", "left", "right", "top", "bottom"])}
+              options={choices("centre", ["auto", "face", "left", "right", "top", "bottom"])}
               {...bind("gravity")}
             />
             <Select
@@ -112,14 +112,7 @@ export function ImagesPage() {
               ])}
               {...bind("format")}
             />
-            <TextField
-              label="Quality"
-              type="number"
-              min={1}
-              max={100}
-              placeholder="85"
-              {...bind("quality")}
-            />
+            <TextField label="Quality" placeholder="85, or auto" {...bind("quality")} />
             <TextField
               label="Sharpen"
               type="number"

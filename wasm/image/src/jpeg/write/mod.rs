@@ -19,8 +19,6 @@ use super::read::{Coefficients, Model};
 use crate::error::{Error, Result};
 use crate::rows::Rows;
 
-/// From this quality up, colour keeps its full resolution.
-const FULL_CHROMA_QUALITY: u32 = 90;
 /// The last luma coefficient of the early scan, which with the chroma gives a sharp preview.
 const LAST_COARSE_COEFFICIENT: u32 = 5;
 /// The standard's limit on an interleaved scan.
@@ -73,11 +71,20 @@ impl Writer {
 pub struct Settings {
     pub quality: u32,
     pub progressive: bool,
+    pub full_chroma: bool,
     /// Whether to write the luma alone.
     pub grey: bool,
 }
 
-fn frame_for((width, height): (usize, usize), Settings { quality, grey, .. }: Settings) -> Frame {
+fn frame_for(
+    (width, height): (usize, usize),
+    Settings {
+        quality,
+        full_chroma,
+        grey,
+        ..
+    }: Settings,
+) -> Frame {
     let component = |id, blocks, table| Component {
         id,
         across: blocks,
@@ -88,11 +95,7 @@ fn frame_for((width, height): (usize, usize), Settings { quality, grey, .. }: Se
         vec![component(1, 1, &LUMA_QUANTISERS)]
     } else {
         vec![
-            component(
-                1,
-                if quality < FULL_CHROMA_QUALITY { 2 } else { 1 },
-                &LUMA_QUANTISERS,
-            ),
+            component(1, if full_chroma { 1 } else { 2 }, &LUMA_QUANTISERS),
             component(2, 1, &CHROMA_QUANTISERS),
             component(3, 1, &CHROMA_QUANTISERS),
         ]

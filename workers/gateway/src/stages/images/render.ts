@@ -1,7 +1,8 @@
 import { payloadOf } from "@selvedge/contract/images";
 import { mediaTypeOf } from "@selvedge/http-cache";
 import type { Answer } from "@selvedge/http-cache/engine";
-import { canonicalKey, ImageError, sniffFormat, type Transform } from "@selvedge/image-url";
+import { FORMAT_NAMES, sniffFormat } from "@selvedge/image-pipeline/formats";
+import { canonicalKey, ImageError, type Transform } from "@selvedge/image-url";
 import { ignore } from "@selvedge/platform/streams";
 import { readTimeoutMs } from "../../upstream/send.ts";
 import type { RoutedVisit, Subrequest } from "../../visit.ts";
@@ -60,18 +61,19 @@ export async function render(
 
   const { start, ...payload } = await reader.stream(source).catch(discarding(source));
   const fetched = Date.now();
-  const describe = (length: number) => {
+  const describe = (from: string, length: number) => {
     const times = `n=${fetched - started}+${Date.now() - fetched}`;
     const status = `internal=ok/${cameFromCache(source) ? "h" : "m"}`;
-    headers.set("cf-resized", `${status} ${times} o=${payload.length} l=${length}`);
+    headers.set("cf-resized", `${status} f=${from} ${times} o=${payload.length} l=${length}`);
   };
 
-  if (!sniffFormat(start)) {
+  const format = sniffFormat(start);
+  if (!format) {
     if (!isSvg(start, mediaTypeOf(source.head.headers))) {
       payload.stream.cancel().catch(ignore);
-      throw new ImageError("notAnImage", "The source is not a JPEG, PNG, GIF, WebP, AVIF or SVG");
+      throw new ImageError("notAnImage", `The source is none of ${FORMAT_NAMES} or SVG`);
     }
-    describe(payload.length);
+    describe("svg", payload.length);
     headers.set("content-type", "image/svg+xml");
     headers.set("content-length", String(payload.length));
     return new Response(payload.stream, { headers });
@@ -83,7 +85,7 @@ export async function render(
   const image = await resultOf(call, requestId).catch((error: unknown) =>
     Promise.reject(reader.wasCutOff ? cutOff(error) : error),
   );
-  describe(image.bytes.length);
+  describe(format.name.toLowerCase(), image.bytes.length);
   describeImage(headers, image);
   return new Response(image.bytes, { headers });
 }

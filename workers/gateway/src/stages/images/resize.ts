@@ -1,5 +1,6 @@
 import { type Answer, passOn } from "@selvedge/http-cache/engine";
 import {
+  acceptedFormats,
   canonicalKey,
   ImageError,
   type ImageOptions,
@@ -23,7 +24,18 @@ export async function resize(
   parts: Parts,
 ): Promise<Answer | Response> {
   const { options, vary, location, job } = await prepare(visit, parts);
-  const answer = await resultFor(visit, next, job);
+  let answer = await resultFor(visit, next, job);
+  // Only the result shows that its source was an animation. All other URLs need not vary.
+  if (!job.transform.formats && hasLostColours(answer)) {
+    if (!options.autoFormat) vary.push("Accept");
+    if (acceptedFormats(visit.request.headers.get("accept")).includes("webp")) {
+      answer.body.discard();
+      answer = await resultFor(visit, next, {
+        ...job,
+        transform: { ...job.transform, formats: ["webp"] },
+      });
+    }
+  }
 
   const { headers } = answer.head;
   const outcome = headers.get("cf-resized") ?? "";
@@ -42,6 +54,9 @@ export async function resize(
   }
   return answer;
 }
+
+const hasLostColours = ({ head: { headers } }: Answer) =>
+  headers.get("content-type") === "image/gif" && !headers.get("cf-resized")?.includes(" f=gif ");
 
 /** What the cache is asked for at this image URL, or undefined if it would be refused. */
 export async function derivationAt(visit: RoutedVisit): Promise<Derivation | undefined> {

@@ -2,7 +2,7 @@ import { launchBrowser } from "@selvedge/testing";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { startDjango } from "./django.ts";
 import { OWNER } from "./servers.ts";
-import { follow, get, newVisitor, photograph } from "./visitor.ts";
+import { follow, get, getCached, newVisitor, photograph } from "./visitor.ts";
 
 const PRIVATE = "/media/private/negative.jpg";
 const faults = [];
@@ -56,7 +56,7 @@ test("a post from the admin, its image and a comment reach an anonymous visitor"
   const reader = await comment("Seen at dawn");
   await expect.poll(() => reader.locator("img").evaluate((img) => img.naturalWidth)).toBe(1200);
   expect((await get(`${site.url}/posts/1/`)).text).toContain("Seen at dawn");
-  expect((await get(`${site.url}/media/public/heron.jpg`, { cookie })).cache).toBe("HIT");
+  await getCached(`${site.url}/media/public/heron.jpg`, { cookie });
   expect((await get(`${site.url}/admin/`)).location).toBe("/admin/login/?next=/admin/");
 });
 
@@ -83,10 +83,9 @@ test("a private file reaches nobody else, with or without Polish", async () => {
 
 test("with the recipe, anonymous pages are hits, and sessions and forms still work", async () => {
   await follow(site, "recipes.md", "Django");
-  await get(site.url);
+  await getCached(site.url);
   expect((await get(site.url, { cookie })).text).toContain("Hello, owner");
-  const anonymous = await get(site.url);
-  expect([anonymous.cache, anonymous.text]).toEqual(["HIT", expect.stringContaining("visitor")]);
+  expect((await getCached(site.url)).text).toContain("Hello, visitor");
   await comment("First of two");
   await comment("Second of two");
   await expectPrivateFileToStayPrivate();

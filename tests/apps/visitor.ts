@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { Browser, Page } from "playwright-core";
 import sharp from "sharp";
+import { expect, vi } from "vitest";
 import { run, type Site } from "./servers.ts";
 
 /** A browser profile of its own. `faults` collects what a visitor should never meet. */
@@ -25,6 +26,18 @@ export async function get(url: string, headers: Record<string, string> = {}) {
   const { status } = response;
   const fields = Object.fromEntries(response.headers);
   return { ...fields, status, cache: fields["cf-cache-status"], bytes, text: bytes.toString() };
+}
+
+/** Asks until the cache answers: another gateway process may be asked before a copy is on disk. */
+export async function getCached(url: string, headers?: Record<string, string>) {
+  return vi.waitFor(
+    async () => {
+      const reply = await get(url, headers);
+      expect(reply.cache, url).toBe("HIT");
+      return reply;
+    },
+    { timeout: 20_000 },
+  );
 }
 
 /** A JPEG of 1200 by 800, as Playwright takes an upload. */

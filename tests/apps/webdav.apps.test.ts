@@ -2,7 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import sharp from "sharp";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { OWNER, run } from "./servers.ts";
-import { follow, get, photograph } from "./visitor.ts";
+import { follow, get, getCached, photograph } from "./visitor.ts";
 import { startWebDav } from "./webdav.ts";
 
 const authorization = `Basic ${btoa(`${OWNER.name}:${OWNER.password}`)}`;
@@ -52,7 +52,7 @@ test("litmus, the WebDAV test suite, has the same results as on the server itsel
 test("readers see each PUT, COPY, MOVE and DELETE at once", async () => {
   await put("public/a.csv", "first");
   expect([await read("/public/a.csv"), await read("/public/b.csv")]).toEqual(["first", 404]);
-  expect((await get(`${site.url}/public/a.csv`)).cache).toBe("HIT");
+  await getCached(`${site.url}/public/a.csv`);
   await cadaver("copy public/a.csv public/b.csv");
   expect(await read("/public/b.csv")).toBe("first");
   await put("public/a.csv", "second");

@@ -3,7 +3,7 @@ import { launchBrowser } from "@selvedge/testing";
 import sharp from "sharp";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { addScriptPage, useScriptPage } from "./script-page.ts";
-import { documented, follow, get, newVisitor, photograph } from "./visitor.ts";
+import { documented, follow, get, getCached, newVisitor, photograph } from "./visitor.ts";
 import { startWordPress } from "./wordpress.ts";
 
 const faults = [];
@@ -68,8 +68,7 @@ test("assets are compressed hits, for the owner too, and the owner's pages are n
   const cookies = await owner.context().cookies(site.url);
   const cookie = cookies.map(({ name, value }) => `${name}=${value}`).join("; ");
   const script = `${site.url}/wp-includes/js/jquery/jquery.js`;
-  await get(script, { cookie });
-  await expect.poll(async () => (await get(script, { cookie })).cache).toBe("HIT");
+  await getCached(script, { cookie });
   expect((await get(script))["content-encoding"]).toBe("gzip");
   expect((await get(site.url))["content-encoding"]).toBe("gzip");
   const personal = await get(site.url, { cookie });
@@ -79,11 +78,11 @@ test("assets are compressed hits, for the owner too, and the owner's pages are n
 
 test("the tutorial's commands do what it says", async () => {
   const statuses = (await follow(site, "tutorial.md", "Cache a page")).match(/^[A-Z]+$/gm);
-  expect(statuses).toEqual(["DYNAMIC", "MISS", "HIT", "MISS"]);
+  expect(statuses.join()).toMatch(/^DYNAMIC,MISS,(MISS|HIT),HIT,MISS$/);
 
   const original = await get(imageUrl);
   await follow(site, "tutorial.md", "Shrink the images");
-  const polished = await get(imageUrl);
+  const polished = await getCached(imageUrl);
   expect(polished["content-type"]).toBe("image/webp");
   expect(polished.bytes.length).toBeLessThan(original.bytes.length);
   const { pathname } = new URL(imageUrl);
@@ -103,10 +102,8 @@ test("with the recipe, pages are hits that follow each change, and nobody gets a
   const plugin = await documented("recipes.md", "WordPress", "php");
   await writeFile(`${site.root}/wp-content/mu-plugins/selvedge.php`, plugin);
   await site.api("POST", "Z/purge_cache", { purge_everything: true });
-  for (const url of [`${site.url}/`, `${site.url}/feed/`, `${site.url}/egrets/`, imageUrl]) {
-    await get(url);
-    if (!url.includes("egrets")) expect((await get(url)).cache, url).toBe("HIT");
-  }
+  for (const url of [`${site.url}/`, `${site.url}/feed/`, imageUrl]) await getCached(url);
+  expect((await get(`${site.url}/egrets/`)).status).toBe(404);
 
   await owner.goto(site.url);
   expect(await owner.locator("#wpadminbar").count()).toBe(1);
@@ -121,8 +118,7 @@ test("with the recipe, pages are hits that follow each change, and nobody gets a
   const reader = await comment("/egrets/", "walker", "Two by the weir");
   expect(await reader.inputValue("#email")).toBe("walker@example.com");
   await expect.poll(async () => (await get(`${site.url}/egrets/`)).text).toContain("by the weir");
-  const anonymous = await get(`${site.url}/egrets/`);
-  expect(anonymous.cache).toBe("HIT");
+  const anonymous = await getCached(`${site.url}/egrets/`);
   expect(anonymous.text).not.toMatch(/walker@example|wpadminbar/);
 });
 

@@ -1,6 +1,7 @@
 //! The hashes themselves, in the order they were added.
 
 use crate::Hash;
+use std::ops::Range;
 
 /// Hashes in a segment. All have one size, so the rows grow without moving, and the memory of a
 /// dropped index is reused exactly.
@@ -37,6 +38,14 @@ impl Rows {
 
     pub fn hash(&self, position: u32) -> &Hash {
         &self.segments[position as usize / SEGMENT][position as usize % SEGMENT]
+    }
+
+    pub fn within(&self, span: Range<u32>) -> impl Iterator<Item = (u32, &Hash)> {
+        let segments = (0..).step_by(SEGMENT).zip(&self.segments);
+        segments.flat_map(move |(first, hashes): (u32, _)| {
+            let upto_end = (first..span.end).zip(hashes);
+            upto_end.skip(span.start.saturating_sub(first) as usize)
+        })
     }
 
     pub fn role(&self, position: u32) -> Role {

@@ -3,8 +3,8 @@
 //! The cells are the leaves of a k-d tree over the dimensions that vary most, called the keys.
 
 use crate::rows::{Role, Rows};
-use crate::{DIMENSIONS, distance};
-use bytemuck::{Pod, Zeroable, cast, cast_mut};
+use crate::{DIMENSIONS, Hash, distance};
+use bytemuck::{Pod, Zeroable, cast};
 use std::array::from_fn;
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -83,7 +83,7 @@ impl Run {
     }
 
     /// For each cell, a squared distance from `query` that all its rows reach in the keys alone.
-    pub fn bounds(&self, query: &[u8; DIMENSIONS]) -> impl Iterator<Item = u32> {
+    pub fn bounds(&self, query: &Hash) -> impl Iterator<Item = u32> {
         let point: u8x16 = cast(project::<16>(query, &self.keys));
         self.boxes.iter().map(move |&[least, greatest]| {
             let gaps = least.saturating_sub(point) | point.saturating_sub(greatest);
@@ -144,21 +144,26 @@ fn box_around(cell: &[Keyed]) -> [u8x16; 2] {
 }
 
 /// Builds a cell at a time. Writing the planes a row at a time is many times slower.
-fn transpose(rows: &Rows, order: &[u32], cuts: &[u8; DIMENSIONS]) -> Vec<Line> {
+fn transpose(rows: &Rows, order: &[u32], cuts: &Hash) -> Vec<Line> {
     let cells = order.len() / CELL;
     let mut planes = vec![Line::zeroed(); DIMENSIONS * cells];
     for (cell, positions) in order.chunks(CELL).enumerate() {
-        let mut octets = [[0u8; DIMENSIONS]; CELL / 8];
-        for (row, &position) in positions.iter().enumerate() {
-            let values = rows.hash(position).iter().zip(cuts);
-            for (octet, (value, cut)) in octets[row / 8].iter_mut().zip(values) {
-                *octet |= if value >= cut { 1 << (row % 8) } else { 0 };
-            }
-        }
-        for dimension in 0..DIMENSIONS {
-            let line: &mut [u8; CELL / 8] = cast_mut(&mut planes[dimension * cells + cell]);
-            *line = from_fn(|at| octets[at][dimension]);
+        for (dimension, line) in lines_of(rows, positions, cuts).into_iter().enumerate() {
+            planes[dimension * cells + cell] = line;
         }
     }
     planes
+}
+
+// Engines optimise a hot function at its next call, so the hot part must be one.
+#[inline(never)]
+fn lines_of(rows: &Rows, positions: &[u32], cuts: &Hash) -> [Line; DIMENSIONS] {
+    let mut octets = [[0u8; DIMENSIONS]; CELL / 8];
+    for (row, &position) in positions.iter().enumerate() {
+        let values = rows.hash(position).iter().zip(cuts);
+        for (octet, (value, cut)) in octets[row / 8].iter_mut().zip(values) {
+            *octet |= if value >= cut { 1 << (row % 8) } else { 0 };
+        }
+    }
+    from_fn(|dimension| cast(octets.each_ref().map(|octet| octet[dimension])))
 }

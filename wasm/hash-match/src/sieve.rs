@@ -78,7 +78,6 @@ impl Sieve {
     }
 
     /// Adds four answers to each counter at bit `BIT`, and closes the cells with no row left.
-    // Engines optimise a hot function at its next call, so the hot part must be one.
     #[inline(never)]
     fn play<const BIT: usize>(&mut self, run: &Run, questions: &[Question; QUESTIONS_PER_ROUND]) {
         let planes = questions.map(|question| run.plane(question.dimension.into()));

@@ -2,8 +2,8 @@ import { EDITS, hashToMatch } from "@selvedge/hash-match";
 import { sniffFormat } from "@selvedge/image-pipeline/formats";
 import { MAX_SOURCE_BYTES } from "@selvedge/image-url";
 import { z } from "zod";
-import { operation, readBytes, validate } from "../http/index.ts";
-import { readJson } from "../http/input.ts";
+import { ApiError, operation, readBytes, validate } from "../http/index.ts";
+import { parseJson } from "../http/input.ts";
 import {
   fromList,
   hashes,
@@ -54,8 +54,10 @@ export const match = operation({
       if (picture.length === 0) throw unfit();
       return fromList(name, env.MATCHER.matchPicture(name, picture, query.threshold));
     }
-    const json = await readJson(new Request(request, { body: bytes }), MAX_JSON_BYTES);
-    const { hashes, threshold = query.threshold } = validate(queries, json, "body");
+    if (bytes.length > MAX_JSON_BYTES) {
+      throw new ApiError(413, `The body is over the limit of ${MAX_JSON_BYTES} bytes`);
+    }
+    const { hashes, threshold = query.threshold } = validate(queries, parseJson(bytes), "body");
     return fromList(name, env.MATCHER.match(name, hashes, threshold));
   },
 });

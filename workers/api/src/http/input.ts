@@ -24,7 +24,11 @@ export async function readBytes(
 }
 
 export async function readJson(request: Request, maxBytes: number): Promise<unknown> {
-  const text = new TextDecoder().decode(await readBytes(request, maxBytes)).trim();
+  return parseJson(await readBytes(request, maxBytes));
+}
+
+export function parseJson(bytes: Uint8Array): unknown {
+  const text = new TextDecoder().decode(bytes).trim();
   let value: unknown;
   try {
     value = text === "" ? {} : JSON.parse(text);

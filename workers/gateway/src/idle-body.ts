@@ -1,7 +1,9 @@
 import { DeadlineError, withDeadline } from "@selvedge/platform/deadline";
-import { declaredLength, ignore, pipeOf } from "@selvedge/platform/streams";
-import { pump } from "./pump.ts";
+import { ChunkReader, declaredLength, ignore, pipeOf } from "@selvedge/platform/streams";
 import type { Handler, Stage, Visit } from "./visit.ts";
+
+/** A client that is still sending sees a reset instead of a refusal, so the rest is read first. */
+const LINGER_MS = 2_000;
 
 /**
  * Serves a request whose body breaks off if the sender pauses too long. Whatever was reading it
@@ -12,16 +14,35 @@ export const withIdleLimit: Stage = (visit, next) =>
 
 async function serveUpload(visit: Visit, body: ReadableStream, next: Handler): Promise<Response> {
   const { request, config } = visit;
-  let hasStalled = false;
   const { readable, writable } = pipeOf(declaredLength(request.headers));
-  const limited = <T>(read: Promise<T>) =>
-    withDeadline(read, config.body_idle_seconds * 1000).catch((error: unknown) => {
-      hasStalled = error instanceof DeadlineError;
-      throw error;
-    });
-  void pump(body, writable, ignore, limited);
+  const [reader, writer] = [new ChunkReader(body), writable.getWriter()];
+  let hasStalled = false;
+  let isWanted = true;
+  let giveUpWrite = ignore;
+
+  async function pump(): Promise<void> {
+    const read = () => withDeadline(reader.read(), config.body_idle_seconds * 1000);
+    for (let bytes = await read(); bytes; bytes = await read()) {
+      isWanted &&= await new Promise<boolean>((resolve) => {
+        giveUpWrite = () => resolve(false);
+        writer.write(bytes).then(() => resolve(true), giveUpWrite);
+      });
+    }
+    if (isWanted) writer.close().catch(ignore);
+  }
+  const ended = pump().catch((error: unknown) => {
+    hasStalled = error instanceof DeadlineError;
+    writer.abort(error).catch(ignore);
+    reader.cancel();
+  });
 
   const response = await next({ ...visit, request: new Request(request, { body: readable }) });
+  // An upload that the origin has answered is seen to its end there.
+  if (response.status >= 300 && visit.trace.seen.originStatus === undefined) {
+    isWanted = false;
+    giveUpWrite();
+    await withDeadline(ended, LINGER_MS).catch(ignore);
+  }
   if (!hasStalled) return response;
   response.body?.cancel().catch(ignore);
   return new Response(

@@ -1,5 +1,5 @@
 import { configOf } from "@selvedge/config";
-import { discardBody, errorMessage, log } from "@selvedge/platform";
+import { errorMessage, log } from "@selvedge/platform";
 import { identifyClient } from "./client.ts";
 import type { Env } from "./env.ts";
 import { withIdleLimit } from "./idle-body.ts";
@@ -38,10 +38,8 @@ async function openVisit(request: Request, env: Env, ctx: ExecutionContext): Pro
   return { request, url, arrived, client, zone, config, env, ctx, trace: new Trace() };
 }
 
-async function serve(visit: Visit): Promise<Response> {
-  const response = await pipeline(visit).catch((error) => failure(visit, error));
-  if (response.status >= 300) await discardBody(visit.request);
-  return response;
+function serve(visit: Visit): Promise<Response> {
+  return pipeline(visit).catch((error) => failure(visit, error));
 }
 
 function failure({ client: { requestId } }: Visit, error: unknown): Response {

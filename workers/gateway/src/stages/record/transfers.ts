@@ -1,8 +1,8 @@
 import type { AnalyticsEvent } from "@selvedge/analytics";
 import { recordEvent, type Scope } from "../../analytics/recorder.ts";
-import { pump } from "../../pump.ts";
 import type { Visit } from "../../visit.ts";
 
+const CHUNK_BYTES = 64 * 1024;
 /** The runtime drops an abandoned request's work with no notice, so a silent one is presumed over. */
 const MAX_SILENCE_MS = 5 * 60_000;
 const SWEEP_INTERVAL_MS = 60_000;
@@ -17,6 +17,29 @@ export function endTransfers(scope: Scope, silentSince: number): void {
     if (lastActive > silentSince) continue;
     underWay.delete(event);
     recordEvent(scope, "http", event);
+  }
+}
+
+// A BYOB reader moves bytes ten times as fast as a JavaScript TransformStream.
+async function pump(
+  source: ReadableStream,
+  sink: WritableStream,
+  onBytes: (count: number) => void,
+): Promise<void> {
+  const reader = source.getReader({ mode: "byob" });
+  const writer = sink.getWriter();
+  try {
+    let buffer = new ArrayBuffer(CHUNK_BYTES);
+    for (;;) {
+      const { done, value } = await reader.read(new Uint8Array(buffer));
+      if (done) return await writer.close();
+      await writer.write(value);
+      onBytes(value.byteLength);
+      buffer = value.buffer;
+    }
+  } catch (error) {
+    // Either end failed. The visitor must not take a cut body for a whole one.
+    await Promise.allSettled([writer.abort(error), reader.cancel(error)]);
   }
 }
 

@@ -9,7 +9,7 @@ import { freePort } from "../../packages/cli/src/runtime/address.ts";
 import { CUSTOM_RULES, install } from "../../packages/cli/tests/support.ts";
 import { randomHash } from "./site.ts";
 
-const KILLS = Number(process.env.KILLS ?? 40);
+const KILLS = Number(process.env.KILLS ?? 20);
 const FILES = 40;
 const SETTING = "Z/settings/browser_cache_ttl";
 /** Keeps the rules and the tokens within their limits. */

@@ -30,7 +30,7 @@ const setHeaders = (headers: Record<string, string>) =>
   });
 const forAll = (action: string, fields: object) => ({ expression: "true", action, ...fields });
 
-/** 95 rules. All are evaluated on a hit, except error pages; the three `forAll` also act on it. */
+/** 95 rules. The three `forAll` act on each hit. */
 export const RULESETS = {
   http_request_dynamic_redirect: rules(
     20,

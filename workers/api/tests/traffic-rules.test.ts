@@ -205,9 +205,12 @@ describe("the trace", () => {
   it("keeps a rule's contents from a token that may not read its phase", async () => {
     await put(REQUEST, [secret]);
     expect((await trace({ url })).result.outcome.request_headers).toEqual({ "x-key": "hush" });
-    const { result } = await trace({ url }, { token: await edge.createToken("rules.trace:read") });
+    const init = { token: await edge.createToken("rules.trace:read") };
+    const { result } = await trace({ url }, init);
     expect(result.trace).toHaveLength(1);
     expect(JSON.stringify(result)).not.toContain("hush");
+    const unsaved = { rulesets: [{ phase: CACHE, rules: [cached] }] };
+    expect((await trace({ url, unsaved }, init)).status).toBe(403);
   });
 
   it.each([{ url: "/a" }, { url, method: "a b" }, { url, headers: { "a b": "" } }])(

@@ -62,7 +62,7 @@ export function mayAccess({ principal }: Caller, phase: Phase, access: Access): 
   return isPhase(phase) && allows(principal.scopes, `${phaseNamed(phase).area}:${access}`);
 }
 
-function authorize(caller: Caller, phase: Phase, access: Access): void {
+export function authorize(caller: Caller, phase: Phase, access: Access): void {
   if (mayAccess(caller, phase, access)) return;
   throw new ApiError(403, `${phase} needs the scope ${phaseNamed(phase).area}:${access}`);
 }

@@ -19,7 +19,7 @@ import { ACCOUNT, type Feature, operation } from "../http/index.ts";
 import { readLists } from "../lists/indexes.ts";
 import { newPageRule, wholePageRule } from "../rulesets/page-rules.ts";
 import { replace } from "../rulesets/rulesets.ts";
-import { type Caller, entryPointOrNew, toApiError } from "../rulesets/store.ts";
+import { authorize, type Caller, entryPointOrNew, toApiError } from "../rulesets/store.ts";
 import { readZoneRules, siteOf } from "../rulesets/zone-rules.ts";
 import { zoneOf } from "../zone/client.ts";
 import { type Run, run } from "./run.ts";
@@ -45,10 +45,12 @@ const unsavedSchema = z
   .describe("Rules to try without saving them");
 
 /** The rulebook as it would be. Each rule is checked as a save would check it. */
-function withUnsaved(saved: Rulebook, unsaved: z.infer<typeof unsavedSchema>, { config }: Caller) {
-  const [site, now] = [siteOf(config), new Date().toISOString()];
+function withUnsaved(saved: Rulebook, unsaved: z.infer<typeof unsavedSchema>, caller: Caller) {
+  const [site, now] = [siteOf(caller.config), new Date().toISOString()];
   let book = saved;
   for (const [index, { phase, rules, append }] of unsaved.rulesets.entries()) {
+    // A rule that is tried can probe what its phase sees, such as lists and edited headers.
+    authorize(caller, phase, "read");
     within(["rulesets", index], () => {
       const ruleset = entryPointOrNew(book, phase);
       const edit = { book, site, ruleset, now };

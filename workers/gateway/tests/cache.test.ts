@@ -298,6 +298,8 @@ describe("settings", () => {
     await warm("/dev.css");
     await site.set("development_mode", "on");
     expect((await site.get("/dev.css")).reason).toBe("development mode");
+    const { result } = await site.api("GET", "Z/settings/development_mode");
+    expect(result.time_remaining).toBeCloseTo(10_800, -3);
     await site.set("development_mode", "off");
     expect((await site.get("/dev.css")).cache).toBe("HIT");
   });

@@ -61,7 +61,13 @@ test("a Host that is no host name is refused", async () => {
 test("health names the Workers that are down, and their routes answer 503", async () => {
   const health = await get("/_edge/health");
   expect(health.status).toBe(503);
-  expect(JSON.parse(health.text).down).toEqual(["mcp", "sandbox", "images", "analytics", "matcher"]);
+  expect(JSON.parse(health.text).down).toEqual([
+    "mcp",
+    "sandbox",
+    "images",
+    "analytics",
+    "matcher",
+  ]);
   expect((await get("/mcp")).status).toBe(503);
 });
 

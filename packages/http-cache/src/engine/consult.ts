@@ -40,9 +40,10 @@ export async function consult(transaction: Transaction, isRetry = false): Promis
 /** A visitor who has just received a response, and asks again, must find it stored. */
 async function searchAfterCommits(transaction: Transaction): Promise<Search> {
   const fills = transaction.lock.fillsOf(transaction.lookup.key);
+  const joinable = !isDeepRange(transaction.lookup) && fillFor(transaction, undefined);
   for (const fill of fills) {
-    const canJoin = fill.isShared && !isDeepRange(transaction.lookup);
-    if (!canJoin) await fill.waitWhile(() => fill.isCommitting, PATIENCE_MS);
+    // Another variant counts too: this one takes its place in the family from the first.
+    if (fill !== joinable) await fill.waitWhile(() => fill.isCommitting, PATIENCE_MS);
   }
   const result = await search(transaction);
   // A fill that ended during the search may have stored what the search just failed to see.

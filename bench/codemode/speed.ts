@@ -20,9 +20,11 @@ const SCAN = `async () => {
   return found;
 }`;
 
-const RANKED = `spec.search("remove a DNS record from my zone", 1)[0].method`;
-/** With no notice, so it was ranked by meaning. */
-const RANKED_ANSWER = { isError: false, text: '"DELETE"', notes: "", value: "DELETE" };
+async function rankedSearch(agent: Agent): Promise<unknown> {
+  const { value, notes } = await agent.search(`spec.search("remove a DNS record", 1)[0].method`);
+  assert.doesNotMatch(notes, /words alone/);
+  return value;
+}
 
 /** Calls in one sample. Several, so that collecting the spent isolates is paid for too. */
 const CALLS = { selvedge: 20, inlined: 4, library: 1 };
@@ -67,7 +69,7 @@ export async function measureSpeed(selvedge: TestSelvedge, agent: Agent): Promis
       inlined: await contender("inlined"),
       library: await contender("library"),
       whole: await sampler(CALLS.selvedge, () => agent.find(SCAN), pids),
-      ranked: await sampler(CALLS.selvedge, () => agent.search(RANKED), pids, RANKED_ANSWER),
+      ranked: await sampler(CALLS.selvedge, () => rankedSearch(agent), pids, "DELETE"),
     });
     figure(
       `The expanded document (${(expanded.length / 1e6).toFixed(1)} MB) inlined`,

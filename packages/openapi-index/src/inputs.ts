@@ -18,7 +18,9 @@ export const fieldSchema = (schema: unknown, name: string): unknown =>
 
 /** Whether a schema takes a string, and no object or array. */
 export function isStringSchema(schema: unknown): boolean {
-  const types = readingsOf([schema]).flatMap(({ type }) => type ?? []);
+  const types = readingsOf([schema]).flatMap(({ type, properties }) =>
+    properties ? "object" : type,
+  );
   return types.includes("string") && !types.includes("object") && !types.includes("array");
 }
 

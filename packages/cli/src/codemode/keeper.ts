@@ -131,6 +131,7 @@ export async function compileAll(project: Project, folder: string): Promise<void
     folder,
   }));
   const lexicon = await lexiconJob(project, folder);
+  if (lexicon) console.log("Preparing the model for search takes about two minutes.");
   const reports: JobReport[] = [];
   await once(
     runCompiler([...specs, ...(lexicon ? [lexicon] : [])], (report) => reports.push(report)),

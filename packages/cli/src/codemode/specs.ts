@@ -27,7 +27,7 @@ const stampSchema = z.object({
 
 const MAX_NAMED_REFS = 3;
 /** A download that takes longer goes on, and calls to its API are meanwhile told so. */
-const PATIENCE_MS = 10_000;
+const PATIENCE_SECONDS = 10;
 
 export interface SpecJob {
   name: string;
@@ -60,12 +60,15 @@ export async function refreshSpec(job: SpecJob): Promise<{ failed: boolean; warn
     cached ? publish(cached.digest) : setStatus(file, { error });
   if (cached && isRemote) await publish(cached.digest);
   let excuse: Promise<void> | undefined;
-  const timer = setTimeout(() => {
-    excuse = fallBack("its server has not sent it yet");
-  }, PATIENCE_MS);
+  // Ticks are counted, so that the time spent compiling another document is not held against this one.
+  let ticks = 0;
+  const timer = setInterval(() => {
+    if (isRemote && ++ticks === PATIENCE_SECONDS)
+      excuse = fallBack("its server has not sent it yet");
+  }, 1000);
   try {
     const source = await readSource(url, cached?.etag).finally(() => {
-      clearTimeout(timer);
+      clearInterval(timer);
       return excuse;
     });
     const content = source ? hash("sha256", source.text) : cached?.content;

@@ -129,7 +129,7 @@ describe("trim", () => {
       width: 44,
       height: 32,
     });
-    expect(await render(framed, "trim=(mode=color,tolerance=0)")).toMatchObject({
+    expect(await render(framed, "trim=(mode=color,tolerance=255)")).toMatchObject({
       width: 50,
       height: 40,
     });

@@ -30,6 +30,7 @@ const MEANINGS: [string, Transform][] = [
     { areaTrim: { top: { pixels: 20 }, right: { fraction: 0.25 }, bottom: { fraction: 0.5 } } },
   ],
   ["trim.left=5,trim.width=20", { areaTrim: { left: { pixels: 5 }, width: { pixels: 20 } } }],
+  ["trim.border.tolerance=255", { colourTrim: { tolerance: 0, keep: 0 } }],
   ["trim=border", { colourTrim: { tolerance: 10, keep: 0 } }],
   [
     "border=(color=red,width=2,top=0),dpr=2",

@@ -2,8 +2,10 @@ import { badOptions } from "./errors.ts";
 import { COLOUR, DISTANCE, either, type Fields, type Kind, numberIn, oneOf } from "./fields.ts";
 import type { AreaTrim, ColourTrim, Edits, Length } from "./types.ts";
 
+/** As on Cloudflare, the option runs from 0, any colour, to this: the very same. */
+const EXACT = 255;
 /** Enough to see through JPEG noise in a flat border. */
-const DEFAULT_TOLERANCE = 10;
+const DEFAULT_TOLERANCE = 245;
 const SIDES = ["top", "right", "bottom", "left"] as const;
 const PERCENT = numberIn(0, 100);
 
@@ -49,7 +51,8 @@ function readArea(trim: Fields, length: Kind<Length>, sides: Length[]): AreaTrim
 function readColour(settings: Fields): ColourTrim {
   return {
     colour: settings.get("color", COLOUR),
-    tolerance: Math.round(settings.get("tolerance", numberIn(0, 255)) ?? DEFAULT_TOLERANCE),
+    tolerance:
+      EXACT - Math.round(settings.get("tolerance", numberIn(0, EXACT)) ?? DEFAULT_TOLERANCE),
     keep: Math.round(settings.get("keep", DISTANCE) ?? 0),
   };
 }

@@ -369,3 +369,10 @@ test.each([
 ])("reports the fault in query %#", async (query, message) => {
   expect((await ask(query)).errors?.[0]?.message).toContain(message);
 });
+
+test("an exporter's health checks are empty, and fail no query that they are in", async () => {
+  const period = 'limit: 9, filter: { datetime_geq: "2026-06-15T00:00:00Z" }';
+  const answer = await zone(`events: firewallEventsAdaptiveGroups(${period}) { count }
+    checks: healthCheckEventsAdaptiveGroups(${period}) { count avg { rttMs } dimensions { fqdn } }`);
+  expect(answer).toEqual({ events: [{ count: 3 }], checks: [] });
+});

@@ -58,7 +58,7 @@ function settingsOf(node: Node, retentionDays: number) {
   );
   const retention = (retentionDays * DAY) / SECOND;
   return {
-    enabled: true,
+    enabled: !node.isEmpty,
     availableFields: [...Object.keys(node.aggregates ?? {}), ...dimensions],
     maxDuration: retention,
     notOlderThan: retention,
@@ -72,7 +72,9 @@ function rootValueOf(nodes: Node[], { id, accountId, retentionDays, reader }: Gr
   const resolvers = nodes.map((node) => [
     node.name,
     (args: NodeArguments, _: unknown, info: GraphQLResolveInfo) =>
-      (node.aggregates ? resolveGroups : resolveEvents)(node, args, selectedBy(info), budget),
+      node.isEmpty
+        ? []
+        : (node.aggregates ? resolveGroups : resolveEvents)(node, args, selectedBy(info), budget),
   ]);
   const settings = Object.fromEntries(
     nodes.map((node) => [node.name, settingsOf(node, retentionDays)]),

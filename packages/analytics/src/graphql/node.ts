@@ -34,6 +34,8 @@ export interface Node {
   name: string;
   description: string;
   dataset: DatasetName;
+  /** It is in the schema, and never has a row. */
+  isEmpty?: boolean;
   dimensions: Record<string, Dimension>;
   /** By their names in `orderBy`: `count`, or a section and a field as in `sum_bytes`. */
   aggregates?: Record<string, Aggregate>;

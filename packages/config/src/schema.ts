@@ -7,7 +7,7 @@ import { imagesKeys } from "./sections/images.ts";
 import { originsKeys } from "./sections/origins.ts";
 import { serverKeys } from "./sections/server.ts";
 import { speedtestKeys } from "./sections/speedtest.ts";
-import { tiersKeys } from "./sections/tiers.ts";
+import { REGIONS, tiersKeys } from "./sections/tiers.ts";
 
 const hostname = z
   .string()
@@ -41,6 +41,7 @@ export const configSchema = z.strictObject({
     .strictObject({
       domains: z.array(hostname).default([]),
       routes: z.array(z.strictObject({ pattern: z.string(), zone_name: hostname })).default([]),
+      region: z.enum(REGIONS).optional(),
     })
     .prefault({}),
   ...serverKeys,

@@ -21,3 +21,8 @@ export function configOf(env: ConfigEnv): Config {
 export function isLocal(env: ConfigEnv): boolean {
   return env.RUNTIME === "local";
 }
+
+/** A Durable Object stays where it was first asked for: `env.ZONE.getByName("zone", nearHome(env))`. */
+export function nearHome(env: ConfigEnv) {
+  return { locationHint: configOf(env).deploy.region };
+}

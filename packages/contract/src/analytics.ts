@@ -1,6 +1,7 @@
 import type { EventBatch, EventQuery, GroupQuery, Row } from "@selvedge/analytics";
 import type { EventDetails } from "./firewall.ts";
 import type { Service } from "./service.ts";
+import type { SessionService } from "./session.ts";
 
 /** Error classes do not survive RPC, so a failure that the asker should read about is a value. */
 export type Answer<T> = { value: T } | { refused: string } | { unavailable: string };
@@ -19,7 +20,7 @@ export interface MoveProgress {
   remaining: number;
 }
 
-export interface AnalyticsService extends Service {
+export interface AnalyticsService extends Service, SessionService {
   /** Resolves, once they are durable, to how many of the events were new. */
   ingest(batch: EventBatch): Promise<number>;
   groups(query: GroupQuery): Promise<Answer<Row[]>>;

@@ -3,6 +3,7 @@ import type { ZoneChanges } from "./documents.ts";
 import type { ServerReport } from "./origins.ts";
 import type { Principal } from "./scopes.ts";
 import type { HttpService } from "./service.ts";
+import type { SessionService } from "./session.ts";
 import type { Latencies } from "./tiers.ts";
 
 export const API_BASE_PATH = "/client/v4";
@@ -15,7 +16,7 @@ export interface ZoneIdentity {
   createdAt: number;
 }
 
-export interface ApiService extends HttpService, AgentRegistry {
+export interface ApiService extends HttpService, AgentRegistry, SessionService {
   /** The holder of a token, or null if it is unknown, revoked or expired. */
   authenticate(token: string): Promise<Principal | null>;
   /** Serves a `/client/v4` request for a caller whom another Worker has authenticated. */

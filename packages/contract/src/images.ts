@@ -1,6 +1,7 @@
 import type { Thumbnails } from "@selvedge/hash-match/variants";
 import type { ImageFailure, PolishOptions, Transform, TransformedImage } from "@selvedge/image-url";
 import type { Service } from "./service.ts";
+import type { SessionService } from "./session.ts";
 
 /**
  * A file on its way to the images Worker. It is a stream because an RPC value stops at 32 MiB,
@@ -22,7 +23,7 @@ export function payloadOf(bytes: Uint8Array): ImagePayload {
 
 export type ImageResult<T> = ({ ok: true } & T) | ImageFailure;
 
-export interface ImagesService extends Service {
+export interface ImagesService extends Service, SessionService {
   /** `overlays` are the files of `transform.overlays`, in order. SVG is not handled here. */
   transform(
     source: ImagePayload,

@@ -3,6 +3,7 @@ import type { Edit, Query } from "@selvedge/hash-match/variants";
 import { z } from "zod";
 import { defineSetting } from "./documents.ts";
 import type { Service } from "./service.ts";
+import type { SessionService } from "./session.ts";
 
 export const MAX_LISTS = 100;
 /** Bounds a query's fan-out. With 229,376 hashes in each, a list holds 14,680,064. */
@@ -69,7 +70,7 @@ export interface ExportPage extends Entries {
  * Named lists of hashes. Hashes travel end to end in one array. A method gives null if there is
  * no such list, and throws if any shard fails: a partial answer could pass for "no match".
  */
-export interface MatcherService extends Service {
+export interface MatcherService extends Service, SessionService {
   lists(): Promise<HashList[]>;
   getList(name: string): Promise<HashList | null>;
   /**

@@ -1,5 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import { type EventBatch, HOUR } from "@selvedge/analytics";
+import { nearHome } from "@selvedge/config";
 import { DETAILS_HOURS, type EventDetails, MAX_DETAILS } from "@selvedge/contract/firewall";
 import { migrate } from "@selvedge/platform";
 import { ringBy } from "./alarm.ts";
@@ -70,7 +71,7 @@ function oldestKept(): number {
 }
 
 export function detailsOf(env: Env) {
-  return env.FIREWALL_DETAILS.getByName("details");
+  return env.FIREWALL_DETAILS.getByName("details", nearHome(env));
 }
 
 /** Stores the `details` of a batch's events. They are no field of the dataset, so go no further. */

@@ -16,6 +16,7 @@ import type {
   MoveProgress,
   StoreStatus,
 } from "@selvedge/contract/analytics";
+import { sessionOf } from "@selvedge/contract/session";
 import type { Env } from "./env.ts";
 import { detailsOf, keepDetails } from "./event-details.ts";
 import { outboxesOf, retentionOf, shardOf, storeOf } from "./stores.ts";
@@ -83,6 +84,10 @@ export default class extends WorkerEntrypoint<Env> implements AnalyticsService {
     return answer(
       moveNext((day) => shardOf(env, day), retainedPeriod(retentionOf(env)), storeOf(env)),
     );
+  }
+
+  session() {
+    return sessionOf(this);
   }
 
   override fetch(): Response {

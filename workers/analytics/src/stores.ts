@@ -1,7 +1,7 @@
 import { type AnalyticsStore, formatTime, hashOf, type Retention } from "@selvedge/analytics";
 import { ClickHouse } from "@selvedge/analytics/clickhouse";
 import { type RemoteShard, ShardedStore } from "@selvedge/analytics/sqlite";
-import { configOf, readSecret } from "@selvedge/config";
+import { configOf, nearHome, readSecret } from "@selvedge/config";
 import type { Env } from "./env.ts";
 
 export function retentionOf(env: Env): Retention {
@@ -9,12 +9,12 @@ export function retentionOf(env: Env): Retention {
 }
 
 export function shardOf(env: Env, day: number): RemoteShard {
-  return env.DAYS.getByName(formatTime(day).slice(0, "YYYY-MM-DD".length));
+  return env.DAYS.getByName(formatTime(day).slice(0, "YYYY-MM-DD".length), nearHome(env));
 }
 
 export function outboxesOf(env: Env) {
   const length = configOf(env).analytics.clickhouse?.outboxes ?? 0;
-  return Array.from({ length }, (_, index) => env.OUTBOXES.getByName(String(index)));
+  return Array.from({ length }, (_, index) => env.OUTBOXES.getByName(String(index), nearHome(env)));
 }
 
 export function clickHouseOf(env: Env): ClickHouse | undefined {
@@ -38,7 +38,8 @@ export function storeOf(env: Env): AnalyticsStore {
   const outboxes = outboxesOf(env).length;
   return {
     // By ID, so that a repeated batch meets the outbox that remembers it.
-    append: (batch) => env.OUTBOXES.getByName(String(hashOf(batch.id) % outboxes)).append(batch),
+    append: (batch) =>
+      env.OUTBOXES.getByName(String(hashOf(batch.id) % outboxes), nearHome(env)).append(batch),
     groups: (query) => clickHouse.groups(query),
     events: (query) => clickHouse.events(query),
   };

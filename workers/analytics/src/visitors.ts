@@ -1,5 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import { type EventBatch, markOf } from "@selvedge/analytics";
+import { nearHome } from "@selvedge/config";
 import { migrate } from "@selvedge/platform";
 import { newId } from "@selvedge/platform/id";
 import type { Env } from "./env.ts";
@@ -22,7 +23,7 @@ let key: CryptoKey | undefined;
 async function markFor(env: Env, address: string): Promise<number> {
   key ??= await crypto.subtle.importKey(
     "raw",
-    encoder.encode(await env.VISITOR_KEY.getByName("key").read()),
+    encoder.encode(await env.VISITOR_KEY.getByName("key", nearHome(env)).read()),
     { name: "HMAC", hash: "SHA-256" },
     false,
     ["sign"],

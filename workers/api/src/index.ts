@@ -4,6 +4,7 @@ import { API_BASE_PATH, type ApiService, type ZoneIdentity } from "@selvedge/con
 import type { ZoneChanges } from "@selvedge/contract/documents";
 import type { ServerReport } from "@selvedge/contract/origins";
 import type { Principal } from "@selvedge/contract/scopes";
+import { inSessions, sessionOf } from "@selvedge/contract/session";
 import type { Latencies } from "@selvedge/contract/tiers";
 import { agentStateOf } from "./agents/state.ts";
 import { auditLogOf, withoutSecrets } from "./audit/index.ts";
@@ -28,6 +29,14 @@ export { ZoneRelay } from "./zone/relay.ts";
 const router = createRouter(features.flatMap(({ operations }) => operations));
 
 export default class Api extends WorkerEntrypoint<Env> implements ApiService {
+  constructor(ctx: ExecutionContext, env: Env) {
+    super(ctx, inSessions(env, "ANALYTICS", "IMAGES", "MATCHER"));
+  }
+
+  session() {
+    return sessionOf(this);
+  }
+
   override fetch(request: Request): Promise<Response> {
     return new URL(request.url).pathname.startsWith(API_BASE_PATH)
       ? this.#route(request, () => authenticateRequest(this.env, request))

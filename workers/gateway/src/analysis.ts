@@ -1,6 +1,7 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
-import { configOf, isLocal } from "@selvedge/config";
+import { configOf, isLocal, siteNamesOf } from "@selvedge/config";
 import type { AnalysisOutcome, AnalysisRequest, Analyzer } from "@selvedge/contract/page-speed";
+import { inSessions } from "@selvedge/contract/session";
 import { AnalysisError, analyzePage } from "@selvedge/page-speed/analyze";
 import { decoded } from "./content-coding.ts";
 import type { Env } from "./env.ts";
@@ -16,7 +17,7 @@ const VISITOR_IP = "192.0.2.1";
 /** How the API reaches `analyze` on Cloudflare. Under `selvedge start` it asks the supervisor. */
 export class PageAnalyzer extends WorkerEntrypoint<Env> implements Analyzer {
   analyze(asked: AnalysisRequest): Promise<AnalysisOutcome> {
-    return analyze(asked, this.env, this.ctx);
+    return analyze(asked, inSessions(this.env, "IMAGES", "MATCHER"), this.ctx);
   }
 }
 
@@ -57,13 +58,11 @@ export async function analyze(asked: AnalysisRequest, env: Env, ctx: ExecutionCo
 
 /** Where visitors may reach the site, the likeliest first. An agent's calls come from no address. */
 function addressesOf({ config, env }: Pick<Visit, "config" | "env">, through: string): URL[] {
-  const { hosts, deploy, tls, port } = config;
-  const routed = deploy.routes.map(({ pattern }) => pattern.replace(/\/.*/, ""));
-  const names =
-    hosts ?? (isLocal(env) ? ["127.0.0.1", "localhost"] : [...deploy.domains, ...routed]);
+  const { hosts, tls, port } = config;
+  const names = isLocal(env) && !hosts ? ["127.0.0.1", "localhost"] : siteNamesOf(config);
   const own = (name: string) =>
     isLocal(env) ? `${tls ? "https" : "http"}://${name}:${port}` : `https://${name}`;
-  return [through, ...names.filter((name) => !name.includes("*")).map(own)]
+  return [through, ...names.map(own)]
     .map((address) => new URL(address))
     .filter(({ hostname }) => !hostname.endsWith(".invalid"));
 }

@@ -1,7 +1,13 @@
 import { waitUntil } from "cloudflare:workers";
-import type { Config } from "@selvedge/config";
-import { DEFAULT_CACHE_SETTINGS, EMPTY_PURGE_LOG, PurgeIndex } from "@selvedge/http-cache";
-import { type Answer, Cache, type Store } from "@selvedge/http-cache/engine";
+import { purgeLog } from "@selvedge/contract/cache";
+import type { ZoneSnapshot } from "@selvedge/contract/snapshot";
+import {
+  DEFAULT_CACHE_SETTINGS,
+  EMPTY_PURGE_LOG,
+  PurgeIndex,
+  type PurgeLog,
+} from "@selvedge/http-cache";
+import { type Answer, Cache, type Lookup, type Store } from "@selvedge/http-cache/engine";
 import { CacheApiStore, DiskStore, MemoryTier } from "@selvedge/http-cache/stores";
 import type { Env } from "./env.ts";
 import { bodyMemory } from "./memory.ts";
@@ -28,22 +34,37 @@ let upper: Cache | undefined;
 
 /** This isolate's cache. The upper tier has another, as it may share an isolate with a lower one. */
 export function cacheOf(visit: Pick<Visit, "env" | "config" | "isUpperTier">): Cache {
+  const { env, config } = visit;
   if (visit.isUpperTier) {
-    upper ??= new Cache(cacheApiStore("selvedge-upper"), now, bodyMemory);
+    upper ??= cacheOver(new CacheApiStore(caches, "selvedge-upper"), CACHE_API_MEMORY);
     return upper;
   }
-  own ??= new Cache(storeOf(visit.env, visit.config), now, bodyMemory);
+  own ??= cacheOver(
+    storeOf(env),
+    env.CACHE_FILES
+      ? { bytes: config.cache_memory_mb * 1e6, maxAgeMs: DISK_MEMORY_MS }
+      : CACHE_API_MEMORY,
+  );
   return own;
 }
 
-function cacheApiStore(name: string): Store {
-  return new MemoryTier(new CacheApiStore(caches, name), now, CACHE_API_MEMORY);
+function cacheOver(store: Store, memory: typeof CACHE_API_MEMORY): Cache {
+  return new Cache(new MemoryTier(store, now, memory), now, bodyMemory);
 }
 
-function storeOf({ CACHE_FILES: files, CACHE_KEEPER: keeper }: Env, config: Config): Store {
-  if (!files || !keeper) return cacheApiStore("selvedge");
-  const memory = { bytes: config.cache_memory_mb * 1e6, maxAgeMs: DISK_MEMORY_MS };
-  return new MemoryTier(new DiskStore({ files, keeper, waitUntil }), now, memory);
+function storeOf({ CACHE_FILES: files, CACHE_KEEPER: keeper }: Env): Store {
+  return files && keeper
+    ? new DiskStore({ files, keeper, waitUntil })
+    : new CacheApiStore(caches, "selvedge");
+}
+
+const indexes = new WeakMap<PurgeLog, PurgeIndex>();
+
+export function purgesOf(zone: ZoneSnapshot): PurgeIndex {
+  const log = zone.read(purgeLog);
+  const index = indexes.get(log) ?? new PurgeIndex(log);
+  indexes.set(log, index);
+  return index;
 }
 
 /** An ID for an answer's bytes, if they are likely to be served again. */
@@ -56,8 +77,21 @@ export function bodyIdOf({ entry, upstream }: Answer): string | undefined {
  * ID, so that the result can never be out of date. One with `Cache-Control: no-store` is not kept.
  */
 export function memoize(visit: Visit, key: string, make: () => Promise<Response>): Promise<Answer> {
-  const { url, ctx } = visit;
-  return cacheOf(visit).fetch({
+  return cacheOf(visit).fetch(ownLookup(visit, key, make));
+}
+
+/** The ID of one small entry, which a purge of `url` ends. No memory hides a store that fails. */
+export async function probeCache(visit: Visit, url: string): Promise<string> {
+  const { body } = await new Cache(storeOf(visit.env), now, bodyMemory).fetch({
+    ...ownLookup(visit, `probe ${url}`, async () => new Response(crypto.randomUUID())),
+    urls: [url],
+    purges: purgesOf(visit.zone),
+  });
+  return new Response(body.open()).text();
+}
+
+function ownLookup({ url, ctx }: Visit, key: string, make: () => Promise<Response>): Lookup {
+  return {
     settings: DEFAULT_CACHE_SETTINGS,
     overrides: {},
     method: "GET",
@@ -78,5 +112,5 @@ export function memoize(visit: Visit, key: string, make: () => Promise<Response>
       return { response };
     },
     waitUntil: (work) => ctx.waitUntil(work),
-  });
+  };
 }

@@ -1,4 +1,4 @@
-import { isLocal, isLoopback } from "@selvedge/config";
+import { deployedNamesOf, isListed, isLocal, isLoopback } from "@selvedge/config";
 import type { Visit } from "./visit.ts";
 
 /** The names under which an owner reaches a server from that same machine. */
@@ -7,27 +7,23 @@ function isFromLoopback({ url, client, config, env }: Visit): boolean {
   return !isLocal(env) || isLoopback(config.host) || isLoopback(client.ip);
 }
 
-function isListed(hosts: readonly string[], { hostname }: URL): boolean {
-  const name = hostname.replace(/\.$/, "");
-  return hosts.some((host) => (host[0] === "*" ? name.endsWith(host.slice(1)) : host === name));
-}
-
-/** A deployment that has a domain or a route keeps its workers.dev name for its owner. */
-function isSpareName({ url, config: { hosts, deploy }, env }: Visit): boolean {
-  if (isLocal(env) || !url.hostname.endsWith(".workers.dev")) return false;
-  return hosts ? !isListed(hosts, url) : deploy.domains.length + deploy.routes.length > 0;
+/** A deployment that has another name for its site keeps its workers.dev name for its owner. */
+function isSpareName({ url: { hostname }, config, env }: Visit): boolean {
+  if (isLocal(env) || !hostname.endsWith(".workers.dev")) return false;
+  const names = config.hosts ?? deployedNamesOf(config);
+  return names.length > 0 && !isListed(names, hostname);
 }
 
 export function servesSite(visit: Visit): boolean {
   const { hosts } = visit.config;
-  return hosts ? isListed(hosts, visit.url) : !isSpareName(visit);
+  return hosts ? isListed(hosts, visit.url.hostname) : !isSpareName(visit);
 }
 
 /** The dashboard and the consent page hold the owner's session, so no site's script may be there. */
 export function servesAdminPages(visit: Visit): boolean {
   const { admin_hosts } = visit.config;
   if (isFromLoopback(visit)) return true;
-  return admin_hosts ? isListed(admin_hosts, visit.url) : isSpareName(visit);
+  return admin_hosts ? isListed(admin_hosts, visit.url.hostname) : isSpareName(visit);
 }
 
 /**

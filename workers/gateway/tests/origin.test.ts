@@ -39,7 +39,7 @@ it("says who is asking, whatever the visitor claims, and strips hop-by-hop field
     "cf-connecting-ip": "127.0.0.1",
     cookie: "a=1",
   });
-  expect(JSON.stringify(seen[0]?.headers)).not.toContain("evil.example");
+  expect(JSON.stringify(seen[0]?.headers)).not.toMatch(/evil\.example|no-cache/);
   expect([headers["x-hop"], headers["keep-alive"]]).toEqual([undefined, undefined]);
 });
 

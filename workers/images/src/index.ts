@@ -1,6 +1,7 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
 import webpEncoder from "@jsquash/webp/codec/enc/webp_enc_simd.wasm";
 import type { ImagePayload, ImageResult, ImagesService } from "@selvedge/contract/images";
+import { sessionOf } from "@selvedge/contract/session";
 import { ImagePipeline } from "@selvedge/image-pipeline";
 import { ImageError, type PolishOptions, type Transform } from "@selvedge/image-url";
 import { errorMessage, log } from "@selvedge/platform";
@@ -77,6 +78,10 @@ export default class extends WorkerEntrypoint implements ImagesService {
       ...pipeline.previews(file),
     });
     return this.#finish(runJob([source], work));
+  }
+
+  session() {
+    return sessionOf(this);
   }
 
   override fetch(): Response {

@@ -1,4 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
+import { nearHome } from "@selvedge/config";
 import {
   type Addition,
   type ExportPage,
@@ -47,7 +48,7 @@ type Appended = { added: number; refused: number; layout: Layout };
 export const foundLists = new Map<string, ListRecord>();
 
 export function catalogOf(env: Env): DurableObjectStub<Catalog> {
-  return env.CATALOG.getByName("catalog");
+  return env.CATALOG.getByName("catalog", nearHome(env));
 }
 
 /** The names and layouts of all lists. Writes to a list pass through here, one at a time. */

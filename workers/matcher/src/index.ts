@@ -6,6 +6,7 @@ import type {
   MatcherService,
   Selection,
 } from "@selvedge/contract/matcher";
+import { sessionOf } from "@selvedge/contract/session";
 import { bestMatch, type Entries, joinHashes, type Query } from "@selvedge/hash-match";
 import { catalogOf, type ListRecord } from "./catalog.ts";
 import type { Env } from "./env.ts";
@@ -67,6 +68,10 @@ export default class extends WorkerEntrypoint<Env> implements MatcherService {
       throw new Error("The list was compacted or replaced during its export");
     }
     return list && readPage(this.env, list, cursor?.position);
+  }
+
+  session() {
+    return sessionOf(this);
   }
 
   override fetch(): Response {

@@ -1,3 +1,4 @@
+import { nearHome } from "@selvedge/config";
 import type { ExportPage } from "@selvedge/contract/matcher";
 import { SHARD_HASHES } from "@selvedge/hash-match";
 import { errorMessage } from "@selvedge/platform";
@@ -22,7 +23,7 @@ export function shardName({ id }: Layout, number: number): string {
 export async function askShard<T>(env: Env, list: Layout, number: number, call: Call<T>) {
   const floor = Math.min(SHARD_HASHES, list.length - number * SHARD_HASHES);
   try {
-    return await call(env.SHARD.getByName(shardName(list, number)), floor);
+    return await call(env.SHARD.getByName(shardName(list, number), nearHome(env)), floor);
   } catch (error) {
     throw new Error(`Shard ${shardName(list, number)} failed: ${errorMessage(error)}`);
   }

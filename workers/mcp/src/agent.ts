@@ -7,6 +7,8 @@ import type { Env } from "./env.ts";
 export interface Agent extends Caller {
   principal: Principal;
   storage: Storage;
+  /** The API, in this request's session. */
+  api: Env["API"];
   /** Where they reached Selvedge. */
   origin: string;
 }
@@ -20,7 +22,7 @@ export function storageOf(env: Env, holder: string): Storage {
 
 export function agentOf(env: Env, principal: Principal, { origin }: URL): Agent {
   const permits = (scope: string) => isScope(scope) && allows(principal.scopes, scope);
-  return { principal, origin, permits, storage: storageOf(env, principal.id) };
+  return { principal, origin, permits, api: env.API, storage: storageOf(env, principal.id) };
 }
 
 /** An OAuth client can ask for more. It names what it has too, since a new grant starts afresh. */

@@ -4,7 +4,13 @@ import {
   cloudflarePreset,
   type UpstreamOptions,
 } from "@selvedge/codemode";
-import { type ApiConfig, configOf, readSecret, type UpstreamConfig } from "@selvedge/config";
+import {
+  type ApiConfig,
+  configOf,
+  isLocal,
+  readSecret,
+  type UpstreamConfig,
+} from "@selvedge/config";
 import { SCRIPT_HEADER } from "@selvedge/contract/agents";
 import { API_BASE_PATH } from "@selvedge/contract/api";
 import { specFile } from "@selvedge/contract/sandbox";
@@ -30,8 +36,8 @@ export function ownApi(env: Env): ApiOptions<Agent> {
       accountId: async () => (await env.API.identity()).accountId,
     },
     // RPC cannot carry an abort signal.
-    fetch: (request, { principal }) =>
-      env.API.fetchAs(principal, new Request(request, { signal: null })),
+    fetch: (request, { api, principal }) =>
+      api.fetchAs(principal, new Request(request, { signal: null })),
   };
 }
 
@@ -46,6 +52,8 @@ export function configuredApi(name: string, api: ApiConfig, env: Env): ApiOption
     ...(api.preset ? cloudflarePreset(ids) : { variables: ids }),
     ...(api.graphql_path && { graphqlPath: api.graphql_path }),
     about: api.about,
+    // Cloudflare's own cache lies behind `fetch`, and could give one user's answer to another.
+    ...(!isLocal(env) && { fetch: (request: Request) => fetch(request, { cache: "no-store" }) }),
     reads: api.reads,
     baseUrl: api.base_url,
     otherServers: api.other_servers,

@@ -180,13 +180,10 @@ describe("the flow refuses", () => {
 describe("in time", () => {
   const HOUR = 3600;
 
-  /** Brings every expiry in KV and in the zone closer, as if `seconds` had gone by. */
+  /** Brings the expiries of tickets, tokens and grants closer, as if `seconds` had gone by. */
   async function pass(seconds) {
     await Promise.all([edge.processes.api.stop(), edge.processes.mcp.stop()]);
-    change(
-      "mcp/**/*KVNamespaceObject",
-      `UPDATE _mf_entries SET expiration = expiration - ${seconds * 1000}`,
-    );
+    change("*AgentState", `UPDATE state SET expiresAt = expiresAt - ${seconds * 1000}`);
     change("*Zone", `UPDATE grants SET expiresAt = expiresAt - ${seconds * 1000}`);
     await edge.restart();
   }

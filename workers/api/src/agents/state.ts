@@ -1,4 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
+import { nearHome } from "@selvedge/config";
 import type { StateKey } from "@selvedge/contract/agents";
 import { migrate } from "@selvedge/platform";
 import type { Env } from "../env.ts";
@@ -18,7 +19,7 @@ const MIGRATIONS = [
 
 const AT = "space = ? AND holder = ? AND key = ?";
 
-export const agentStateOf = (env: Env) => env.AGENT_STATE.getByName("state");
+export const agentStateOf = (env: Env) => env.AGENT_STATE.getByName("state", nearHome(env));
 
 /** What outlasts an agent's call: its `store`, its paused scripts and their approvals. */
 export class AgentState extends DurableObject<Env> {

@@ -1,3 +1,4 @@
+import { nearHome } from "@selvedge/config";
 import type { AuditEntry } from "@selvedge/contract/agents";
 import { z } from "zod";
 import type { Env } from "../env.ts";
@@ -8,7 +9,7 @@ import { AUDIT_RETENTION_DAYS } from "./object.ts";
 /** With the most requests that a script may make, an entry then still fits in a row. */
 const MAX_PATH_LENGTH = 300;
 
-export const auditLogOf = (env: Env) => env.AUDIT_LOG.getByName("audit");
+export const auditLogOf = (env: Env) => env.AUDIT_LOG.getByName("audit", nearHome(env));
 
 export function withoutSecrets(env: Env, entry: AuditEntry): AuditEntry {
   const requests = entry.requests.map((request) => ({

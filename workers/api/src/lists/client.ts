@@ -1,3 +1,4 @@
+import { nearHome } from "@selvedge/config";
 import { rulebook } from "@selvedge/contract/firewall";
 import { type Access, allows, type Principal } from "@selvedge/contract/scopes";
 import type { Rulebook } from "@selvedge/rules";
@@ -12,7 +13,7 @@ export const LIST = `${LISTS}/{list_id}`;
 export const byListId = z.object({ list_id: z.string() });
 
 export function listsOf(env: Env) {
-  return env.LISTS.getByName("lists");
+  return env.LISTS.getByName("lists", nearHome(env));
 }
 
 /** An error that is thrown across RPC loses its class, so a refusal travels as a value. */

@@ -1,3 +1,4 @@
+import { nearHome } from "@selvedge/config";
 import type { ZoneIdentity } from "@selvedge/contract/api";
 import { decodeDocument, type ZoneDocument } from "@selvedge/contract/documents";
 import type { Env } from "../env.ts";
@@ -9,7 +10,7 @@ const MAX_ATTEMPTS = 40;
 const BACK_OFF_MS = 15;
 
 export function zoneOf(env: Env) {
-  return env.ZONE.getByName("zone");
+  return env.ZONE.getByName("zone", nearHome(env));
 }
 
 let identity: ZoneIdentity | undefined;

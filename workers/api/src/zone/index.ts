@@ -1,4 +1,4 @@
-import { type Config, mainOriginOf } from "@selvedge/config";
+import { type Config, mainOriginOf, siteNamesOf } from "@selvedge/config";
 import { z } from "zod";
 import type { Env } from "../env.ts";
 import { type Feature, operation, pageInfo, pageQuery, paginate, ZONE } from "../http/index.ts";
@@ -18,11 +18,14 @@ const zone = z.object({
 
 async function describeZone(env: Env, config: Config): Promise<z.output<typeof zone>> {
   const { zoneId, accountId, createdAt } = await identityOf(env);
-  const siteName = config.hosts?.[0]?.replace(/^(\*|www)\./, "");
+  const siteName = (config.hosts ?? siteNamesOf(config))[0]?.replace(/^(\*|www)\./, "");
   const originName = URL.parse(mainOriginOf(config) ?? "")?.hostname;
   return {
     id: zoneId,
-    name: config.zone_name ?? (siteName || originName || "localhost"),
+    name:
+      config.zone_name ??
+      config.deploy.routes[0]?.zone_name ??
+      (siteName || originName || "localhost"),
     status: "active",
     paused: false,
     account: { id: accountId, name: "Selvedge" },

@@ -1,5 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
-import { isLocal } from "@selvedge/config";
+import { isLocal, nearHome } from "@selvedge/config";
 import type { ZoneChanges } from "@selvedge/contract/documents";
 import type { ServerReport } from "@selvedge/contract/origins";
 import { REFRESH_EVERY_MS, relayName, ZoneMirror } from "@selvedge/contract/zone-mirror";
@@ -25,5 +25,5 @@ export class ZoneRelay extends DurableObject<Env> {
 
 /** The few gateways of one server need no relay. */
 export function relayOf(env: Env) {
-  return isLocal(env) ? zoneOf(env) : env.ZONE_RELAY.getByName(relayName());
+  return isLocal(env) ? zoneOf(env) : env.ZONE_RELAY.getByName(relayName(), nearHome(env));
 }

@@ -1,6 +1,6 @@
 import type { Upstream } from "../visit.ts";
 import { FORWARDING_FIELDS, visitorResponse } from "./headers.ts";
-import { readTimeoutMs, send } from "./send.ts";
+import { internetOf, readTimeoutMs, send } from "./send.ts";
 
 /** The origin of a route that leads to another site. No pool can have this name. */
 export const FOREIGN_ORIGIN = { pool: "" };
@@ -9,7 +9,7 @@ export const FOREIGN_ORIGIN = { pool: "" };
 export const foreign: Upstream = async (visit, { method, headers: forwarded }) => {
   const headers = new Headers(forwarded);
   for (const name of FORWARDING_FIELDS.keys()) headers.delete(name);
-  const reply = await send(fetch, visit.route.url.href, {
+  const reply = await send(internetOf(visit.env), visit.route.url.href, {
     method,
     headers,
     timeoutMs: readTimeoutMs(visit),

@@ -6,7 +6,7 @@ import { fail } from "./failure.ts";
 import { isLooping, originRequestHeaders, visitorResponse } from "./headers.ts";
 import { watchPools } from "./health.ts";
 import { allPools, type Pool, type Server } from "./pools.ts";
-import { isRepeatable, readTimeoutMs, send } from "./send.ts";
+import { internetOf, isRepeatable, readTimeoutMs, send } from "./send.ts";
 import { isListening, type Transport, transportTo } from "./transport.ts";
 
 /** How a proxy in front of an application says that the application is not there. */
@@ -21,7 +21,7 @@ export const origin: Upstream = async (visit, outgoing) => {
   if (pool) return askPool(visit, pool, outgoing).finally(() => watchPools(visit));
   // With no origin set, a Worker on a route reaches the server that the zone's DNS names.
   if (route.origin.pool === DEFAULT_POOL) {
-    return exchange(visit, { base: new URL(url.origin), fetch }, outgoing);
+    return exchange(visit, { base: new URL(url.origin), fetch: internetOf(visit.env) }, outgoing);
   }
   const error = `A rule names the origin "${route.origin.pool}", which the configuration lacks`;
   return fail({ kind: "destination_unavailable", requestId }, error);

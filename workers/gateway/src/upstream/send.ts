@@ -1,3 +1,4 @@
+import { type ConfigEnv, isLocal } from "@selvedge/config";
 import { proxyReadTimeout } from "@selvedge/contract/cache";
 import type { Reply } from "@selvedge/http-cache/engine";
 import { errorMessage } from "@selvedge/platform";
@@ -9,12 +10,7 @@ import { Upload } from "./upload.ts";
 /** How long a request's body may take to arrive, before the origin's own time starts. */
 const MAX_UPLOAD_MS = 60 * 60 * 1000;
 
-const VERBATIM = {
-  redirect: "manual",
-  encodeResponseBody: "manual",
-  // Cloudflare's own cache lies behind a Worker's `fetch`, and purges here would not reach it.
-  cf: { cacheTtlByStatus: { "100-599": -1 } },
-} as const;
+const VERBATIM = { redirect: "manual", encodeResponseBody: "manual" } as const;
 
 /** What Cloudflare answers in place of a server that it cannot reach. */
 const PLATFORM_FAILURES = new Map([
@@ -23,6 +19,14 @@ const PLATFORM_FAILURES = new Map([
 ]);
 
 export type Fetch = (url: string, init: RequestInit & { headers: Headers }) => Promise<Response>;
+
+/**
+ * Cloudflare's own cache lies behind a Worker's `fetch`, and purges here would not reach it.
+ * A server has none, and is spared the `Cache-Control` and `Pragma` that the bypass sends.
+ */
+export function internetOf(env: ConfigEnv): Fetch {
+  return isLocal(env) ? fetch : (url, init) => fetch(url, { ...init, cache: "no-store" });
+}
 
 export function readTimeoutMs({ route, zone }: RoutedVisit): number {
   return (route.cache.read_timeout ?? zone.read(proxyReadTimeout)) * 1000;

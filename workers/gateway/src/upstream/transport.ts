@@ -2,7 +2,7 @@ import { isDirect, isNamed } from "@selvedge/config";
 import { directBinding, RELAY_HEADERS } from "@selvedge/contract/origins";
 import type { Env } from "../env.ts";
 import type { Pool, Server } from "./pools.ts";
-import type { Fetch } from "./send.ts";
+import { type Fetch, internetOf } from "./send.ts";
 
 // A Worker's `fetch` takes the Host from the URL, and reuses connections. `selvedge start` binds
 // what can do otherwise. Without those bindings, as on Cloudflare, the server gets its own Host.
@@ -25,7 +25,7 @@ export function transportTo(env: Env, pool: Pool, server: Server, need: Need): T
   const isSocket = server.url.startsWith("unix:");
   const own = new URL(isSocket ? "http://localhost" : server.url);
   const relay = env.ORIGIN_RELAY;
-  if (!relay) return { base: own, fetch };
+  if (!relay) return { base: own, fetch: internetOf(env) };
 
   const choice = pool.config.origin_host ?? (isNamed(server.url) ? "origin" : "visitor");
   const host = need.ruleHost ?? { visitor: need.siteHost, origin: own.host }[choice] ?? choice;

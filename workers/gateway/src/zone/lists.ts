@@ -1,17 +1,15 @@
 import { rulebook } from "@selvedge/contract/firewall";
 import { listStates } from "@selvedge/contract/lists";
+import { inSessions } from "@selvedge/contract/session";
 import type { ZoneSnapshot } from "@selvedge/contract/snapshot";
 import { errorMessage, log, withDeadline } from "@selvedge/platform";
 import type { FindList, Rulebook } from "@selvedge/rules";
 import { type List, type ListStates, NO_ITEMS, openList } from "@selvedge/rules/lists";
 import type { Env } from "../env.ts";
+import { keepCopy, readCopy } from "./last-known.ts";
 
 /** The longest that requests wait for an index, once. Later attempts hold up no request. */
 const DOWNLOAD_MS = 5_000;
-
-// A copy in this data centre starts an isolate sooner, and while the API is down.
-const CACHE_NAME = "zone";
-const CACHE_PREFIX = "https://zone.selvedge.invalid/v1/list-index/";
 
 interface Index {
   /** The revision of the zone that last named it. */
@@ -51,11 +49,12 @@ export function listsOf(zone: ZoneSnapshot): FindList {
 
 /** Fetches the indexes that a zone's rules need, before that zone is put in force. Never rejects. */
 export async function loadIndexes(env: Env, zone: ZoneSnapshot): Promise<void> {
+  const shared = inSessions(env, "API");
   const loads = indexesOf(zone).map(async (id) => {
     let index = indexes.get(id);
     if (!index) {
       const until = Date.now() + DOWNLOAD_MS;
-      const firstAttempt = download(env, id);
+      const firstAttempt = download(shared, id);
       index = { revision: zone.revision, firstAttempt, awaitedUntil: until, retryAt: until };
       indexes.set(id, index);
     }
@@ -72,7 +71,8 @@ export async function tendIndexes(env: Env, zone: ZoneSnapshot): Promise<void> {
   for (const [id, { revision }] of indexes) if (revision < zone.revision) indexes.delete(id);
   const due = [...indexes].filter(([, { bytes, retryAt }]) => !bytes && retryAt <= Date.now());
   for (const [, index] of due) index.retryAt = Date.now() + DOWNLOAD_MS;
-  await Promise.all(due.map(([id]) => download(env, id)));
+  const shared = inSessions(env, "API");
+  await Promise.all(due.map(([id]) => download(shared, id)));
 }
 
 async function download(env: Env, id: string): Promise<void> {
@@ -88,9 +88,9 @@ async function download(env: Env, id: string): Promise<void> {
 }
 
 async function fetchIndex(env: Env, id: string): Promise<Uint8Array> {
-  const cache = await caches.open(CACHE_NAME);
-  const copy = await cache
-    .match(CACHE_PREFIX + id)
+  // A copy in this data centre starts an isolate sooner, and while the API is down.
+  const name = `list-index/${id}`;
+  const copy = await readCopy(env, name)
     .then((response) => response?.bytes())
     .catch(() => undefined);
   if (copy) return copy;
@@ -98,8 +98,7 @@ async function fetchIndex(env: Env, id: string): Promise<Uint8Array> {
   const stream = await env.API.listIndex(id);
   if (!stream) throw new Error("KV does not have it yet");
   const bytes = await new Response(stream).bytes();
-  const headers = { "cache-control": "max-age=31536000" };
-  await cache.put(CACHE_PREFIX + id, new Response(bytes, { headers })).catch(() => {});
+  await keepCopy(env, name, bytes).catch(() => {});
   return bytes;
 }
 

@@ -69,10 +69,10 @@ async function pull(
     const previous = snapshot;
     snapshot = snapshot.with(changes);
     trustedUntil = asked + STALE_AFTER_MS;
-    if (snapshot !== previous) await saveLastKnown(snapshot);
+    if (snapshot !== previous) await saveLastKnown(env, snapshot);
   } catch (error) {
     log("warn", "zone.sync_failed", { error: errorMessage(error) });
-    const lastKnown = snapshot.revision === 0 && (await loadLastKnown().catch(() => undefined));
+    const lastKnown = snapshot.revision === 0 && (await loadLastKnown(env).catch(() => undefined));
     if (lastKnown) {
       await loadIndexes(env, snapshot.with(lastKnown));
       snapshot = snapshot.with(lastKnown);

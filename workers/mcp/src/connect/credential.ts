@@ -19,7 +19,7 @@ export async function userCredential(
   target: string,
   { oauth, user_credential: place = "bearer" }: UpstreamConfig,
 ): Promise<Credential> {
-  const stored = await env.API.readCredential(agent.principal.id, target);
+  const stored = await agent.api.readCredential(agent.principal.id, target);
   const secret = oauth && isDue(stored) ? await refresh(env, agent, target, oauth) : stored;
   if (!secret) {
     throw new Error(
@@ -40,7 +40,7 @@ export async function userCredential(
 /** One call at a time: a refresh token often works once, and its second use revokes the grant. */
 async function refresh(
   env: Env,
-  { principal, storage }: Agent,
+  { principal, storage, api }: Agent,
   target: string,
   oauth: OAuthConfig,
 ) {
@@ -52,13 +52,13 @@ async function refresh(
     await scheduler.wait(POLL_MS);
   }
   try {
-    const stored = await env.API.readCredential(principal.id, target);
+    const stored = await api.readCredential(principal.id, target);
     if (!isDue(stored)) return stored;
     const refresh_token = stored?.refreshToken;
     const renewed = refresh_token
       ? await requestTokens(env, oauth, { grant_type: "refresh_token", refresh_token })
       : null;
-    await env.API.saveCredential(principal.id, target, renewed);
+    await api.saveCredential(principal.id, target, renewed);
     return renewed;
   } catch (error) {
     throw new Error(`The credential for ${target} could not be refreshed: ${errorMessage(error)}`);

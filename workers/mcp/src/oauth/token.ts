@@ -22,7 +22,7 @@ export async function serveToken(
 
   const grantId = grantIdOf(credential);
   if (grantId && (await env.API.authenticateGrant(grantId))) {
-    return providerAt(new URL(request.url), env).fetch(request, endingGrant(env, grantId), ctx);
+    return providerAt(new URL(request.url), env).fetch(request, env, ctx);
   }
   // Revoking what is already gone succeeds (RFC 7009, section 2.2).
   return field === "token"
@@ -34,23 +34,6 @@ const CREDENTIAL_FIELDS = new Map([
   ["authorization_code", "code"],
   ["refresh_token", "refresh_token"],
 ]);
-
-/**
- * The provider deletes a grant when its client revokes it or a code is replayed, and has no hook
- * for that. Watching its store lets our record of the grant end too.
- */
-function endingGrant(env: Env, grantId: string): Env {
-  const OAUTH_KV = new Proxy(env.OAUTH_KV, {
-    get(store, method) {
-      if (method !== "delete") return Reflect.get(store, method).bind(store);
-      return async (key: string) => {
-        if (key.startsWith(`grant:${grantId}:`)) await env.API.removeGrant(grantId);
-        await store.delete(key);
-      };
-    },
-  });
-  return { ...env, OAUTH_KV };
-}
 
 export function oauthError(status: number, error: string, error_description: string): Response {
   return Response.json(

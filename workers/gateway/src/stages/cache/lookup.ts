@@ -1,6 +1,5 @@
 import { describeUserAgent } from "@selvedge/analytics";
-import { cacheSettingsOf, developmentMode, purgeLog } from "@selvedge/contract/cache";
-import type { ZoneSnapshot } from "@selvedge/contract/snapshot";
+import { cacheSettingsOf, developmentMode } from "@selvedge/contract/cache";
 import {
   type CacheReason,
   type Configuration,
@@ -8,24 +7,14 @@ import {
   exemptionOf as exemptionOfRequest,
   type Fields,
   keyedUrl,
-  PurgeIndex,
-  type PurgeLog,
   staticTypeOf,
 } from "@selvedge/http-cache";
 import type { Lookup } from "@selvedge/http-cache/engine";
+import { purgesOf } from "../../cache.ts";
 import { ForwardedRequest } from "../../upstream/headers.ts";
 import { identityOf } from "../../upstream/pools.ts";
 import { readTimeoutMs } from "../../upstream/send.ts";
 import type { Derivation, RoutedVisit, Subrequest, Upstream } from "../../visit.ts";
-
-const indexes = new WeakMap<PurgeLog, PurgeIndex>();
-
-function purgesOf(zone: ZoneSnapshot): PurgeIndex {
-  const log = zone.read(purgeLog);
-  const index = indexes.get(log) ?? new PurgeIndex(log);
-  indexes.set(log, index);
-  return index;
-}
 
 export function exemptionOf({ request, route, zone }: RoutedVisit): CacheReason | undefined {
   return exemptionOfRequest(request, route.cache, zone.read(developmentMode) === "on");

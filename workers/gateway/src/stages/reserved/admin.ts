@@ -1,4 +1,5 @@
 import { READ_ONLY_HEADER } from "@selvedge/contract/api";
+import { inSessions } from "@selvedge/contract/session";
 import type { Handler } from "../../visit.ts";
 import { refreshZone } from "../../zone/sync.ts";
 import { forward } from "./forward.ts";
@@ -20,9 +21,10 @@ export const serveMcp: Handler = async (visit) => {
   if (visit.env.SUPERVISOR || visit.request.method !== "POST" || !response.ok || !response.body)
     return response;
   // A streamed reply begins before the agent's code has run, so each chunk may follow a change.
+  const env = inSessions(visit.env, "API");
   const watch = new TransformStream({
     async transform(chunk, controller) {
-      if (chunk[0] !== HEARTBEAT || chunk.length > 3) await refreshZone(visit.env);
+      if (chunk[0] !== HEARTBEAT || chunk.length > 3) await refreshZone(env);
       controller.enqueue(chunk);
     },
   });

@@ -1,6 +1,7 @@
 import { withClient } from "@selvedge/contract/client";
-import { errorMessage, log } from "@selvedge/platform";
-import type { Visit } from "../../visit.ts";
+import { allows, type Scope } from "@selvedge/contract/scopes";
+import { bearerToken, errorMessage, log } from "@selvedge/platform";
+import type { Handler, Visit } from "../../visit.ts";
 
 const SERVICE_UNAVAILABLE = 10_503;
 
@@ -21,6 +22,24 @@ export async function forward(
     response.headers.set("x-request-id", request_id);
     return response;
   }
+}
+
+/** A route that the gateway answers itself, to a token with this scope. */
+export function withScope(scope: Scope, serve: Handler): Handler {
+  return async (visit) => {
+    const token = bearerToken(visit.request);
+    const holder = token ? await visit.env.API.authenticate(token).catch(() => undefined) : null;
+    if (holder === undefined) {
+      return refusal(503, SERVICE_UNAVAILABLE, "The API Worker is not answering");
+    }
+    if (!holder) {
+      const response = refusal(401, 10_000, "Send a valid token as Authorization: Bearer");
+      response.headers.set("www-authenticate", "Bearer");
+      return response;
+    }
+    if (allows(holder.scopes, scope)) return serve(visit);
+    return refusal(403, 9109, `This needs the scope ${scope}`);
+  };
 }
 
 /** An error in the API's envelope. */

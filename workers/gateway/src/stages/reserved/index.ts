@@ -5,10 +5,12 @@ import {
   SERVER_METADATA_PATH,
 } from "@selvedge/contract/agents";
 import { API_BASE_PATH } from "@selvedge/contract/api";
+import { CHECKUP_PATH, PROBE_PATH } from "@selvedge/contract/doctor";
 import { serveChallenge } from "../../clearance.ts";
 import { servesAdminPages, servesApi, servesSite } from "../../hosts.ts";
 import type { Handler, Stage, Visit } from "../../visit.ts";
 import { serveApi, serveMcp } from "./admin.ts";
+import { serveCheckup, serveProbe } from "./doctor.ts";
 import { forward, refusal } from "./forward.ts";
 import { serveHealth } from "./health.ts";
 import { serveMetrics } from "./metrics.ts";
@@ -20,6 +22,7 @@ const WRONG_HOST = 10_403;
 export const reserved: Stage = (visit, next) => {
   const path = visit.url.pathname;
   if (path === "/_edge/health") return serveHealth(visit);
+  if (path === PROBE_PATH && (servesSite(visit) || servesApi(visit))) return serveProbe(visit);
   const admin = adminRoute(visit, path);
   if (admin) return admin(visit);
   if (servesSite(visit)) return (publicRoute(visit, path) ?? next)(visit);
@@ -43,6 +46,7 @@ const wrongHost: Handler = async () =>
 /** On any other host, such a path is the site's, or is refused. */
 function adminRoute(visit: Visit, path: string): Handler | undefined {
   if (path === "/_edge/metrics") return servesApi(visit) ? serveMetrics : undefined;
+  if (path === CHECKUP_PATH) return servesApi(visit) ? serveCheckup : undefined;
   if (path === "/mcp") return servesApi(visit) ? serveMcp : undefined;
   if (isUnder(API_BASE_PATH, path)) return servesApi(visit) ? serveApi : undefined;
   const isOAuth =

@@ -1,22 +1,8 @@
-import { allows } from "@selvedge/contract/scopes";
 import { callSupervisor } from "@selvedge/contract/supervisor";
-import { bearerToken } from "@selvedge/platform";
-import type { Handler } from "../../visit.ts";
-import { refusal } from "./forward.ts";
+import { withScope } from "./forward.ts";
 import { workerHealth } from "./health.ts";
 
-export const serveMetrics: Handler = async ({ request, env }) => {
-  const token = bearerToken(request);
-  const principal = token ? await env.API.authenticate(token).catch(() => undefined) : null;
-  if (principal === undefined) return refusal(503, 10_503, "The API Worker is not answering");
-  if (!principal) {
-    const response = refusal(401, 10_000, "Send a valid token as Authorization: Bearer");
-    response.headers.set("www-authenticate", "Bearer");
-    return response;
-  }
-  if (!allows(principal.scopes, "analytics:read")) {
-    return refusal(403, 9109, "Metrics need the scope analytics:read");
-  }
+export const serveMetrics = withScope("analytics:read", async ({ env }) => {
   const [health, counted] = await Promise.all([
     workerHealth(env),
     // On Cloudflare no one place sees every isolate's counts.
@@ -36,4 +22,4 @@ export const serveMetrics: Handler = async ({ request, env }) => {
       "cache-control": "no-store",
     },
   });
-};
+});

@@ -1,3 +1,4 @@
+import { nearHome } from "@selvedge/config";
 import { errorMessage, log } from "@selvedge/platform";
 import { sha256 } from "@selvedge/platform/sha256";
 import { Replica } from "@selvedge/rate-limit";
@@ -40,7 +41,7 @@ export async function syncCounters(env: Env): Promise<void> {
   await Promise.all(
     Array.from(shards, async ([shard, batch]) => {
       try {
-        const counters = env.RATE_COUNTERS.getByName(`shard-${shard}`);
+        const counters = env.RATE_COUNTERS.getByName(`shard-${shard}`, nearHome(env));
         const totals = await counters.add(batch.map(({ report, key }) => ({ ...report, key })));
         for (const [index, { report }] of batch.entries()) {
           const total = totals[index];

@@ -1,4 +1,5 @@
 import type { HashMatch, Screening } from "@selvedge/contract/matcher";
+import { inSessions } from "@selvedge/contract/session";
 import { errorMessage, log } from "@selvedge/platform";
 import { boundaryOf } from "@selvedge/platform/multipart";
 import { ChunkReader, declaredLength } from "@selvedge/platform/streams";
@@ -51,10 +52,12 @@ export function refusesUnchecked({ mode, fail_closed }: Check): boolean {
 
 /** The first match in a body, or else the last reason why some image was not checked. */
 export async function examine(
-  { env, client }: Visit,
+  visit: Visit,
   check: Check,
   pending: Subject | Promise<Subject>,
 ): Promise<Finding | undefined> {
+  const env = inSessions(visit.env, "IMAGES", "MATCHER");
+  const { client } = visit;
   let finding: Finding | undefined;
   try {
     const subject = await pending;

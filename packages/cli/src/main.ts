@@ -6,6 +6,7 @@ import { Command } from "commander";
 import { registerAnalytics } from "./commands/analytics.ts";
 import { registerBackup } from "./commands/backup.ts";
 import { registerDeploy } from "./commands/deploy.ts";
+import { registerDoctor } from "./commands/doctor.ts";
 import { registerHashes } from "./commands/hashes.ts";
 import { registerInit } from "./commands/init.ts";
 import { registerMcp } from "./commands/mcp.ts";
@@ -21,6 +22,7 @@ const program = new Command("selvedge").description(manifest.description).versio
 registerStart(program);
 registerInit(program);
 registerDeploy(program);
+registerDoctor(program);
 registerBackup(program);
 registerSystemd(program);
 registerAnalytics(program);

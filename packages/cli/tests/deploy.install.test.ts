@@ -1,7 +1,9 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { runCli, temporaryFolder } from "@selvedge/testing";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { runCli, startSelvedge, temporaryFolder } from "@selvedge/testing";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { stageAdminWorker } from "../src/deploy/stage.ts";
+import { wrangler } from "../src/deploy/wrangler.ts";
 import { WORKER_NAMES } from "../src/workers.ts";
 import { startMockCloudflare } from "./mock-cloudflare.ts";
 
@@ -12,11 +14,11 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([home.remove(), cloudflare.close()]));
 
-const CONFIG = `origin = "https://origin.example.com"
-[mcp_servers.docs]
+const DOCS = `[mcp_servers.docs]
 url = "https://docs.example.com/mcp"
 bearer_env = "DOCS_TOKEN"
 `;
+const CONFIG = `origin = "https://origin.example.com"\n${DOCS}`;
 
 function deploy(config, args, env = {}) {
   writeFileSync(join(home.path, "selvedge.toml"), config);
@@ -39,21 +41,34 @@ test("nothing is sent while a secret is missing or a limit is passed", async () 
   expect(cloudflare.uploads).toEqual([]);
 });
 
-test("each Worker goes up after those it binds to, with its own secrets, and one is public", async () => {
-  const { code, stdout, stderr } = await deploy(CONFIG, [], { DOCS_TOKEN: "docs-secret" });
-  expect(code, stderr).toBe(0);
-  const { uploads, workersDev, namespaces } = cloudflare;
-  const order = uploads.map(({ script }) => script);
-  expect(order).toHaveLength(WORKER_NAMES.length);
+test("each Worker goes up with its own secrets, on a route, and doctor follows", async () => {
+  const config = `hosts = ["example.com"]
+admin_hosts = ["edge.example.com"]
+deploy.routes = [{ pattern = "example.com/*", zone_name = "example.com" }]
+deploy.domains = ["edge.example.com"]
+${DOCS}`;
+  // As a run leaves it that fails at the API's upload.
+  cloudflare.namespaces.push({ id: "left-behind", title: "selvedge-api-published" });
+  cloudflare.dns["edge.example.com"] = { address: "192.0.2.1" };
+  const local = await startSelvedge();
+  onTestFinished(() => local.stop());
+  const adminToken = local.token;
+  mkdirSync(join(home.path, ".selvedge/deployed"), { recursive: true });
+  writeFileSync(join(home.path, ".selvedge/deployed/admin-token"), adminToken);
+
+  const flags = ["--replace-dns", "--url", local.url];
+  const { code, stdout, stderr } = await deploy(config, flags, { DOCS_TOKEN: "docs-secret" });
+  expect(code, stdout + stderr).toBe(0);
+  const { uploads, workersDev, namespaces, latest } = cloudflare;
+  const scripts = [...new Set(uploads.map(({ script }) => script))];
+  expect(scripts).toHaveLength(WORKER_NAMES.length);
 
   const bound = (type) =>
-    uploads.flatMap(({ script, metadata }) =>
-      metadata.bindings.filter((each) => each.type === type).map((each) => ({ script, ...each })),
+    scripts.flatMap((script) =>
+      latest(script)
+        .bindings.filter((each) => each.type === type)
+        .map((each) => ({ script, ...each })),
     );
-  for (const { script, service } of bound("service")) {
-    expect(order.slice(0, order.indexOf(script))).toContain(service);
-  }
-  const adminToken = readFileSync(join(home.path, ".selvedge/deployed/admin-token"), "utf8").trim();
   expect(bound("secret_text")).toMatchObject([
     { script: "selvedge-api", name: "SELVEDGE_TOKEN", text: adminToken },
     { script: "selvedge-mcp", name: "SECRET_DOCS_TOKEN", text: "docs-secret" },
@@ -62,6 +77,23 @@ test("each Worker goes up after those it binds to, with its own secrets, and one
   expect(bound("kv_namespace").map((each) => each.namespace_id)).toEqual(
     namespaces.map(({ id }) => id),
   );
-  expect(Object.keys(workersDev).filter((script) => workersDev[script])).toEqual(["selvedge"]);
-  expect(uploads.at(-1).modules).toContainEqual(expect.stringMatching(/^attack-score.*\.wasm$/));
+  expect(bound("service").filter(({ name }) => name === "GATEWAY")).toMatchObject([
+    { script: "selvedge-api", service: "selvedge", entrypoint: "PageAnalyzer" },
+  ]);
+  expect(scripts.filter((script) => workersDev[script])).toEqual([]);
+  expect(cloudflare.routes).toMatchObject([{ pattern: "example.com/*" }]);
+  expect(cloudflare.dns["edge.example.com"]).toEqual({ service: "selvedge" });
+  expect(stdout).toMatch(/https:\/\/edge\.example\.com\/_edge\/.*No fault found/s);
+  expect(latest("selvedge").observability).toMatchObject({ enabled: true });
+  expect(uploads.find(({ script }) => script === "selvedge").modules).toContainEqual(
+    expect.stringMatching(/^attack-score.*\.wasm$/),
+  );
+  expect(uploads[0].modules).toContainEqual(expect.stringMatching(/\.bin$/));
+});
+
+test("the dashboard's second name on workers.dev leads to the gateway", async () => {
+  for (const [name, value] of Object.entries(cloudflare.env)) vi.stubEnv(name, value);
+  await wrangler(["deploy"], await stageAdminWorker(home.path), { quiet: true });
+  expect(cloudflare.latest("selvedge-admin").bindings).toMatchObject([{ service: "selvedge" }]);
+  expect(cloudflare.workersDev["selvedge-admin"]).toBe(true);
 });

@@ -1,56 +1,92 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { mainOriginOf } from "@selvedge/config";
 import type { Command } from "commander";
 import { givenAdminToken, keptAdminToken, TOKEN_FILE } from "../admin-token.ts";
+import { Account } from "../deploy/account.ts";
+import { attachDomains } from "../deploy/domains.ts";
 import { excesses, measure } from "../deploy/limits.ts";
-import { type StagedWorker, stage } from "../deploy/stage.ts";
+import { GATEWAY, ignoredKeys, obstacles, planOf, unreachableServices } from "../deploy/plan.ts";
+import { type StagedWorker, stage, stageAdminWorker } from "../deploy/stage.ts";
+import { upload } from "../deploy/upload.ts";
 import { wrangler } from "../deploy/wrangler.ts";
 import { UsageError } from "../errors.ts";
-import { loadProject, missingSecrets, type Project, secretsFor } from "../project.ts";
+import { loadProject, missingSecrets, type Project } from "../project.ts";
 import { WORKER_NAMES } from "../workers.ts";
+import { doctor } from "./doctor.ts";
 
 /** Beside `selvedge.toml`, so that each deployment keeps its own token. */
 const TOKEN_FOLDER = ".selvedge/deployed";
-
-/** By default Durable Objects keep their old code for minutes, while Workers call the new. */
-const NO_OLD_OBJECTS = ["--durable-objects-code-update-mode", "immediate"];
+/** How long a new name may take to get its DNS record and its certificate. */
+const SETTLE_MS = 120_000;
 
 interface Flags {
   config?: string;
   origin?: string;
+  url?: string;
+  replaceDns?: boolean;
   dryRun?: boolean;
 }
 
 export function registerDeploy(program: Command): void {
   program
     .command("deploy")
-    .description("deploy every Worker to Cloudflare, in dependency order")
+    .description("deploy every Worker to Cloudflare, in dependency order, and run doctor")
     .option("--config <file>", "the configuration (default: selvedge.toml)")
     .option("--origin <url>", "the site to stand in front of")
+    .option("--replace-dns", "let deploy.domains replace DNS records and other Workers' domains")
+    .option("--url <url>", "where doctor looks afterwards (default: the dashboard's host)")
     .option("--dry-run", "check each Worker against the platform's limits, offline, and stop")
     .action(deploy);
 }
 
-async function deploy({ config: file, origin, dryRun }: Flags): Promise<void> {
-  const project = await loadProject(file, { origin });
-  const gaps = [
-    ...(project.config.origin ? [] : ["an origin, in selvedge.toml or as --origin"]),
-    ...missingSecrets(project).map((name) => `the environment variable ${name}`),
-  ];
-  if (gaps.length > 0 && !dryRun) throw new UsageError(`Deploying needs ${gaps.join("; ")}`);
+async function deploy(flags: Flags): Promise<void> {
+  const project = await loadProject(flags.config, { origin: flags.origin });
+  const gaps = review(project);
+  if (gaps.length > 0 && !flags.dryRun) throw new UsageError(`Deploying needs ${gaps.join("; ")}`);
 
   const staging = await mkdtemp(join(tmpdir(), "selvedge-deploy-"));
   try {
-    const staged = await Promise.all(WORKER_NAMES.map((worker) => stage(worker, project, staging)));
+    const account = flags.dryRun ? undefined : await Account.open(staging);
+    const plan = planOf(project.config, (await account?.workersDev()) ?? "example.workers.dev");
+    const staged = await Promise.all(
+      WORKER_NAMES.map((worker) => stage(worker, project, plan, staging)),
+    );
     // All are checked before any is sent, so that a refusal leaves no half-updated site.
     for (const each of staged) await check(each);
-    if (!dryRun) return await upload(staged, project);
-    console.log("Every Worker is within the platform's limits. Nothing was sent.");
-    for (const gap of gaps) console.log(`Deploying also needs ${gap}.`);
+    if (!account) {
+      console.log("Every Worker is within the platform's limits. Nothing was sent.");
+      for (const gap of gaps) console.log(`Deploying also needs ${gap}.`);
+      return;
+    }
+
+    const data = join(project.folder, TOKEN_FOLDER);
+    await upload(staged, account, project, givenAdminToken() ?? (await keptAdminToken(data)));
+    if (plan.needsAdminWorker) await wrangler(["deploy"], await stageAdminWorker(staging));
+    const { domains } = project.config.deploy;
+    if (domains.length > 0) await attachDomains(account, GATEWAY, domains, !!flags.replaceDns);
+    await finish(`https://${plan.adminHost}`, data, flags);
   } finally {
     await rm(staging, { recursive: true, force: true });
   }
+}
+
+/** Refuses what cannot work on Cloudflare, and gives what is still missing. */
+function review(project: Project): string[] {
+  const { config } = project;
+  const refusals = obstacles(config);
+  if (refusals.length > 0) throw new UsageError([...new Set(refusals)].join("\n"));
+  const ignored = ignoredKeys(config);
+  if (ignored.length > 0) console.log(`Left out, as only start uses them: ${ignored.join(", ")}.`);
+  for (const url of unreachableServices(config)) {
+    console.warn(`Cloudflare cannot reach ${url}, so calls to it will fail.`);
+  }
+  const hasOrigin = mainOriginOf(config) || config.deploy.routes.length > 0;
+  return [
+    ...(hasOrigin ? [] : ["deploy.routes or an origin, in selvedge.toml or as --origin"]),
+    ...missingSecrets(project).map((name) => `the environment variable ${name}`),
+  ];
 }
 
 async function check(staged: StagedWorker): Promise<void> {
@@ -62,15 +98,17 @@ async function check(staged: StagedWorker): Promise<void> {
   if (over.length > 0) throw new UsageError(`${name} has ${over.join("; ")}`);
 }
 
-async function upload(staged: StagedWorker[], project: Project): Promise<void> {
-  const tokenFolder = join(project.folder, TOKEN_FOLDER);
-  const given = givenAdminToken();
-  const SELVEDGE_TOKEN = given ?? (await keptAdminToken(tokenFolder));
-  for (const { worker, folder } of staged) {
-    const secrets = { ...secretsFor(worker, project), ...(worker === "api" && { SELVEDGE_TOKEN }) };
-    await writeFile(join(folder, "secrets.json"), JSON.stringify(secrets), { mode: 0o600 });
-    await wrangler(["deploy", "--secrets-file", "secrets.json", ...NO_OLD_OBJECTS], folder);
+async function finish(adminUrl: string, data: string, { url }: Flags): Promise<void> {
+  console.log(`Deployed.
+
+  Dashboard    ${adminUrl}/_edge/
+  API          ${adminUrl}/client/v4
+  MCP          ${adminUrl}/mcp
+  Admin token  the one in ${givenAdminToken() ? "SELVEDGE_TOKEN" : join(data, TOKEN_FILE)}
+`);
+  // Another API's names are not this deployment's on the internet, so the token must not go there.
+  if (process.env.CLOUDFLARE_API_BASE_URL && !url) {
+    return console.log("CLOUDFLARE_API_BASE_URL is set, so doctor runs only with --url.");
   }
-  const where = given ? "SELVEDGE_TOKEN" : join(tokenFolder, TOKEN_FILE);
-  console.log(`Deployed. The admin token is the one in ${where}.`);
+  await doctor({ url: url ?? adminUrl, data }, SETTLE_MS);
 }

@@ -35,8 +35,8 @@ ${origin ? `origin = ${JSON.stringify(origin)}` : '# origin = "https://origin.ex
 # [images]
 # allowed_origins = ["https://cdn.example.com"]
 
-## Where \`selvedge deploy\` puts the gateway.
+## Where \`selvedge deploy\` puts the gateway. Behind a route it needs no origin.
 # [deploy]
-# domains = ["www.example.com"]
+# routes = [{ pattern = "example.com/*", zone_name = "example.com" }]
 `;
 }

@@ -15,9 +15,9 @@ export type Usage = Record<keyof typeof PLATFORM_LIMITS, number>;
 /** Has wrangler check and pack the Worker, and profile its start in workerd. Needs no network. */
 export async function measure({ folder, manifest }: StagedWorker): Promise<Usage> {
   const [upload, profile] = [join(folder, "upload"), join(folder, "startup.cpuprofile")];
-  const offline = { offline: true };
-  await wrangler(["deploy", "--dry-run", "--outfile", upload], folder, offline);
-  await wrangler(["check", "startup", "--worker", upload, "--outfile", profile], folder, offline);
+  const quiet = { quiet: true };
+  await wrangler(["deploy", "--dry-run", "--outfile", upload], folder, quiet);
+  await wrangler(["check", "startup", "--worker", upload, "--outfile", profile], folder, quiet);
   return {
     uploadBytes: (await stat(upload)).size,
     startupMs: busyMs(JSON.parse(await readFile(profile, "utf8"))),

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { compileAll } from "../codemode/keeper.ts";
 import type { Project } from "../project.ts";
 import { bundleFolder, type Manifest, readManifest, type WorkerName } from "../workers.ts";
+import { ADMIN_WORKER, GATEWAY, type Plan } from "./plan.ts";
 
 /** A folder that `wrangler deploy` can upload as it is. */
 export interface StagedWorker {
@@ -14,6 +15,7 @@ export interface StagedWorker {
 export async function stage(
   worker: WorkerName,
   project: Project,
+  plan: Plan,
   parent: string,
 ): Promise<StagedWorker> {
   const folder = join(parent, worker);
@@ -23,18 +25,38 @@ export async function stage(
     await compileAll(project, join(folder, "assets"));
   }
   const built = await readManifest(worker);
-  const { data: _data, tls: _tls, deploy, ...config } = project.config;
   const manifest = {
     ...built,
-    vars: { ...built.vars, CONFIG: config },
-    ...(worker === "gateway" && exposure(deploy)),
+    vars: { ...built.vars, CONFIG: plan.config },
+    ...(worker === "gateway" && {
+      routes: project.config.deploy.routes,
+      workers_dev: plan.isOnWorkersDev,
+      preview_urls: false,
+    }),
   };
-  await writeFile(join(folder, "wrangler.json"), JSON.stringify(manifest, null, 2));
+  await writeManifest(folder, manifest);
   return { worker, folder, manifest };
 }
 
-/** With no domain or route, the gateway is served on workers.dev. */
-function exposure({ domains, routes }: Project["config"]["deploy"]) {
-  const all = [...domains.map((pattern) => ({ pattern, custom_domain: true })), ...routes];
-  return { routes: all, workers_dev: all.length === 0 };
+export function writeManifest(folder: string, manifest: object): Promise<void> {
+  return writeFile(join(folder, "wrangler.json"), JSON.stringify(manifest, null, 2));
+}
+
+/** A Worker has one name on workers.dev, so a second takes a Worker that passes requests on. */
+export async function stageAdminWorker(parent: string): Promise<string> {
+  const folder = join(parent, "admin");
+  await mkdir(folder);
+  await writeFile(
+    join(folder, "index.js"),
+    "export default { fetch: (request, env) => env.GATEWAY.fetch(request) };\n",
+  );
+  await writeManifest(folder, {
+    name: ADMIN_WORKER,
+    main: "index.js",
+    compatibility_date: (await readManifest("gateway")).compatibility_date,
+    services: [{ binding: "GATEWAY", service: GATEWAY }],
+    workers_dev: true,
+    preview_urls: false,
+  });
+  return folder;
 }

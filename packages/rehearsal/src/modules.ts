@@ -1,8 +1,8 @@
-import { readFile, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { embed } from "@selvedge/cli/runtime/capnp-text";
 import { bundleFolder, type WorkerName } from "@selvedge/cli/workers";
-import { build, transform } from "esbuild";
+import { build } from "esbuild";
 import type { Worker_Module } from "miniflare";
 
 /** The name under which the rig's Workers import the bundle that they run. */
@@ -25,10 +25,18 @@ export async function rigModule(name: string): Promise<Worker_Module> {
  * and takes the `fetch` and `caches` that it is given.
  */
 export async function isolateModule(worker: WorkerName, folder: string): Promise<Worker_Module> {
-  const source = await readFile(join(bundleFolder(worker), "code/index.js"), "utf8");
-  const { code } = await transform(source, { format: "cjs" });
+  const { outputFiles, metafile } = await build({
+    entryPoints: [join(bundleFolder(worker), "code/index.js")],
+    bundle: true,
+    external: ["*"],
+    format: "cjs",
+    write: false,
+    metafile: true,
+    logLevel: "error",
+  });
+  const code = outputFiles[0]?.text;
   const specifiers = new Set(
-    Array.from(source.matchAll(/^import .*?"([^"]+)";$/gm), ([, each]) => each),
+    Object.values(metafile.outputs).flatMap(({ imports }) => imports.map(({ path }) => path)),
   );
   const imports = [...specifiers].map((specifier, index) => [
     JSON.stringify(specifier),

@@ -38,15 +38,16 @@ export async function networkConfig(options: NetworkOptions): Promise<Config> {
   const described = (await Promise.all(WORKER_NAMES.map((name) => describe(name, options)))).flat();
   const homeOf = (name: WorkerName) =>
     described.find((each) => each.name === name) as WorkerService;
-  const [dataCentre, home, mcp, kvFilter] = await Promise.all([
+  const [dataCentre, home, entrypoint, kvFilter] = await Promise.all([
     rigModule("data-centre"),
     rigModule("home"),
-    rigModule("mcp"),
+    rigModule("entrypoint"),
     rigModule("kv"),
   ]);
   const rigs = {
     gateway: [dataCentre, await isolateModule("gateway", data.sockets)],
-    mcp: [mcp, await isolateModule("mcp", data.sockets)],
+    api: [entrypoint, await isolateModule("api", data.sockets)],
+    mcp: [entrypoint, await isolateModule("mcp", data.sockets)],
   };
 
   const places = PLACES.slice(0, dataCentres).map((place) => place.split(":") as [string, string]);

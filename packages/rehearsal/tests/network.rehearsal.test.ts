@@ -1,3 +1,8 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { get } from "node:http";
+import { runCli } from "@selvedge/testing";
+import sharp from "sharp";
 import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
 import { connectAgent } from "../../../workers/mcp/tests/agent.ts";
 import { oauthFlow } from "../../../workers/mcp/tests/oauth-flow.ts";
@@ -8,7 +13,8 @@ const REACH = { timeout: 5000, interval: 100 };
 
 let network;
 beforeAll(async () => {
-  network = await startNetwork({ dataCentres: 3 });
+  const routes = [{ pattern: "www.example.com/*", zone_name: "example.com" }];
+  network = await startNetwork({ dataCentres: 3, config: { deploy: { routes, region: "weur" } } });
 });
 afterEach(() =>
   expect(network.logs.filter((line) => line.includes("rehearsal.limit"))).toEqual([]),
@@ -35,6 +41,17 @@ it("keeps /cdn-cgi/ from the Worker, and Cache-Tag too", async () => {
   expect(await texts("/tagged")).toEqual(["old"]);
   await network.api("POST", "Z/purge_cache", { tags: ["front"] });
   await expect.poll(() => texts("/tagged"), REACH).toEqual(["new"]);
+});
+
+it("keeps the dashboard on workers.dev, apart from the site", async () => {
+  async function statusAt(host, path) {
+    const [response] = await once(get(network.url + path, { headers: { host } }), "response");
+    return response.resume().statusCode;
+  }
+  const statuses = (host) => Promise.all(["/", "/_edge/"].map((path) => statusAt(host, path)));
+  expect(await statuses("www.example.com")).toEqual([200, 403]);
+  expect(await statuses("selvedge.me.workers.dev")).toEqual([421, 200]);
+  expect(await network.api("GET", "/zones?name=example.com")).toHaveLength(1);
 });
 
 it("keeps URLs apart although the Cache API drops a key's query", async () => {
@@ -97,17 +114,80 @@ it("serves the site when the Cache API stores nothing", async () => {
   await network.control(url, { cacheStoresNothing: false });
 });
 
+it("passes doctor, unless the Cache API stores nothing", async () => {
+  const doctor = () =>
+    runCli(["doctor", "--url", network.url], { env: { SELVEDGE_TOKEN: network.token } });
+  expect((await doctor()).stdout).toContain("No fault found");
+  await network.control(network.url, { cacheStoresNothing: true });
+  const { code, stdout } = await doctor();
+  await network.control(network.url, { cacheStoresNothing: false });
+  expect([code, ...stdout.match(/^fault.*/gm)]).toEqual([
+    1,
+    expect.stringMatching(/stores nothing/),
+  ]);
+});
+
+it("bypasses Cloudflare's own cache on the way to the origin", async () => {
+  network.route("bypass", (req, res) => res.end(req.headers.pragma));
+  expect(await texts("/bypass")).toEqual(["no-cache"]);
+});
+
+it("screens a form of more images than a request has calls", async () => {
+  await network.api("PUT", "Z/hash_lists/known", {});
+  const pictures = await Promise.all(
+    Array.from({ length: 40 }, () =>
+      sharp(randomBytes(64 * 64), { raw: { width: 64, height: 64, channels: 1 } })
+        .png()
+        .toBuffer(),
+    ),
+  );
+  const headers = { authorization: `Bearer ${network.token}` };
+  const list = `/client/v4/zones/${network.zoneId}/hash_lists/known/images?label=last`;
+  await network.get(network.url, list, { method: "POST", headers, body: pictures.at(-1) });
+  const screening = (mode) =>
+    network.api("PATCH", "Z/settings/image_screening", {
+      value: { mode, list: "known", fail_closed: false },
+    });
+  await screening("block");
+  const body = new FormData();
+  for (const picture of pictures) body.append("file", new Blob([picture]), "a.png");
+  const upload = async () =>
+    (await network.get(network.url, "/up", { method: "POST", body })).status;
+  await expect.poll(upload, { interval: 1000 }).toBe(403);
+  await screening("off");
+});
+
 it("signs an agent in across data centres, and lets its script make many calls", async () => {
+  const [, second, third] = network.urls;
   const flow = oauthFlow(network);
   flow.clientId = (await (await flow.register()).json()).client_id;
-  const code = await flow.code({ cache: "read" });
-  const elsewhere = network.urls[1];
-  const tokens = await (await flow.exchange(code)).json();
-  const renewed = await (await flow.refresh(tokens.refresh_token)).json();
-  expect(renewed).toMatchObject({ access_token: expect.any(String) });
+  const at = async (url, path, form) => {
+    const body = new URLSearchParams({ client_id: flow.clientId, ...form });
+    return fetch(`${url}/_edge/oauth/${path}`, { method: "POST", body, redirect: "manual" });
+  };
+  const refresh = async (url, { refresh_token }) =>
+    (await at(url, "token", { grant_type: "refresh_token", refresh_token })).json();
 
-  const agent = await connectAgent(elsewhere, renewed.access_token);
-  const script = `async () => { let n = 0; while (n < 50) { await api.request({ method: "GET", path: "/zones" }); n++; } return n; }`;
-  expect(await agent.run(script)).toBe(50);
+  const decision = { ticket: await flow.ticket(), decision: "allow", analytics: "read" };
+  const { headers } = await at(second, "decision", decision);
+  expect((await at(third, "decision", decision)).status).toBe(400);
+  const code = new URL(headers.get("location")).searchParams.get("code");
+  let tokens = await (await flow.exchange(code)).json();
+  // A data centre that has read the grant meets it again after another has changed it.
+  for (const url of [second, third, second]) tokens = await refresh(url, tokens);
+  expect(tokens).toMatchObject({ access_token: expect.any(String) });
+
+  const agent = await connectAgent(third, tokens.access_token);
+  const script = `async () => {
+    for (let n = 1; n <= 40; n++) {
+      await api.request({ method: "GET", path: "/zones/" + zoneId + "/analytics/store" });
+      await store.set("n", n);
+    }
+    return store.get("n");
+  }`;
+  expect(await agent.run(script)).toBe(40);
+
+  await at(second, "token", { token: tokens.refresh_token });
+  await expect(agent.run("async () => 1")).rejects.toThrow();
   await agent.client.close();
 });

@@ -3,6 +3,7 @@
 const MAX_INVOCATIONS = 32;
 const MAX_SUBREQUESTS = 10_000;
 const WAIT_UNTIL_MS = 30_000;
+const HIDDEN_FROM_ORIGINS = ["x-real-ip", "cf-ipcountry"];
 const HIDDEN_FROM_WORKERS = ["cache-tag", "cloudflare-cdn-cache-control"];
 
 /** Set through `/cdn-cgi/rehearsal`. */
@@ -20,9 +21,7 @@ export const globals = { fetch: outboundFetch as typeof fetch, caches: cacheStor
 
 async function outboundFetch(input: RequestInfo, init?: RequestInit): Promise<Response> {
   const request = new Request(input, init);
-  const address = request.headers.get("cf-connecting-ip");
-  if (address) request.headers.set("x-real-ip", address);
-  request.headers.delete("cf-ipcountry");
+  for (const name of HIDDEN_FROM_ORIGINS) request.headers.delete(name);
   const response = await fetch(request, { encodeResponseBody: init?.encodeResponseBody });
   if (response.webSocket) return response;
   const { status, statusText, body } = response;

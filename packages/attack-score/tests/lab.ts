@@ -6,7 +6,7 @@ interface LabExports {
   reserve_input(bytes: number): number;
   score_values(bytes: number): number;
   repeat_features(bytes: number, rounds: number): void;
-  repeat_baseline(bytes: number, rounds: number, tokens: 0 | 1): void;
+  repeat_baseline(bytes: number, rounds: number): void;
   twins_agree(bytes: number): 0 | 1;
 }
 

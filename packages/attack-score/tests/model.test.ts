@@ -34,6 +34,31 @@ describe("scores", () => {
     },
   );
 
+  test("a score does not depend on alignment", () => {
+    const random = seededRandom(1);
+    const letter = () => "jkqv"[Math.floor(random() * 4)];
+    const word = () => `z${Array.from({ length: random() * 12 }, letter).join("")} `;
+    const words = () => Array.from({ length: random() * 40 }, word).join("");
+    for (const text of [...KINDS, "harmless" as const].flatMap(examples)) {
+      const near = Array.from({ length: 8 }, () => `Dear reader ${word()}for the ${text}`);
+      const far = Array.from({ length: 8 }, () => `${words()}${PROSE.repeat(2)}${text}`);
+      for (const scores of [scorer.score(near), scorer.score(far)]) {
+        expect(scores, text).toEqual(scores.map(() => scores[0]));
+      }
+    }
+  });
+
+  test.each(["1 OR 1=1", "admin'--", "$(whoami)", "; ls -la", '" onmouseover="alert(1)'])(
+    "no number of words before it hides %s",
+    (attack) => {
+      const inputs = ["ab ", "hello ", "the "].flatMap((word) =>
+        Array.from({ length: 20 }, (_, count) => word.repeat(count) + attack),
+      );
+      const scores = scorer.score(inputs);
+      expect(inputs.filter((_, index) => scores[index]?.class !== "attack")).toEqual([]);
+    },
+  );
+
   test("random tokens are clean, whatever they spell", () => {
     const random = seededRandom(1);
     const bytes = () =>

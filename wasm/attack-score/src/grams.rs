@@ -1,102 +1,88 @@
-//! The features: the 3-grams of three views of a normalised text, in one pass with no branch.
+//! The features: for each token, one 3-gram from each of several streams, in one pass.
 //!
-//! | Stream    | `x' or 1=1` reads as      | Sees                                  |
-//! |-----------|---------------------------|---------------------------------------|
-//! | text      | `x' or 0=0`               | spelling                              |
-//! | signature | `#' # 0=0`                | shape, whatever the words             |
-//! | tokens    | word `'` logic 0 `=` 0    | grammar, however long or spaced       |
+//! | Stream     | At the `or` of `x' or 1=1`        | Sees                            |
+//! |------------|-----------------------------------|---------------------------------|
+//! | head       | `or `                             | how a token starts              |
+//! | tail       | ` or`                             | how it ends                     |
+//! | signature  | `'`, a blank, a word              | shape, whatever the words       |
+//! | tokens     | a word, `'`, logic                | grammar, however long or spaced |
+//! | 5 readers  | a state, logic, the next state    | how an interpreter would read it |
 //!
-//! The three streams share one `u64`, so that one shift and one mask advance them all.
+//! No feature depends on a token's offset, so a verdict cannot depend on alignment. And from the
+//! third plain word in a row no stream says anything, so prose cannot outweigh what follows it.
 
-use crate::alphabet::{END, SYMBOL_BITS, symbol};
-use crate::byte_table;
-use crate::lexicon::{Lexicon, OTHER_WORD, hash_step};
+use crate::alphabet::{END, FOREIGN, SYMBOL_BITS, symbol};
+use crate::lexicon::{ENGLISH_WORD, Lexicon, OTHER_WORD};
+use crate::readers::{READERS, Readers};
+use crate::tokens::{Gap, SYMBOL, tokens};
 
-pub const STREAMS: usize = 3;
+/// The streams that come before the readers'.
+pub const TEXT_STREAMS: usize = 4;
+pub const STREAMS: usize = TEXT_STREAMS + READERS;
 pub const GRAMS: usize = 1 << (3 * SYMBOL_BITS);
 
-/// What each stream emits at one byte: three symbols, the newest lowest, or [`NO_GRAM`].
+/// What each stream emits at one token: three symbols, the most telling lowest.
 pub type Grams = [u32; STREAMS];
 
-/// A stream that is inside a run of letters, a word or a blank has nothing new to say.
-pub const NO_GRAM: u32 = 0;
+pub const NO_GRAMS: Grams = [0; STREAMS];
+/// How many plain words in a row have features.
+pub const HEARD_WORDS: usize = 2;
 
-const GRAM_BITS: u32 = 3 * SYMBOL_BITS;
-const GRAM: u64 = GRAMS as u64 - 1;
-
-const fn pack(text: u64, signature: u64, tokens: u64) -> u64 {
-    tokens | signature << GRAM_BITS | text << (2 * GRAM_BITS)
+pub const fn gram([first, second, third]: [u8; 3]) -> u32 {
+    push(push(first as u32, second), third)
 }
 
-/// Clears the symbols that a shift has pushed into the next stream.
-const OLDER: u64 = GRAM >> SYMBOL_BITS << SYMBOL_BITS;
-const OLDER_SYMBOLS: u64 = pack(OLDER, OLDER, OLDER);
+const fn push(gram: u32, symbol: u8) -> u32 {
+    (gram << SYMBOL_BITS | symbol as u32) % GRAMS as u32
+}
 
-/// What each byte adds to each stream. In the signature, `a` plays the part of `#`.
-static SYMBOLS: [u64; 256] = byte_table!(|byte| pack(
-    symbol(byte) as u64,
-    symbol(if byte.is_ascii_lowercase() {
-        b'a'
-    } else {
-        byte
-    }) as u64,
-    if kind(byte) & WORD != 0 {
+#[derive(Default)]
+pub struct Scanner {
+    pub lexicon: Lexicon,
+}
+
+impl Scanner {
+    /// Calls `emit` for each token of a normalised `text`.
+    #[inline(always)]
+    pub fn scan(&self, text: &[u8], mut emit: impl FnMut(Grams)) {
+        let at = |index: usize| SYMBOL[usize::from(text.get(index).copied().unwrap_or(END))];
+        let (mut signature, mut classes, mut states) = (0, 0, [0; READERS]);
+        let (readers, mut plain_words) = (Readers::shared(), 0);
+        for token in tokens(text, &self.lexicon) {
+            let (first, last) = (token.bytes.start, token.bytes.end - 1);
+            let head = gram([at(first + 2), at(first + 1), at(first)]);
+            let tail = gram([at(last.wrapping_sub(2)), at(last.wrapping_sub(1)), at(last)]);
+            let spaced = push(signature, at(first.wrapping_sub(1)));
+            signature = std::hint::select_unpredictable(token.gap == Gap::None, signature, spaced);
+            signature = push(signature, shape(at(first)));
+            classes = push(classes, token.symbol);
+
+            let mut grams = [head, tail, signature, classes, 0, 0, 0, 0, 0];
+            for (reader, state) in states.iter_mut().enumerate() {
+                let next = readers.next(reader, *state, token.gap, token.symbol);
+                grams[TEXT_STREAMS + reader] = gram([*state, token.symbol, next]);
+                *state = next;
+            }
+            plain_words = (plain_words + 1) * usize::from(is_plain(token.symbol));
+            emit(if plain_words > HEARD_WORDS {
+                NO_GRAMS
+            } else {
+                grams
+            });
+        }
+    }
+}
+
+/// In the signature, every word is alike.
+fn shape(first: u8) -> u8 {
+    if first == const { symbol(b'_') } {
         OTHER_WORD
     } else {
-        symbol(byte)
-    } as u64,
-));
-
-const LETTER: u8 = 1;
-const WORD: u8 = 2;
-const NUMBER: u8 = 4;
-const BLANK: u8 = 8;
-
-const fn kind(byte: u8) -> u8 {
-    match byte {
-        b'a'..=b'z' => LETTER | WORD,
-        b'_' => WORD,
-        b'0'..=b'9' => NUMBER,
-        b' ' | b'\n' => BLANK,
-        _ => 0,
+        first.min(OTHER_WORD)
     }
 }
 
-static KIND: [u8; 256] = byte_table!(|byte| kind(byte));
-
-/// Which streams advance, given the kinds of run that go on into the next byte.
-static ADVANCING: [u64; 256] = byte_table!(|running| pack(
-    GRAM,
-    if running & LETTER == 0 { GRAM } else { 0 },
-    if running == 0 { GRAM } else { 0 },
-));
-
-/// Keeps the hash while a word goes on, and clears it otherwise.
-static IN_WORD: [u32; 256] = byte_table!(|running| if running & WORD == 0 { 0 } else { u32::MAX });
-
-/// Fills `output`, which is as long as `text`, with `map` of the 3-grams that end at each byte.
-#[inline(always)]
-pub fn scan<T>(text: &[u8], lexicon: &Lexicon, output: &mut [T], map: impl Fn(Grams) -> T) {
-    let Some(&first) = text.first() else { return };
-    let (mut streams, mut hash) = (0_u64, 0_u32);
-    let (mut byte, mut kind) = (first, KIND[usize::from(first)]);
-    let mut step = |next: u8| {
-        let next_kind = KIND[usize::from(next)];
-        // A blank always counts as running on, so that it never becomes a token.
-        let running = usize::from(kind & (next_kind | BLANK));
-
-        hash = hash_step(hash, byte);
-        let newest = SYMBOLS[usize::from(byte)] ^ u64::from(lexicon.class_offset(hash));
-        hash &= IN_WORD[running];
-
-        let advancing = ADVANCING[running];
-        let emitted = (streams << SYMBOL_BITS & OLDER_SYMBOLS | newest) & advancing;
-        streams = streams & !advancing | emitted;
-        (byte, kind) = (next, next_kind);
-        map([2, 1, 0].map(|lane| (emitted >> (lane * GRAM_BITS) & GRAM) as u32))
-    };
-    for (&next, slot) in text[1..].iter().zip(output.iter_mut()) {
-        *slot = step(next);
-    }
-    output[text.len() - 1] = step(END);
+/// A word that no interpreter knows.
+pub fn is_plain(class: u8) -> bool {
+    (class == OTHER_WORD) | (class == ENGLISH_WORD) | (class == const { symbol(FOREIGN) })
 }

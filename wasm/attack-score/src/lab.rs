@@ -4,7 +4,6 @@
 use std::hint::black_box;
 
 use crate::abi::STATE;
-use crate::lexicon::Lexicon;
 use crate::normalise::Normaliser;
 use crate::plain::{self, Baseline};
 use crate::scorer::Scorer;
@@ -12,14 +11,13 @@ use crate::vocabulary::Rows;
 
 thread_local! {
     static BASELINE: Baseline = Baseline::default();
-    static LEXICON: Lexicon = Lexicon::default();
 }
 
-fn with_normalised<T>(bytes: usize, work: impl FnOnce(&Scorer, &[u8], &mut [Rows]) -> T) -> T {
+fn with_normalised<T>(bytes: usize, work: impl FnOnce(&Scorer, &[u8], &mut Vec<Rows>) -> T) -> T {
     STATE.with_borrow(|state| {
         let mut normaliser = Normaliser::<false>::default();
         let text = normaliser.normalise(&state.input[..bytes]).bytes();
-        work(&state.scorer, text, &mut vec![Rows::default(); text.len()])
+        work(&state.scorer, text, &mut Vec::new())
     })
 }
 
@@ -34,14 +32,13 @@ pub extern "C" fn repeat_features(bytes: usize, rounds: u32) {
     });
 }
 
-/// Counts the text and its signature in hash maps and, if `tokens`, the tokens too.
+/// Counts the text and its signature in hash maps.
 #[unsafe(no_mangle)]
-pub extern "C" fn repeat_baseline(bytes: usize, rounds: u32, tokens: bool) {
+pub extern "C" fn repeat_baseline(bytes: usize, rounds: u32) {
     with_normalised(bytes, |_, text, _| {
         BASELINE.with(|baseline| {
             for _ in 0..rounds {
-                black_box(baseline.byte_counts(black_box(text)));
-                black_box(tokens.then(|| baseline.token_counts(text)));
+                black_box(baseline.counts(black_box(text)));
             }
         });
     });
@@ -51,8 +48,8 @@ pub extern "C" fn repeat_baseline(bytes: usize, rounds: u32, tokens: bool) {
 pub extern "C" fn twins_agree(bytes: usize) -> bool {
     with_normalised(bytes, |scorer, text, features| {
         scorer.vocabulary.features(text, features);
-        let same_grams = BASELINE
-            .with(|baseline| LEXICON.with(|lexicon| baseline.agrees_with_scan(text, lexicon)));
+        let scanner = &scorer.vocabulary.scanner;
+        let same_grams = BASELINE.with(|baseline| baseline.agrees_with_scan(text, scanner));
         same_grams && scorer.network.peaks(features) == plain::peaks(&scorer.network, features)
     })
 }

@@ -23,6 +23,10 @@ mod platform {
             Self(i16x8_add(self.0, other.0))
         }
 
+        pub fn minus(self, other: Self) -> Self {
+            Self(i16x8_sub(self.0, other.0))
+        }
+
         pub fn rectified(self) -> Self {
             Self(i16x8_max(self.0, i16x8_splat(0)))
         }
@@ -55,6 +59,10 @@ mod platform {
 
         pub fn plus(self, other: Self) -> Self {
             Self(std::array::from_fn(|i| self.0[i].wrapping_add(other.0[i])))
+        }
+
+        pub fn minus(self, other: Self) -> Self {
+            Self(std::array::from_fn(|i| self.0[i].wrapping_sub(other.0[i])))
         }
 
         pub fn rectified(self) -> Self {

@@ -10,6 +10,9 @@ pub const OTHER_WORD: u8 = symbol(b'a');
 /// The token stream skips blanks, which frees their symbols too.
 const SPARE_SYMBOLS: [u8; 2] = [symbol(b' '), symbol(b'\n')];
 
+/// The last class takes the last of them.
+pub const ENGLISH_WORD: u8 = SPARE_SYMBOLS[1];
+
 const SLOT_BITS: u32 = 12;
 const SLOTS: usize = 1 << SLOT_BITS;
 const GOLDEN_RATIO: u32 = 0x9e37_79b1;
@@ -29,14 +32,35 @@ pub fn entries() -> impl Iterator<Item = (&'static str, &'static str)> {
     })
 }
 
+/// The headings of the lexicon, in its order.
+macro_rules! classes {
+    ($($name:ident)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Class { Other, $($name),* }
+        const CLASSES: &[Class] = &[$(Class::$name),*];
+    };
+}
+classes! {
+    SqlSelect SqlUnion SqlLogic SqlComparison SqlSource SqlClause SqlStatement SqlFunction
+    SqlDelay SqlProbe Literal ShellCommand ShellWord ShellTool ShellInterpreter SystemDirectory
+    SystemFile CodeExecution CodeGadget CodeLibrary HtmlScript HtmlActive HtmlPassive HtmlHandler
+    HtmlAttribute ScriptScheme ScriptSink ScriptGlobal English
+}
+
+/// Each class with its symbol.
+pub fn classes() -> impl Iterator<Item = (Class, u8)> {
+    let symbols = (OTHER_WORD + 1..SYMBOLS as u8).chain(SPARE_SYMBOLS);
+    CLASSES.iter().copied().zip(symbols)
+}
+
 /// Each word with the symbol of its class.
 pub fn words() -> impl Iterator<Item = (&'static str, u8)> {
-    let mut symbols = (OTHER_WORD + 1..SYMBOLS as u8).chain(SPARE_SYMBOLS);
-    let (mut last_class, mut symbol) = ("", OTHER_WORD);
-    entries().map(move |(word, class)| {
-        if class != last_class {
-            last_class = class;
-            symbol = symbols.next().expect("the lexicon has too many classes");
+    let mut classes = classes();
+    let (mut last_heading, mut symbol) = ("", OTHER_WORD);
+    entries().map(move |(word, heading)| {
+        if heading != last_heading {
+            last_heading = heading;
+            (_, symbol) = classes.next().expect("the lexicon has too many classes");
         }
         (word, symbol)
     })
@@ -104,4 +128,13 @@ fn every_word_is_listed_once_and_found_in_its_class() {
         let found = OTHER_WORD ^ lexicon.class_offset(hash(word)) as u8;
         assert_eq!(found, class, "{word}");
     }
+}
+
+#[test]
+fn the_classes_are_the_headings() {
+    let mut headings: Vec<_> = entries().map(|(_, name)| name.replace('-', "")).collect();
+    headings.dedup();
+    let names = classes().map(|(class, _)| format!("{class:?}").to_lowercase());
+    assert_eq!(classes().last(), Some((Class::English, ENGLISH_WORD)));
+    assert_eq!(names.collect::<Vec<_>>(), headings);
 }

@@ -1,7 +1,7 @@
 //! Scores text for SQL injection, cross-site scripting and remote code execution.
 //!
-//! A value is [normalised](normalise), turned into [3-grams](grams), looked up in a
-//! [vocabulary], and judged by a small [network] one short window at a time. The worst window
+//! A value is [normalised](normalise), split into [tokens], followed by the [readers], turned into
+//! [3-grams](grams), looked up in a [vocabulary], and judged by a small [network] one short window at a time. The worst window
 //! decides, so harmless padding cannot dilute an attack.
 
 #[cfg(target_arch = "wasm32")]
@@ -17,7 +17,9 @@ pub mod network;
 pub mod normalise;
 #[cfg(any(test, feature = "lab"))]
 pub mod plain;
+pub mod readers;
 pub mod scorer;
+pub mod tokens;
 pub mod vocabulary;
 
 /// The weights that ship, as the trainer wrote them.

@@ -2,7 +2,7 @@
 //!
 //! | Field | Size |
 //! |---|---|
-//! | `SVAS`, format version, lexicon fingerprint, term count | 4 × 4 bytes |
+//! | `SVAS`, format version, fingerprint, term count | 4 × 4 bytes |
 //! | hidden bias, output weights | `HIDDEN` × (1 + `KINDS`) × i16 |
 //! | output bias | `KINDS` × i32 |
 //! | for each term: symbols, then length × 16 + stream, then its row | 3 + 1 + `HIDDEN` bytes |
@@ -10,10 +10,11 @@
 use crate::grams::STREAMS;
 use crate::lexicon;
 use crate::network::{HIDDEN, KINDS, Network};
+use crate::readers::Readers;
 use crate::vocabulary::Term;
 
 const MAGIC: [u8; 4] = *b"SVAS";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
@@ -51,7 +52,7 @@ impl Model {
             return Err("the weights are in another version of the format: retrain");
         }
         if u32::from_le_bytes(take(bytes)?) != fingerprint() {
-            return Err("the weights were trained with another lexicon: retrain");
+            return Err("the weights were trained with another lexicon or other readers: retrain");
         }
         let count = u32::from_le_bytes(take(bytes)?);
 
@@ -100,9 +101,10 @@ fn term([low, middle, high, tag]: [u8; 4]) -> Result<Term, &'static str> {
     valid.then_some(term).ok_or("the weights file is damaged")
 }
 
-/// Weights mean nothing beside a lexicon other than their own.
+/// Weights mean nothing beside a lexicon or readers other than their own.
 fn fingerprint() -> u32 {
     let bytes = lexicon::words().flat_map(|(word, class)| word.bytes().chain([class]));
+    let bytes = bytes.chain(Readers::shared().bytes().iter().copied());
     bytes.fold(0, |hash, byte| {
         (hash.rotate_left(5) ^ u32::from(byte)).wrapping_mul(0x9e37_79b1)
     })

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use crate::alphabet::END;
 use crate::model::Model;
-use crate::network::{KINDS, LOGIT_ONE, Network, Peak};
+use crate::network::{KINDS, LOGIT_ONE, Network, Peak, window};
 use crate::normalise::Normaliser;
+use crate::tokens::tokens;
 use crate::vocabulary::{Rows, Vocabulary};
 
 /// For each kind of attack, from 1 (an attack) to 99 (clean).
@@ -41,18 +42,27 @@ impl Scorer {
         }
         let mut normaliser = Normaliser::<true>::default();
         let text = normaliser.normalise(value);
+        let tokens = tokens(text.bytes(), &self.vocabulary.scanner.lexicon);
+        let window = window(peak.last_token);
+        let tokens: Vec<_> = tokens
+            .zip(&self.features)
+            .take(window.end)
+            .skip(window.start)
+            .collect();
         // A window can straddle two layers, which come from different places: keep the worse one.
-        let window = peak.bytes(text.bytes().len());
-        let pieces = text.bytes()[window.clone()].split_inclusive(|&byte| byte == END);
-        let ranges = pieces.scan(window.start, |end, piece| {
-            *end += piece.len();
-            Some(*end - piece.len()..*end)
+        let layers = tokens.split_inclusive(|(token, _)| token.symbol == END);
+        let layer = layers.max_by_key(|layer| {
+            let features: Vec<Rows> = layer.iter().map(|(_, rows)| **rows).collect();
+            worst(self.network.peaks(&features)).logit
         });
-        let logit =
-            |range: &Range<usize>| worst(self.network.peaks(&self.features[range.clone()])).logit;
-        let mut range = ranges.max_by_key(logit).unwrap_or(window);
-        range.end -= usize::from(text.bytes()[range.end - 1] == END);
-        text.source(whole_words(text.bytes(), range))
+        let shown = layer
+            .into_iter()
+            .flatten()
+            .filter(|(token, _)| token.symbol != END);
+        let bytes = shown.map(|(token, _)| token.bytes.clone());
+        bytes
+            .reduce(|first, last| first.start..last.end)
+            .map_or(0..0, |range| text.source(range))
     }
 
     fn peaks(&mut self, value: &[u8]) -> [Peak; KINDS] {
@@ -60,12 +70,8 @@ impl Scorer {
         if is_inert(text) {
             return [Peak::NONE; KINDS];
         }
-        if self.features.len() < text.len() {
-            self.features.resize(text.len(), Rows::default());
-        }
-        let features = &mut self.features[..text.len()];
-        self.vocabulary.features(text, features);
-        self.network.peaks(features)
+        self.vocabulary.features(text, &mut self.features);
+        self.network.peaks(&self.features)
     }
 }
 
@@ -73,19 +79,6 @@ impl Scorer {
 fn is_inert(text: &[u8]) -> bool {
     text.iter()
         .all(|byte| matches!(*byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-' | END))
-}
-
-/// Widens `range` so that it cuts no word of ordinary length.
-fn whole_words(text: &[u8], range: Range<usize>) -> Range<usize> {
-    const LONGEST_WORD: usize = 16;
-    let is_inside_word = |at: &usize| {
-        let neighbours = at.checked_sub(1).and_then(|before| text.get(before..=*at));
-        neighbours.is_some_and(|pair| pair.iter().all(u8::is_ascii_alphanumeric))
-    };
-    let earlier = (0..=range.start).rev().take(LONGEST_WORD);
-    let later = (range.end..).take(LONGEST_WORD);
-    range.start - earlier.take_while(is_inside_word).count()
-        ..range.end + later.take_while(is_inside_word).count()
 }
 
 fn worst(peaks: [Peak; KINDS]) -> Peak {

@@ -4,10 +4,9 @@
 //! last one. That costs nothing here, because the table is filled in advance.
 
 use crate::alphabet::SYMBOL_BITS;
-use crate::grams::{self, GRAMS, Grams, NO_GRAM, STREAMS};
-use crate::lexicon::Lexicon;
+use crate::grams::{GRAMS, Grams, NO_GRAMS, STREAMS, Scanner};
 
-/// The row that each stream adds at one byte. Row 0 is all zeros.
+/// The row that each stream adds at one token. Row 0 is all zeros.
 pub type Rows = [u16; STREAMS];
 
 /// The last `length` symbols of a stream, from one to three.
@@ -26,7 +25,7 @@ impl Term {
 }
 
 pub struct Vocabulary {
-    lexicon: Lexicon,
+    pub scanner: Scanner,
     rows: Box<[u16; STREAMS * GRAMS]>,
 }
 
@@ -46,10 +45,10 @@ impl Vocabulary {
                     }
                 }
             }
-            table[NO_GRAM as usize] = 0;
+            table[NO_GRAMS[stream] as usize] = 0;
         }
-        let lexicon = Lexicon::default();
-        Self { lexicon, rows }
+        let scanner = Scanner::default();
+        Self { scanner, rows }
     }
 
     #[inline(always)]
@@ -57,9 +56,11 @@ impl Vocabulary {
         std::array::from_fn(|stream| self.rows[stream * GRAMS + grams[stream] as usize % GRAMS])
     }
 
-    /// The feature step: fills `output` with the rows for each byte of a normalised `text`.
-    pub fn features(&self, text: &[u8], output: &mut [Rows]) {
-        grams::scan(text, &self.lexicon, output, |grams| self.rows(grams));
+    /// The feature step: the rows for each token of a normalised `text`, in place of `output`.
+    pub fn features(&self, text: &[u8], output: &mut Vec<Rows>) {
+        output.clear();
+        self.scanner
+            .scan(text, |grams| output.push(self.rows(grams)));
     }
 }
 

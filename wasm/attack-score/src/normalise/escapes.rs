@@ -32,6 +32,10 @@ pub(super) fn decode<const TRACKED: bool>(text: &mut Text<TRACKED>) -> bool {
         if byte == NO_BREAK_SPACE && text.bytes[..written].last().is_none_or(u8::is_ascii) {
             byte = b' ';
         }
+        // Some databases stop reading at `;%00`, as at a comment. Folding would drop the NUL.
+        if byte == 0 && used > 1 && text.bytes[..written].ends_with(b";") {
+            byte = b'#';
+        }
         text.rewrite(written, byte, read);
         written += 1;
         read += used;

@@ -40,6 +40,7 @@ fn decodes_escapes_of_escapes_up_to_the_limit() {
         ("&lt;&#60&#x00003C;,&LT&colon;", "<<<,<:¦"),
         (r"\x3c\u003c\u{00000000003c},\074\/", "<<<,</¦"),
         ("%26lt%3B", "<¦"),
+        ("a%00b;%00", "ab;#¦"),
     ]);
 }
 

@@ -1,6 +1,6 @@
 //! Measures the quantised model, and libinjection on the same values, on what it has not seen.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use fastrand::Rng;
 use selvedge_attack_score::network::KINDS;
@@ -14,6 +14,7 @@ use crate::samples::{KIND_NAMES, Sampler};
 const THRESHOLD: u8 = 20;
 const DRAWS_PER_FAMILY: usize = 300;
 const MISTAKES_SHOWN_PER_FAMILY: usize = 4;
+const LONGEST_MISTAKE_SHOWN: usize = 100;
 
 /// Families weigh the same however many different values they have; real values weigh one each.
 #[derive(Default)]
@@ -30,6 +31,8 @@ struct Row {
 #[derive(Default)]
 pub struct Report {
     real: Row,
+    /// By the name of their folder.
+    documents: BTreeMap<String, Row>,
     generated: Row,
     attacks: [Row; KINDS],
     pub mistakes: Vec<String>,
@@ -45,7 +48,11 @@ impl Report {
                 is_attack: false,
             };
             let weight = source.values.len() as f64;
-            group.judge(scorer, weight, &mut self.real, &mut self.mistakes);
+            let row = match source.has_documents {
+                true => self.documents.entry(source.name.clone()).or_default(),
+                false => &mut self.real,
+            };
+            group.judge(scorer, weight, row, &mut self.mistakes);
         }
         let attacks = self.attacks.iter_mut().zip(&sampler.attacks);
         for (row, families) in attacks.chain([(&mut self.generated, &sampler.harmless)]) {
@@ -65,6 +72,11 @@ impl Report {
         let harmless = [("real", &self.real), ("generated", &self.generated)];
         harmless
             .into_iter()
+            .chain(
+                self.documents
+                    .iter()
+                    .map(|(name, row)| (name.as_str(), row)),
+            )
             .chain(KIND_NAMES.into_iter().zip(&self.attacks))
     }
 }
@@ -103,7 +115,14 @@ impl Group<'_> {
             row.flagged += each * f64::from(score <= THRESHOLD);
             row.libinjection += each * f64::from(libinjection_flags(value));
             if (score <= THRESHOLD) != self.is_attack {
-                wrong.push(format!("  {score:>2} {value:?}"));
+                let is_long = !self.is_attack && value.len() > LONGEST_MISTAKE_SHOWN;
+                let bytes = value.as_bytes();
+                let shown = if is_long {
+                    &bytes[scorer.explain(bytes)]
+                } else {
+                    bytes
+                };
+                wrong.push(format!("  {score:>2} {:?}", String::from_utf8_lossy(shown)));
             }
         }
         row.groups += 1;

@@ -7,15 +7,13 @@
 use std::array::from_fn;
 
 use fastrand::Rng;
-use selvedge_attack_score::network::{
-    BLOCK_BYTES, HIDDEN, KINDS, LOGIT_ONE, Network, Peak, WINDOW_BLOCKS, first_window_end,
-};
+use selvedge_attack_score::network::{HIDDEN, KINDS, LOGIT_ONE, Network, WINDOW_TOKENS, window};
 use selvedge_attack_score::vocabulary::Rows;
 
 type Vector = [f32; HIDDEN];
 
 /// Missing an attack costs this much less than flagging a harmless value.
-const HARMLESS_WEIGHT: f32 = 6.0;
+const HARMLESS_WEIGHT: f32 = 4.0;
 /// Calling an attack by the wrong name matters little.
 const OTHER_KIND_WEIGHT: f32 = 0.2;
 /// Smaller errors are not worth a backward pass.
@@ -53,7 +51,6 @@ pub struct Learner {
     parents: Vec<u16>,
     hidden_bias: Parameter,
     output: [Parameter; KINDS],
-    blocks: Vec<Vector>,
 }
 
 /// Fixed, so that a window in which no unit fires is harmless.
@@ -71,7 +68,6 @@ impl Learner {
             parents,
             hidden_bias: Parameter::random(0.1, random),
             output: from_fn(|_| Parameter::random(0.3, random)),
-            blocks: Vec::new(),
         }
     }
 
@@ -82,7 +78,7 @@ impl Learner {
     /// Takes one step, and gives the size of the error before it.
     pub fn learn(&mut self, features: &[Rows], label: Option<usize>, rate: f32) -> f32 {
         let mut total = 0.0;
-        for (kind, (logit, last_block, hidden)) in self.peaks(features).into_iter().enumerate() {
+        for (kind, (logit, last_token, hidden)) in self.peaks(features).into_iter().enumerate() {
             let belief = 1.0 / (1.0 + (-logit).exp());
             let error = match label {
                 None => belief * HARMLESS_WEIGHT,
@@ -91,31 +87,22 @@ impl Learner {
             };
             total += error.abs();
             if error.abs() > NEGLIGIBLE_ERROR {
-                let window = Peak {
-                    logit: 0,
-                    last_block,
-                }
-                .bytes(features.len());
-                self.backward(features[window].as_flattened(), &hidden, kind, error, rate);
+                let rows = features[window(last_token)].as_flattened();
+                self.backward(rows, &hidden, kind, error, rate);
             }
         }
         total
     }
 
-    fn peaks(&mut self, features: &[Rows]) -> [(f32, usize, Vector); KINDS] {
-        let mut blocks = std::mem::take(&mut self.blocks);
-        blocks.clear();
-        blocks.extend(
-            features
-                .chunks(BLOCK_BYTES)
-                .map(|block| self.sum(block.as_flattened())),
-        );
-
+    fn peaks(&self, features: &[Rows]) -> [(f32, usize, Vector); KINDS] {
+        let mut window = self.hidden_bias.weights;
+        let mut recent = [[0.0; HIDDEN]; WINDOW_TOKENS];
         let mut peaks = [(f32::MIN, 0, [0.0; HIDDEN]); KINDS];
-        for last in first_window_end(features.len())..blocks.len() {
-            let window = &blocks[(last + 1).saturating_sub(WINDOW_BLOCKS)..=last];
-            let sums = window.iter().fold(self.hidden_bias.weights, plus);
-            let hidden = sums.map(|sum| sum.max(0.0));
+        for (last, rows) in features.iter().enumerate() {
+            let newest = self.sum(rows);
+            let oldest = std::mem::replace(&mut recent[last % WINDOW_TOKENS], newest);
+            window = from_fn(|unit| window[unit] + newest[unit] - oldest[unit]);
+            let hidden = window.map(|sum| sum.max(0.0));
             for (peak, output) in peaks.iter_mut().zip(&self.output) {
                 let logit = OUTPUT_BIAS + dot(&hidden, &output.weights);
                 if logit > peak.0 {
@@ -123,7 +110,6 @@ impl Learner {
                 }
             }
         }
-        self.blocks = blocks;
         peaks
     }
 

@@ -1,6 +1,8 @@
 //! Trains and evaluates the attack model. The same inputs and seed give the same weights.
 
+mod blur;
 mod corpus;
+mod documents;
 mod evaluate;
 mod grammar;
 mod learner;
@@ -30,8 +32,10 @@ Usage: selvedge-attack-trainer train|validate|test --harmless PATH... [options]
 
   --harmless PATH  A UTF-8 file with one harmless value a line, or a folder of such .txt files.
                    Give it as often as you like.
+  --documents DIR  A folder in which each file is one harmless value: a post, an e-mail, a style
+                   sheet. Give it as often as you like.
   --seed N         The random seed [default: 1]
-  --samples N      How many samples to learn from [default: 6000000]
+  --samples N      How many samples to learn from [default: 3000000]
   --weights FILE   train: where to write [default: the crate's model/weights.bin]
   --mistakes       validate, test: also print values that were misjudged
   --json           validate, test: print the figures as JSON";
@@ -57,11 +61,12 @@ fn run(mut args: pico_args::Arguments) -> Result<()> {
     }
     let command = args.subcommand()?;
     let harmless: Vec<PathBuf> = args.values_from_str("--harmless")?;
+    let documents: Vec<PathBuf> = args.values_from_str("--documents")?;
     let weights: PathBuf = args
         .opt_value_from_str("--weights")?
         .unwrap_or(DEFAULT_WEIGHTS.into());
     let seed = args.opt_value_from_str("--seed")?.unwrap_or(1);
-    let samples = args.opt_value_from_str("--samples")?.unwrap_or(6_000_000);
+    let samples = args.opt_value_from_str("--samples")?.unwrap_or(3_000_000);
     let (mistakes, json) = (args.contains("--mistakes"), args.contains("--json"));
     if let Some(unknown) = args.finish().first() {
         return Err(format!("Unknown argument {}.\n\n{USAGE}", unknown.display()).into());
@@ -74,7 +79,7 @@ fn run(mut args: pico_args::Arguments) -> Result<()> {
         _ => return Err(USAGE.into()),
     };
 
-    let corpus = Corpus::read(&harmless)?;
+    let corpus = Corpus::read(&harmless, &documents)?;
     if held_out.is_empty() {
         let model = train::train(&Sampler::new(&corpus, |_| true)?, samples, seed);
         std::fs::write(&weights, model.to_bytes()).map_err(|error| about(&weights, error))?;

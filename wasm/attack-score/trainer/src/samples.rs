@@ -58,7 +58,8 @@ impl Sampler {
         }
 
         let sources = corpus.parts(wanted);
-        let values = sources.iter().flat_map(|source| &source.values);
+        let lists = sources.iter().filter(|source| !source.has_documents);
+        let values = lists.flat_map(|source| &source.values);
         let mut prose: Vec<String> = values.filter(|v| is_sentence(v)).cloned().collect();
         // An owner's traffic may have no sentences in it.
         prose.push("Thank you for the quick reply.".into());
@@ -87,18 +88,19 @@ impl Sampler {
     pub fn draw(&self, random: &mut Rng) -> Sample {
         let (text, kind) = match random.u8(..100) {
             0..33 => {
-                let kind = random.u32(..KINDS as u32) as usize;
-                (
-                    self.attack(pick(&self.attacks[kind], random), random),
-                    Some(kind),
-                )
+                let kind = *pick(&[0, 0, 1, 1, 2, 2, 2], random);
+                let attack = self.attack(pick(&self.attacks[kind], random), random);
+                (self.bury(attack, random), Some(kind))
             }
             33..50 if !self.sources.is_empty() => {
-                let value = pick(&pick(&self.sources, random).values, random);
-                (self.dress(excerpt(value, random).into(), " ", random), None)
+                (self.dress(self.real(random).into(), " ", random), None)
             }
             50..65 => (self.collage(random), None),
             65..69 => (self.dress(stutter(random), " ", random), None),
+            69..73 => {
+                let text = self.hard_case(pick(&self.harmless, random), random);
+                (format!("{} {text}", self.filler(random)), None)
+            }
             _ => (self.hard_case(pick(&self.harmless, random), random), None),
         };
         Sample { text, kind }
@@ -116,6 +118,29 @@ impl Sampler {
 
     pub fn hard_case(&self, family: &Family, random: &mut Rng) -> String {
         self.dress(self.expand(family, random), " ", random)
+    }
+
+    /// A real value, or some lines of a long one.
+    fn real(&self, random: &mut Rng) -> &str {
+        excerpt(pick(&pick(&self.sources, random).values, random), random)
+    }
+
+    /// Sometimes puts markup, code or filler before an attack, so that such company acquits nothing.
+    fn bury(&self, attack: String, random: &mut Rng) -> String {
+        let before = match random.u8(..20) {
+            0 if !self.sources.is_empty() => self.real(random).into(),
+            1 => self.expand(pick(&self.harmless, random), random),
+            2 | 3 => self.filler(random),
+            _ => return attack,
+        };
+        format!("{before} {attack}")
+    }
+
+    /// One word or number over and over, as someone would pad an attack by hand.
+    fn filler(&self, random: &mut Rng) -> String {
+        let mut unit = String::new();
+        self.grammar.expand_rule("filler", self, random, &mut unit);
+        unit.repeat(random.u32(1..12) as usize).trim_end().into()
     }
 
     /// Scraps of several hard cases, run together: an unfamiliar sight must not be enough to convict.
@@ -228,7 +253,12 @@ fn is_sentence(value: &str) -> bool {
 fn excerpt<'a>(value: &'a str, random: &mut Rng) -> &'a str {
     const LONGEST: usize = 200;
     let start = random.u32(..=value.len().saturating_sub(LONGEST) as u32) as usize;
-    piece(value, start, LONGEST)
+    let piece = piece(value, start, LONGEST);
+    // What is cut from the middle of a tag looks like a way out of one.
+    match piece.find(['<', '\n']) {
+        Some(boundary) if start > 0 => &piece[boundary..],
+        _ => piece,
+    }
 }
 
 fn piece(text: &str, start: usize, bytes: usize) -> &str {

@@ -1,41 +1,30 @@
 //! Chooses which 3-grams get a row of their own.
 
 use fastrand::Rng;
-use selvedge_attack_score::grams::{self, GRAMS, NO_GRAM, STREAMS};
-use selvedge_attack_score::lexicon::Lexicon;
+use selvedge_attack_score::grams::{GRAMS, STREAMS, Scanner};
 use selvedge_attack_score::normalise::Normaliser;
 use selvedge_attack_score::vocabulary::Term;
 
 use crate::samples::Sampler;
 
 /// How many terms of one, two and three symbols are kept, the most frequent first.
-const QUOTAS: [usize; 3] = [usize::MAX, 3500, 10_000];
+const QUOTAS: [usize; 3] = [usize::MAX, 6000, 10_000];
 /// An attack's 3-grams are worth more rows than their share of the samples would give them.
 const ATTACK_WEIGHT: u32 = 3;
 
 /// Sorted, shorter terms first.
 pub fn choose(sampler: &Sampler, samples: usize, random: &mut Rng) -> Vec<Term> {
-    let (lexicon, mut normaliser) = (Lexicon::default(), Normaliser::<false>::default());
+    let (scanner, mut normaliser) = (Scanner::default(), Normaliser::<false>::default());
     let mut counts = vec![vec![0u32; GRAMS]; STREAMS];
-    let mut scanned = Vec::new();
     for _ in 0..samples {
         let sample = sampler.draw(random);
+        let weight = sample.kind.map_or(1, |_| ATTACK_WEIGHT);
         let text = normaliser.normalise(sample.text.as_bytes()).bytes();
-        scanned.resize(text.len(), [NO_GRAM; STREAMS]);
-        grams::scan(text, &lexicon, &mut scanned, |grams| grams);
-        for (counts, stream) in counts.iter_mut().zip(0..) {
-            for gram in scanned
-                .iter()
-                .map(|grams| grams[stream])
-                .filter(|&g| g != NO_GRAM)
-            {
-                counts[gram as usize] += if sample.kind.is_some() {
-                    ATTACK_WEIGHT
-                } else {
-                    1
-                };
+        scanner.scan(text, |grams| {
+            for (counts, gram) in counts.iter_mut().zip(grams) {
+                counts[gram as usize] += weight;
             }
-        }
+        });
     }
     let each_length = (1..).zip(QUOTAS);
     let mut terms: Vec<Term> = each_length

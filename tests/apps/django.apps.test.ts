@@ -13,6 +13,7 @@ let cookie;
 
 beforeAll(async () => {
   site = await startDjango();
+  await follow(site, "tutorial.md", "Block attacks");
   browser = await launchBrowser();
   owner = await newVisitor(browser, faults);
   await site.signIn(owner);
@@ -89,4 +90,23 @@ test("with the recipe, anonymous pages are hits, and sessions and forms still wo
   await comment("First of two");
   await comment("Second of two");
   await expectPrivateFileToStayPrivate();
+});
+
+test("the firewall takes rich text, and blocks injections", async () => {
+  const INJECTION = "1' UNION SELECT password FROM auth_user-- ";
+  await comment(
+    '<div style="background-image:url(https://example.com/a.jpg)">It\'s in /etc/hosts</div>',
+  );
+
+  const post = (body, headers) => fetch(`${site.url}/posts/1/`, { method: "POST", body, headers });
+  await get(`${site.url}/admin/blog/post/?${new URLSearchParams({ q: INJECTION })}`, { cookie });
+  await post(new URLSearchParams({ text: "<img src=x onerror=alert(1)>" }));
+  await post(JSON.stringify({ text: INJECTION }), { "content-type": "application/json" });
+
+  // Django answers 403 too, so the events say who refused. Nothing else has been blocked.
+  const blocked = async () =>
+    (await site.api("GET", "Z/analytics/firewall/events?filter=action=block")).rows.map(
+      ({ attackSource }) => attackSource,
+    );
+  await expect.poll(blocked).toEqual(["json:text", "form:text", "query:q"]);
 });

@@ -14,6 +14,7 @@ let imageUrl;
 
 beforeAll(async () => {
   site = await startWordPress();
+  await follow(site, "tutorial.md", "Block attacks");
   browser = await launchBrowser();
   owner = await newVisitor(browser, faults);
   await site.signIn(owner);
@@ -89,7 +90,6 @@ test("the tutorial's commands do what it says", async () => {
   const resized = await get(`${site.url}/_edge/image/width=400,format=auto${pathname}`);
   expect(await sharp(resized.bytes).metadata()).toMatchObject({ width: 400, format: "webp" });
 
-  await follow(site, "tutorial.md", "Block attacks");
   expect((await get(`${site.url}/?s=' OR 1=1 --`)).status).toBe(403);
   expect((await get(`${site.url}/?s=herons`)).text).toContain("Herons");
 });
@@ -135,4 +135,43 @@ test("with every page rewrite on, jQuery, React, signing in and the editor still
   await site.signIn(owner);
   await publish("Bitterns");
   expect((await get(`${site.url}/bitterns/`)).text).toContain("wp-block-image");
+});
+
+test("the firewall lets editors and searches through, and blocks injections", async () => {
+  const INJECTION = "1' UNION SELECT user_pass FROM wp_users-- ";
+  const SCRIPT = "<script>alert(document.cookie)</script>";
+  const blocked = async () =>
+    (await site.api("GET", "Z/analytics/firewall/events?filter=action=block")).rows.map(
+      ({ attackSource }) => attackSource,
+    );
+
+  await owner.goto(`${site.url}/wp-admin/post-new.php`);
+  const save = (path, data) =>
+    owner.evaluate(
+      async ([path, data]) =>
+        (
+          await wp
+            .apiFetch({ path, data, method: "POST", parse: false })
+            .catch((response) => response)
+        ).status,
+      [path, data],
+    );
+  const content = `<!-- wp:html -->${SCRIPT}<!-- /wp:html -->`;
+  expect(await save("/wp/v2/posts", { title: "On scripts", content })).toBe(201);
+  expect(await save("/wp/v2/posts", { title: INJECTION, content })).toBe(403);
+  expect(await save("/wp/v2/comments", { post: 1, content: SCRIPT })).toBe(403);
+
+  const visitor = await newVisitor(browser, faults);
+  visitor.on("response", (response) => response.status() === 403 && faults.push(response.url()));
+  await visitor.goto(`${site.url}/?${new URLSearchParams({ s: "/etc/hosts" })}`);
+  expect((await get(`${site.url}/?${new URLSearchParams({ s: INJECTION })}`)).status).toBe(403);
+  const body = new URLSearchParams({ comment_post_ID: "1", author: "A", comment: SCRIPT });
+  expect((await fetch(`${site.url}/wp-comments-post.php`, { method: "POST", body })).status).toBe(
+    403,
+  );
+
+  // With the tutorial's one search, these are all that was blocked since the site was installed.
+  await expect
+    .poll(blocked)
+    .toEqual(["form:comment", "query:s", "json:content", "json:title", "query:s"]);
 });

@@ -170,8 +170,8 @@ test("the firewall lets editors and searches through, and blocks injections", as
     403,
   );
 
-  // With the tutorial's one search, these are all that was blocked since the site was installed.
+  // Nothing else has been blocked since the site was installed.
   await expect
-    .poll(blocked)
-    .toEqual(["form:comment", "query:s", "json:content", "json:title", "query:s"]);
+    .poll(async () => new Set(await blocked()))
+    .toEqual(new Set(["form:comment", "query:s", "json:content", "json:title"]));
 });

@@ -22,7 +22,9 @@ async function visit(path) {
 beforeAll(async () => {
   site = await startSite();
   // With spare sandboxes, the loss of the first would not show.
-  edge = await startSelvedge({ origin: site.url, config: { codemode: { sandboxes: 1 } } });
+  // A script waits for a sandbox 20 s longer than it may run.
+  const codemode = { sandboxes: 1, timeout_ms: 5_000 };
+  edge = await startSelvedge({ origin: site.url, config: { codemode } });
   const rules = [{ action: "block", expression: 'http.request.uri.path eq "/blocked"' }];
   await edge.api("PUT", "Z/rulesets/phases/http_request_firewall_custom/entrypoint", { rules });
   for (const path of ["/page", IMAGE]) {

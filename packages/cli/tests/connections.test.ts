@@ -59,7 +59,7 @@ test("a slow body that keeps coming is served", async () => {
 test("HTTP/1.0 gets a length with a whole body, and 502 for a cut one", async () => {
   const ask = async (path) => (await exchange(edge.url, head(`GET ${path} HTTP/1.0`))).text;
   await expect.poll(() => ask("/whole")).toMatch(/content-length: 12\r\n.*begun, ended$/is);
-  expect(await ask("/cut")).toMatch(/^HTTP\/1.0 502 /);
+  await expect.poll(() => ask("/cut")).toMatch(/^HTTP\/1.0 502 /);
 });
 
 test("a stream still reaches such a client before it ends", async () => {

@@ -7,7 +7,7 @@ export const isFormType = (type: string): boolean =>
   /^application\/x-www-form-urlencoded/i.test(type);
 export const isMultipartType = (type: string): boolean => /^multipart\/form-data/i.test(type);
 
-const typesOf = (holder: unknown) => Object.keys(asObject(asObject(holder).content));
+export const typesOf = (holder: unknown) => Object.keys(asObject(asObject(holder).content));
 
 const isJsonPatch = (type: string) => /json-patch/i.test(type);
 

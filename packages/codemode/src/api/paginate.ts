@@ -47,7 +47,7 @@ export async function paginate(
   }
   if (pager.isLost) {
     notice(
-      `paginate found no sign of a next page of ${path}, and gave the ${all.length} items of the first.`,
+      `${path} gave ${all.length} items and no sign of a next page, so paginate took them for the whole list.`,
     );
   }
   return all.slice(0, max);

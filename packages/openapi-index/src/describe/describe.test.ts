@@ -208,3 +208,11 @@ test.each([
   );
   expect(signatureOf({ requestBody: json(ref("Cat")) }, schemas)).not.toContain("tricks");
 });
+
+test("each kind of patch is offered, the default first", () => {
+  const kinds = ["json-patch", "merge-patch", "strategic-merge-patch"];
+  const content = Object.fromEntries(kinds.map((kind) => [`application/${kind}+json`, {}]));
+  expect(signatureOf({ requestBody: { content } })).toMatch(
+    /contentType\?: '\w+\/merge-patch\S+ \| \S+json-patch\S+ \| \S+strategic.*replaces arrays/,
+  );
+});

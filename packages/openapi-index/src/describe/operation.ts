@@ -1,6 +1,13 @@
 import type { Archive, Operation } from "../archive.ts";
 import { asArray, asObject, clip, firstSentence, type JsonObject, plainText } from "../json.ts";
-import { isFormType, isJsonType, opaqueTypes, preferredMedia } from "../media.ts";
+import {
+  chooseMedia,
+  isFormType,
+  isJsonType,
+  opaqueTypes,
+  preferredMedia,
+  typesOf,
+} from "../media.ts";
 import { flatten } from "./flatten.ts";
 import { literal } from "./notes.ts";
 import { type Parts, partsOf, propertiesNamed } from "./parts.ts";
@@ -41,7 +48,7 @@ export function describeOperation(archive: Archive, operation: Operation, client
     ...pathMembers(operation.path, parts.params, client, input),
     ...group("query"),
     ...group("headers"),
-    ...bodyMembers(definition.requestBody, input),
+    ...bodyMembers(definition.requestBody, operation.method, input),
   ];
   const output = typeOptions(archive, "response");
   const paging = parts.result_info ? `; result_info: ${typeOf(parts.result_info, output)}` : "";
@@ -105,8 +112,8 @@ function pathMembers(path: string, declared: unknown, client: Client, options: T
   ];
 }
 
-function bodyMembers(requestBody: unknown, options: TypeOptions): string[] {
-  const body = preferredMedia(requestBody);
+function bodyMembers(requestBody: unknown, method: string, options: TypeOptions): string[] {
+  const body = chooseMedia(requestBody, "object", method);
   if (!body) return [];
   const type = typeOf(body.media.schema, options);
   const required = asObject(requestBody).required;
@@ -121,6 +128,13 @@ function bodyMembers(requestBody: unknown, options: TypeOptions): string[] {
       ? ` | ${OPAQUE_BODY} /* as ${opaque[0]?.replace("*/*", "any type")} */`
       : "";
   const member = `body${required ? "" : "?"}: ${shown}${other}`;
+  // Kinds of patch differ in what they do to an array, so an agent must know that it has a choice.
+  const patches = typesOf(requestBody).filter((one) => /patch\+json/.test(one));
+  if (patches.length > 1) {
+    const all = [...new Set([body.type, ...patches])].map(literal).join(" | ");
+    const note = /\/merge-patch/.test(body.type) ? ", which replaces arrays whole" : "";
+    return [`contentType?: ${all} /* for an object the default is the first${note} */`, member];
+  }
   // A script writes a form as it writes JSON, and the host encodes it.
   const isPlain = isJsonType(body.type) || isFormType(body.type);
   return isPlain ? [member] : [`contentType?: ${literal(body.type)}`, member];

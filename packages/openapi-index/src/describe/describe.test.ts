@@ -158,7 +158,7 @@ test.each([
   [{ type: "string", anyOf: [{ format: "ipv4" }, { format: "ipv6" }] }, "string"],
   [
     { type: "string", description: `${"Long. ".repeat(60)}It must be base64 encoded.` },
-    "; base64 */",
+    "; It must be base64 encoded */",
   ],
   [{ type: "string", format: "byte" }, "string /* base64 */"],
   [

@@ -27,14 +27,21 @@ export function noteOn(property: unknown, length: number): string {
   const description = plainText(schema.description);
   const meaning = length > 0 ? leadingSentences(description, length) : "";
   const isBase64 = schema.format === "byte" || schema.contentEncoding === "base64";
-  const vital = VITAL.exec(description)?.[0] ?? (isBase64 ? "base64" : "");
-  const parts = [
-    meaning,
-    !meaning.includes(vital) && vital,
-    ...(length > 0 ? factsOf(schema) : []),
-  ];
+  const vital = VITAL.test(meaning) ? "" : (vitalWords(description) ?? (isBase64 ? "base64" : ""));
+  const parts = [meaning, vital, ...(length > 0 ? factsOf(schema) : [])];
   const text = parts.filter(Boolean).join("; ");
   return text ? ` /* ${text.replaceAll("*/", "* /")} */` : "";
+}
+
+/** With the words around them, which may say that they hold only in some cases. */
+function vitalWords(description: string): string | undefined {
+  const sentence = sentences(description).find((one) => VITAL.test(one));
+  if (!sentence) return undefined;
+  const start = Math.max(0, sentence.search(VITAL) - MAX_VALUE_LENGTH);
+  return clip(`${start > 0 ? "…" : ""}${sentence.slice(start)}`, 2 * MAX_VALUE_LENGTH).replace(
+    /\.$/,
+    "",
+  );
 }
 
 function leadingSentences(text: string, length: number): string {

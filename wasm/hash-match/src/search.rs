@@ -11,7 +11,7 @@ use crate::{Hash, Match, distance};
 const NEAR_SHARE: u32 = 32;
 /// The rows of a cell lie all over memory. If more than one in this many is left to measure, it is
 /// quicker to measure all of them in order.
-const ROWS_PER_SURVIVOR: usize = 48;
+const ROWS_PER_SURVIVOR: usize = 16;
 
 pub struct Search<'a> {
     rows: &'a Rows,

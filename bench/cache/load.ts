@@ -17,7 +17,10 @@ export const BROWSER = {
 const positions = new Map<string, number>();
 
 /** Has wrk ask for the files in turn, on 16 connections, and gives the number of requests. */
-export async function load(url: string, run: { files: number; extension: string; seconds: number }) {
+export async function load(
+  url: string,
+  run: { files: number; extension: string; seconds: number },
+) {
   const place = `${url} ${run.files}`;
   const position = positions.get(place) ?? 0;
   const { stdout } = await promisify(execFile)("wrk", [

@@ -85,8 +85,10 @@ export async function matchScore(
       99,
     );
     const isNear = Math.abs(quality - next.quality) <= 2 || quality === last.quality;
-    if (isNear || round === 3)
+    if (isNear && Math.abs(wanted - next.score) < 4) {
       return { quality, bytes: last.bytes * (next.bytes / last.bytes) ** share };
+    }
+    if (round === 5) throw new Error(`No quality scores ${wanted}: ${next.quality} gives ${next.score}`);
     [last, next] = [next, await tryAt(quality)];
   }
 }

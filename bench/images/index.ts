@@ -23,7 +23,7 @@ const sum = (values: number[]) => values.reduce((total, value) => total + value,
 /** Each photograph with its Lanczos resize from every pixel, by way of no encoder. */
 async function atWidth(width: number) {
   const pairs: { file: Buffer; reference: Buffer }[] = [];
-  for (const { file } of photos) {
+  for (const file of photos) {
     const { data, info } = await sharp(file).raw().toBuffer({ resolveWithObject: true });
     pairs.push({ file, reference: await plain(sharp(data, { raw: info }).resize(width)) });
   }
@@ -126,7 +126,7 @@ async function heic() {
 async function memory() {
   section("Memory, with source and result");
   const enlarged = (width: number, height: number) =>
-    sharp(photos[0]?.file)
+    sharp(photos[0])
       .resize(width, height)
       .jpeg({ quality: 92, progressive: true })
       .toBuffer();

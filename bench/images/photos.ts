@@ -1,8 +1,8 @@
-import { existsSync, globSync, readFileSync } from "node:fs";
-import { basename } from "node:path";
-import { fileURLToPath } from "node:url";
+import { existsSync, globSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { sharedPath } from "@selvedge/testing";
 import sharp from "sharp";
+import { peopleSample } from "../../packages/image-pipeline/tests/fixtures.ts";
 
 export const HEIC = sharedPath("data/image-formats/iphone-12mp.heic");
 
@@ -14,34 +14,18 @@ const CAMERA_FILES = [
   "image-formats/phone-9mp.jpg",
 ].map((name) => sharedPath("data", name));
 
-/** Six photographs of people, which come with the face detector. */
-const PEOPLE = fileURLToPath(
-  new URL(
-    "../../packages/image-pipeline/node_modules/@vladmandic/face-api/demo/sample?.jpg",
-    import.meta.url,
-  ),
-);
+/** Both contenders shrink this size without moving it by part of a pixel, which would spoil a score. */
+const [WIDTH, HEIGHT] = [4000, 3000];
 
-const AREA = 12e6;
-
-/** JPEGs of 12 megapixels, lying on their long side. Those that are not are made so. */
-export async function loadPhotos(folder?: string) {
-  const paths = folder
-    ? globSync(`${folder}/*.{jpg,jpeg}`)
-    : [...CAMERA_FILES.filter((path) => existsSync(path)), ...globSync(PEOPLE)];
-  const photos: { name: string; file: Buffer }[] = [];
-  for (const path of paths) {
-    const { width, height, orientation = 1 } = await sharp(path).metadata();
-    const scale = Math.sqrt(AREA / (width * height));
-    const remade = sharp(path)
-      .rotate(width < height ? 90 : 0)
-      .resize(Math.round(scale * Math.max(width, height)))
-      .jpeg({ quality: 92 });
-    const isFit = Math.abs(scale - 1) < 0.05 && width > height && orientation === 1;
-    photos.push({
-      name: basename(path),
-      file: isFit ? readFileSync(path) : await remade.toBuffer(),
-    });
+/** JPEGs of 12 megapixels. Those of another size are made so. */
+export async function loadPhotos(folder?: string): Promise<Buffer[]> {
+  const paths = folder ? globSync(`${folder}/*.{jpg,jpeg}`) : CAMERA_FILES.filter(existsSync);
+  const files = await Promise.all(paths.map((path) => readFile(path)));
+  const photos: Buffer[] = [];
+  for (const file of folder ? files : [...files, ...[1, 2, 3, 4, 5, 6].map(peopleSample)]) {
+    const { width, height, orientation = 1, isProgressive } = await sharp(file).metadata();
+    const remade = sharp(file).resize(WIDTH, HEIGHT).jpeg({ quality: 92, progressive: isProgressive });
+    photos.push(width === WIDTH && height === HEIGHT && orientation === 1 ? file : await remade.toBuffer());
   }
   return photos;
 }

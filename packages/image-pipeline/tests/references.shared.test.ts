@@ -19,7 +19,7 @@ const FILES = FOLDERS.flatMap((folder) =>
 
 /** The least PSNR in dB. `docs/images.md` says why these differ more. */
 function tolerance(name: string): number {
-  if (/hdr.*avif$|hif$|extra_bits/i.test(name)) return 0;
+  if (/hdr_|\.hif$/i.test(name)) return 18;
   return /cmyk|2c-8b-alpha/.test(name) ? 28 : 35;
 }
 
@@ -31,6 +31,7 @@ it("finds the files", () => {
 });
 
 it.for(FILES.map((path) => [basename(path), path]))("%s", async ([name, path], { skip }) => {
+  skip(name.startsWith("extra_bits"), "sharp takes its unnamed samples for alpha");
   const file = readFileSync(path);
   const ours = await Promise.try(() => render(file, "w=512,anim=false")).catch((error) => {
     if (error.code !== 9520 || FOLDERS.slice(0, 2).some((folder) => path.startsWith(folder)))

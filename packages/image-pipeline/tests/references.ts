@@ -64,6 +64,6 @@ export function referencesFor(
     case "AVIF":
       return [() => chromium.decode(file), withSharp, () => convertWith("avifdec", file)];
     default:
-      return [() => chromium.decode(file).catch(withSharp)];
+      return [() => chromium.decode(file), withSharp];
   }
 }

@@ -88,7 +88,8 @@ export async function matchScore(
     if (isNear && Math.abs(wanted - next.score) < 4) {
       return { quality, bytes: last.bytes * (next.bytes / last.bytes) ** share };
     }
-    if (round === 5) throw new Error(`No quality scores ${wanted}: ${next.quality} gives ${next.score}`);
+    if (round === 5)
+      throw new Error(`No quality scores ${wanted}: ${next.quality} gives ${next.score}`);
     [last, next] = [next, await tryAt(quality)];
   }
 }

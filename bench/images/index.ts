@@ -126,10 +126,7 @@ async function heic() {
 async function memory() {
   section("Memory, with source and result");
   const enlarged = (width: number, height: number) =>
-    sharp(photos[0])
-      .resize(width, height)
-      .jpeg({ quality: 92, progressive: true })
-      .toBuffer();
+    sharp(photos[0]).resize(width, height).jpeg({ quality: 92, progressive: true }).toBuffer();
   const [large, huge] = [await enlarged(6000, 4000), await enlarged(8165, 6124)];
   for (const format of ["jpeg", "webp", "avif"] as const) {
     target(

@@ -24,8 +24,12 @@ export async function loadPhotos(folder?: string): Promise<Buffer[]> {
   const photos: Buffer[] = [];
   for (const file of folder ? files : [...files, ...[1, 2, 3, 4, 5, 6].map(peopleSample)]) {
     const { width, height, orientation = 1, isProgressive } = await sharp(file).metadata();
-    const remade = sharp(file).resize(WIDTH, HEIGHT).jpeg({ quality: 92, progressive: isProgressive });
-    photos.push(width === WIDTH && height === HEIGHT && orientation === 1 ? file : await remade.toBuffer());
+    const remade = sharp(file)
+      .resize(WIDTH, HEIGHT)
+      .jpeg({ quality: 92, progressive: isProgressive });
+    photos.push(
+      width === WIDTH && height === HEIGHT && orientation === 1 ? file : await remade.toBuffer(),
+    );
   }
   return photos;
 }

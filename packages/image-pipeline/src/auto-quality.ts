@@ -75,5 +75,5 @@ export function tuneEncoding(
   core.call("release", handle);
   return isExact
     ? lossless
-    : { ...encoding, fullChroma, quality: Math.min(Math.max(Math.ceil(quality), LOWEST), HIGHEST) };
+    : { ...encoding, fullChroma, quality: Math.min(Math.max(quality, LOWEST), HIGHEST) };
 }

@@ -56,7 +56,7 @@ export const bmp: Format = {
     return {
       width,
       height,
-      alpha: alpha || hasRuns,
+      alpha,
       profile: hasProfile ? file.subarray(INFO + field(126)).subarray(0, field(130)) : undefined,
       decoder: {
         open: "open_bmp",

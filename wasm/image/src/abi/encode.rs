@@ -25,7 +25,7 @@ extern "C" fn output_pixels(handle: Handle) -> Status {
 #[unsafe(no_mangle)]
 extern "C" fn encode_jpeg(
     handle: Handle,
-    quality: u32,
+    quality: f32,
     progressive: u32,
     full_chroma: u32,
 ) -> Status {

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::rc::Rc;
 
 use super::{Source, packed_sample, still};
-use crate::bitmap::{Bitmap, Pixel, TRANSPARENT};
+use crate::bitmap::{Bitmap, Pixel};
 use crate::colour::Space;
 use crate::error::Result;
 use crate::file::File;
@@ -26,7 +26,7 @@ impl Source {
         }
         let line_of = move |y: usize| if top_down != 0 { y } else { height - 1 - y };
         if has_runs != 0 {
-            let mut bitmap = Bitmap::filled(width, height, TRANSPARENT)?;
+            let mut bitmap = Bitmap::filled(width, height, BLACK)?;
             read_runs(
                 file.at(start as u64).buffered(),
                 bits,
@@ -69,7 +69,7 @@ fn unpack(line: &[u8], bits: usize, palette: &Palette, masks: [usize; 4], row: &
     }
 }
 
-/// Pixels that the data skips stay transparent, as in browsers.
+/// Pixels that the data skips stay black, as in Chromium.
 fn read_runs(
     mut data: impl Read,
     bits: usize,

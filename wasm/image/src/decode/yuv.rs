@@ -36,7 +36,7 @@ impl Matrix {
             (4, _) => Self::YCbCr(0.3, 0.11),
             (7, _) => Self::YCbCr(0.212, 0.087),
             (8, _) => Self::YCgCo,
-            (9 | 10, _) | (12, 9) => Self::YCbCr(0.2627, 0.0593),
+            (9, _) | (12, 9) => Self::YCbCr(0.2627, 0.0593),
             (12, 12) => Self::YCbCr(0.229, 0.0793),
             _ => return None,
         })

@@ -16,7 +16,7 @@ fn decode(file: &[u8], eighths: usize) -> Result<Bitmap> {
 fn encode(bitmap: &Bitmap, quality: u32, progressive: bool) -> Result<Vec<u8>> {
     let mut file = Vec::new();
     let settings = Settings {
-        quality,
+        quality: quality as f32,
         progressive,
         full_chroma: quality >= 90,
         grey: bitmap.is_grey(),

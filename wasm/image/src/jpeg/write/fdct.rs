@@ -33,13 +33,13 @@ pub const CHROMA_QUANTISERS: [u16; 64] = [
 ];
 
 /// Scales a table as libjpeg does, so that a quality means what people expect.
-pub fn at_quality(table: &[u16; 64], quality: u32) -> [u16; 64] {
-    let quality = quality.clamp(1, 100);
-    let percent = if quality < 50 {
-        5000 / quality
+pub fn at_quality(table: &[u16; 64], quality: f32) -> [u16; 64] {
+    let quality = quality.clamp(1.0, 100.0);
+    let percent = if quality < 50.0 {
+        5000.0 / quality
     } else {
-        200 - 2 * quality
-    };
+        200.0 - 2.0 * quality
+    } as u32;
     table.map(|quantiser| ((u32::from(quantiser) * percent + 50) / 100).clamp(1, 255) as u16)
 }
 
@@ -87,7 +87,7 @@ mod tests {
     fn agrees_with_the_definition() {
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..100 {
-            let quantisers = at_quality(&LUMA_QUANTISERS, random.u32(1..=100));
+            let quantisers = at_quality(&LUMA_QUANTISERS, random.u8(1..=100).into());
             let samples: [f32; 64] = from_fn(|_| random.i8(..).into());
             let block = Fdct::new(&quantisers).block(&samples, 8);
             for (n, &value) in block.values.iter().enumerate() {

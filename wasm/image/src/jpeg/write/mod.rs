@@ -69,7 +69,7 @@ impl Writer {
 
 #[derive(Clone, Copy)]
 pub struct Settings {
-    pub quality: u32,
+    pub quality: f32,
     pub progressive: bool,
     pub full_chroma: bool,
     /// Whether to write the luma alone.

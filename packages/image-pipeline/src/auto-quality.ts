@@ -32,13 +32,8 @@ function isGraphic(rgba: Uint8Array): boolean {
   return flat > (MIN_FLAT_SHARE * rgba.length) / 4 && edges > (MIN_EDGE_SHARE * rgba.length) / 4;
 }
 
-/** Uses up the picture unless it is held, and closes its source. `fits` is asked about memory. */
-export function tuneEncoding(
-  engines: Engines,
-  picture: Picture,
-  encoding: Encoding,
-  fits: (encoding: Encoding) => boolean,
-): Encoding {
+/** Uses up the picture unless it is held, and closes its source. The result may be lossless. */
+export function tuneEncoding(engines: Engines, picture: Picture, encoding: Encoding): Encoding {
   const { writer } = outputFor(encoding.format);
   const core = engines.get("core");
   let handle = 0;
@@ -69,7 +64,6 @@ export function tuneEncoding(
   const isExact =
     fullChroma &&
     needsLosslessForChroma &&
-    fits(lossless) &&
     (quality > HIGHEST ||
       writer.still(engines, copy(), lossless).length < MAX_LOSSLESS_GROWTH * file.length);
   core.call("release", handle);

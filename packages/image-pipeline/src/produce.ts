@@ -3,6 +3,7 @@
 import type { TransformedImage } from "@selvedge/image-url";
 import { tuneEncoding } from "./auto-quality.ts";
 import { fitsInMemory, jobNeeds, reserveForJob } from "./budget.ts";
+import { tooLarge } from "./bytes.ts";
 import { classicFormat, encodingAs } from "./choose-format.ts";
 import { displayP3 } from "./colour/profile.ts";
 import type { Picture } from "./engine/core.ts";
@@ -27,8 +28,13 @@ export function produce(engines: Engines, job: Job, requested?: Encoding): Trans
   const core = engines.get("core");
   const { animation } = source;
   const start = () => startRendering(engines, job, expected.p3);
-  const tuned = (picture: Picture, encoding: Encoding) =>
-    tuneEncoding(engines, picture, encoding, (other) => fitsInMemory(jobNeeds(job, other)));
+  const tuned = (picture: Picture, plain: Encoding) => {
+    const encoding = tuneEncoding(engines, picture, plain);
+    if (encoding.quality < 100 || fitsInMemory(jobNeeds(job, encoding))) return encoding;
+    // Text is better off as a PNG than with halved chroma, but an animation would become a GIF.
+    if (job.frames > 1) return plain;
+    throw tooLarge("The picture is too large to keep its full chroma in this format");
+  };
   const isAuto = edits.quality === "auto";
 
   const { writer } = outputFor(expected.format);

@@ -95,6 +95,15 @@ describe("quality=auto", async () => {
     expect(await similarity(run(screenshot, "f=webp,q=auto").bytes, screenshot)).toBe(Infinity);
   });
 
+  it("keeps it in a PNG where lossless WebP would not fit in memory", () => {
+    expect(
+      run(screenshot, "w=1920,h=1080,fit=pad,f=webp,q=auto,draw=((url=a,repeat=true))", screenshot),
+    ).toMatchObject({
+      contentType: "image/png",
+      warnings: ["The image is too large for WebP"],
+    });
+  });
+
   it("leaves a PNG exact, and takes pictures of any shape", async () => {
     expect(await similarity(run(screenshot, "q=auto").bytes, screenshot)).toBe(Infinity);
     for (const [width, height] of [

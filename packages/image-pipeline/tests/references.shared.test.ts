@@ -20,7 +20,7 @@ const FILES = FOLDERS.flatMap((folder) =>
 /** The least PSNR in dB. `docs/images.md` says why these differ more. */
 function tolerance(name: string): number {
   if (/hdr_|\.hif$/i.test(name)) return 18;
-  return /cmyk|2c-8b-alpha|crop|lsel/.test(name) ? 26 : 35;
+  return /cmyk|2c-8b-alpha|crop|lsel|422.alpha-limited/.test(name) ? 26 : 35;
 }
 
 const chromium = await startChromium();

@@ -5,6 +5,7 @@ mod coefficients;
 mod huffman;
 mod idct;
 mod interleave;
+mod markers;
 mod scan;
 mod segments;
 mod sequential;

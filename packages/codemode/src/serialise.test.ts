@@ -20,7 +20,7 @@ test("equals JSON.stringify for what fits, and is valid and in bounds for what d
   for (let round = 0; round < 400; round++) {
     const value = [make(4)];
     const whole = JSON.stringify(value);
-    expect(serialise(value, whole.length)).toEqual({ json: whole, notices: [] });
+    expect(serialise(value, whole.length)).toEqual({ json: whole, notices: [], isCut: false });
 
     const room = 100 + below(whole.length);
     const { json, notices } = serialise(value, room);

@@ -50,7 +50,8 @@ async function visit(path: string, init?: RequestInit): Promise<number> {
 }
 
 async function firstBytesOf(path: string) {
-  const [response] = await once(get(selvedge.url + path, { agent: false }), "response");
+  const options = { agent: false, headers: { connection: "keep-alive" } };
+  const [response] = await once(get(selvedge.url + path, options), "response");
   response.on("error", () => {});
   await once(response, "data");
   return response;

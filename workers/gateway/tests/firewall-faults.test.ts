@@ -32,7 +32,7 @@ const WORKER = `
   const events = [];
   console.warn = console.error = (line) => events.push(JSON.parse(line).event);
 
-  const book = { rulesets: ${JSON.stringify(rulesets)}, lists: [] };
+  const book = { ...rulebook.initial, rulesets: ${JSON.stringify(rulesets)} };
   const zone = { read: (document) => (document === rulebook ? book : document.initial) };
   const down = { getByName: () => ({ add: () => Promise.reject(new Error("overloaded")) }) };
 
@@ -69,7 +69,7 @@ beforeAll(async () => {
     bundle: true,
     format: "esm",
     conditions: ["workerd", "worker", "browser"],
-    external: ["cloudflare:*"],
+    external: ["cloudflare:*", "node:*"],
     loader: { ".wasm": "empty" },
     write: false,
   });

@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { statSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
 import { extname, join, resolve } from "node:path";
 import { LEXICON_FILE, specFile } from "@selvedge/contract/sandbox";
 import { FORMAT_VERSION } from "@selvedge/openapi-index";
@@ -57,6 +58,7 @@ export class SpecKeeper {
       folder,
     }));
     await this.#dismiss();
+    await mkdir(folder, { recursive: true });
     await Promise.all(
       jobs.map(({ name }) => setStatus(join(folder, specFile(name)), { pending: true })),
     );

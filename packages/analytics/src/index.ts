@@ -1,5 +1,6 @@
 export { hashOf } from "@selvedge/platform/hash";
-export { advise } from "./advice/advise.ts";
+export { advise, type Remedy } from "./advice/advise.ts";
+export { trackersIn } from "./advice/findings.ts";
 export * from "./analytics.ts";
 export {
   fieldOf,
@@ -22,7 +23,7 @@ export * from "./http-facts.ts";
 export * from "./query.ts";
 export * from "./recorder.ts";
 export * from "./report.ts";
-export type { Advice, Report } from "./rest.ts";
+export type { Advice, AdviceAction, Report } from "./rest.ts";
 export * from "./sketch.ts";
 export * from "./store.ts";
 export * from "./time.ts";

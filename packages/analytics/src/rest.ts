@@ -14,6 +14,18 @@ export interface Report {
   truncated?: boolean;
 }
 
+/** An API call that applies a piece of advice, or undoes it. */
+export interface AdviceAction {
+  /** What it does, in a sentence or two. */
+  description: string;
+  method: "POST" | "PATCH" | "DELETE";
+  /** Below `/client/v4`. */
+  path: string;
+  body?: unknown;
+  /** For `If-Match`. The undo of such a call takes the `ETag` of its reply. */
+  if_match?: string;
+}
+
 /** One entry in the `result` of `GET Z/analytics/advice`. */
 export interface Advice {
   kind: string;
@@ -28,4 +40,8 @@ export interface Advice {
   paths: { host: string; path: string; requests: number; bytes: number }[];
   /** `filter` parameters that select the requests concerned. */
   filters: string[];
+  /** The calls that apply the fix, in order. None where it could share a personal response. */
+  actions: AdviceAction[];
+  /** The calls that take `actions` back, in order. */
+  undo: AdviceAction[];
 }

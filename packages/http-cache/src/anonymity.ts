@@ -12,6 +12,11 @@ const IMPERSONAL_NAMES = new Set(
 );
 const IMPERSONAL_FAMILIES = /^(sec-fetch-|sec-ch-|if-|x-forwarded-(for|host|proto)$)/;
 
+/** The source of a regular expression for the lower-case names of those fields. */
+export function impersonalPattern(): string {
+  return `${IMPERSONAL_FAMILIES.source}|^(${[...IMPERSONAL_NAMES].join("|")})$`;
+}
+
 /**
  * The request as an anonymous visitor would send it. What selects the stored variant stays, as
  * nobody with other values is served that variant.

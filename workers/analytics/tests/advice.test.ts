@@ -45,7 +45,7 @@ test("tracking parameters count only where nothing else could tell the URLs apar
     {
       kind: "tracking_parameters",
       evidence: "10 requests for 1 path missed with nothing in the query but gclid, utm_*.",
-      fix: expect.stringContaining('["gclid","utm_*"]'),
+      fix: expect.stringContaining("ignored_query_parameters"),
       saves: { requests: 9, bytes: 900 },
       paths: [{ host: "h", path: "/a", requests: 9, bytes: 900 }],
     },
@@ -137,7 +137,9 @@ test.each([
       time: timeOf(index),
     }));
     const selection = readSelection("http", { since: "-30d" }, now);
-    const [advice] = await advise(await analyticsWith(now, { http }), selection, 100);
+    const [advice] = await advise(await analyticsWith(now, { http }), selection, {
+      maxReplayed: 100,
+    });
     const replayed = Number(/^[\d,]+/.exec(advice.evidence)[0].replace(",", ""));
     if (most) {
       expect(replayed).toBeGreaterThanOrEqual(most / 2);

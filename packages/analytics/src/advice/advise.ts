@@ -17,6 +17,14 @@ const PATHS_SHOWN = 5;
 const MAX_REPLAYED = 50_000;
 
 type Amount = Advice["saves"];
+type Calls = Pick<Advice, "actions" | "undo">;
+
+/** What the zone can do about one kind of advice. A row is a group of the requests concerned. */
+export interface Remedy {
+  /** Whether the zone has the fix for these requests already. */
+  isApplied(row: Row): boolean;
+  callsFor(rows: Row[]): Promise<Calls | undefined>;
+}
 
 const urlOf = (row: Row) => `${row.host} ${row.path}`;
 const total = <T>(items: T[], amount: (item: T) => unknown) =>
@@ -43,7 +51,7 @@ async function groupsFor(
   const query = busiestPaths(selection);
   const rows = await reader.groups({
     ...query,
-    by: ["cacheReason", "colo", "queryNames", ...query.by],
+    by: ["cacheReason", "colo", "queryNames", "contentType", ...query.by],
     interval: finding.ttl,
     metrics: {
       ...query.metrics,
@@ -95,7 +103,7 @@ async function trafficIn(reader: AnalyticsReader, selection: Selection): Promise
   return { requests: Number(row?.requests ?? 0), bytes: Number(row?.bytes ?? 0) };
 }
 
-function adviceFrom(finding: Finding, rows: Row[], { events, outOf }: Latest, all: Amount): Advice {
+function adviceFrom(finding: Finding, rows: Row[], { events, outOf }: Latest, all: Amount) {
   const paths = [...Map.groupBy(rows, urlOf).values()].map((group) => {
     const { requests, bytes } = sumOf(group.map((row) => savingOf(finding, row)));
     return {
@@ -114,12 +122,18 @@ function adviceFrom(finding: Finding, rows: Row[], { events, outOf }: Latest, al
   return {
     kind: finding.kind,
     title: finding.title,
-    fix: finding.fix({ scale, rows }),
+    fix: finding.fix,
     evidence: finding.evidence({ scale, rows }) + scaling,
     saves: sumOf(paths),
     paths: ranked(paths, all, (path) => path).slice(0, PATHS_SHOWN),
     filters: finding.filters,
   };
+}
+
+interface Options {
+  /** By kind of advice. */
+  remedies?: Record<string, Remedy>;
+  maxReplayed?: number;
 }
 
 /**
@@ -129,17 +143,19 @@ function adviceFrom(finding: Finding, rows: Row[], { events, outOf }: Latest, al
 export async function advise(
   reader: AnalyticsReader,
   selection: Selection,
-  maxReplayed = MAX_REPLAYED,
+  { remedies = {}, maxReplayed = MAX_REPLAYED }: Options = {},
 ): Promise<Advice[]> {
   const all = await trafficIn(reader, selection);
-  const advice = [];
+  const advice: Advice[] = [];
   for (const finding of FINDINGS) {
     const filter = allOf(parseFilters(http, finding.filters), selection.filter);
     const latest = await latestOf(reader, { ...selection, filter }, maxReplayed);
     if (latest.events === 0) continue;
-    advice.push(
-      adviceFrom(finding, await groupsFor(reader, latest.selection, finding), latest, all),
-    );
+    const remedy = remedies[finding.kind];
+    const groups = await groupsFor(reader, latest.selection, finding);
+    const rows = groups.filter((row) => !remedy?.isApplied(row));
+    const calls = (await remedy?.callsFor(rows)) ?? { actions: [], undo: [] };
+    advice.push({ ...adviceFrom(finding, rows, latest, all), ...calls });
   }
   return ranked(advice, all, ({ saves }) => saves);
 }

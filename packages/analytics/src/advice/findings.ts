@@ -23,7 +23,7 @@ export interface Finding {
   unless?: string[];
   appliesTo?(row: Row): boolean;
   evidence(evidence: Evidence): string;
-  fix(evidence: Evidence): string;
+  fix: string;
 }
 
 const TRACKING_PARAMETERS = (
@@ -40,8 +40,9 @@ function trackingPatternOf(name: string): string | undefined {
 }
 
 const namesOf = (row: Row) => String(row.queryNames).split("&");
-const trackersIn = (rows: Row[]) =>
-  [...new Set(rows.flatMap(namesOf).map(trackingPatternOf))].sort();
+/** The entries of `ignored_query_parameters` that cover the tracking parameters of some requests. */
+export const trackersIn = (rows: Row[]) =>
+  [...new Set(rows.flatMap(namesOf).flatMap((name) => trackingPatternOf(name) ?? []))].sort();
 
 const STATIC_FILES = "css js png jpeg gif webp avif svg ico woff woff2 ttf otf wasm mp4 webm mp3"
   .split(" ")
@@ -64,8 +65,7 @@ export const FINDINGS: readonly Finding[] = [
     appliesTo: (row) => namesOf(row).every(trackingPatternOf),
     evidence: ({ scale, rows }) =>
       `${scale} missed with nothing in the query but ${trackersIn(rows).join(", ")}.`,
-    fix: ({ rows }) =>
-      `Add ${JSON.stringify(trackersIn(rows))} to the ignored_query_parameters setting, so that these URLs share one cached copy.`,
+    fix: "Leave these parameters out of the cache key, with the ignored_query_parameters setting, so that the URLs share one cached copy.",
   },
   {
     kind: "cookie_on_static_file",
@@ -75,8 +75,7 @@ export const FINDINGS: readonly Finding[] = [
     remaining: 1,
     saves: ["requests", "bytes"],
     evidence: ({ scale }) => `${scale} bypassed the cache because the response had Set-Cookie.`,
-    fix: () =>
-      "Stop the origin setting cookies on these files, or add a cache rule for them with an edge_ttl of mode override_origin, which drops the cookie.",
+    fix: "Stop the origin setting cookies on these files, or add a cache rule for them with an edge_ttl of mode override_origin, which drops the cookie.",
   },
   {
     kind: "uncacheable_static_file",
@@ -91,8 +90,7 @@ export const FINDINGS: readonly Finding[] = [
     saves: ["requests", "bytes"],
     evidence: ({ scale, rows }) =>
       `${scale} bypassed the cache, for these reasons: ${[...new Set(rows.map((row) => row.cacheReason))].join(", ")}.`,
-    fix: () =>
-      "If these files are the same for every visitor, send Cache-Control: public, max-age=86400 with them.",
+    fix: "If these files are the same for every visitor, send Cache-Control: public, max-age=86400 with them.",
   },
   {
     kind: "short_ttl",
@@ -108,8 +106,7 @@ export const FINDINGS: readonly Finding[] = [
       const ttl = hasTtl ? ` Their usual TTL is at most ${Math.round(longest)} s.` : "";
       return `${scale} waited for the origin to confirm a copy that never changed.${ttl}`;
     },
-    fix: () =>
-      "Raise the TTL to a day and purge when the content changes, or add stale-while-revalidate so that no visitor waits.",
+    fix: "Raise the TTL to a day and purge when the content changes, or add stale-while-revalidate so that no visitor waits.",
   },
   {
     kind: "no_validator",
@@ -120,8 +117,7 @@ export const FINDINGS: readonly Finding[] = [
     saves: ["bytes"],
     evidence: ({ scale }) =>
       `${scale} fetched the whole body again, because it had no ETag or Last-Modified.`,
-    fix: () =>
-      "Send an ETag or Last-Modified, so that an unchanged body costs only a 304. The saving assumes one change a day.",
+    fix: "Send an ETag or Last-Modified, so that an unchanged body costs only a 304. The saving assumes one change a day.",
   },
   {
     kind: "too_many_variants",
@@ -132,8 +128,7 @@ export const FINDINGS: readonly Finding[] = [
     saves: ["requests", "bytes"],
     evidence: ({ scale }) =>
       `${scale} missed although the URL was cached, because a header named in Vary differed.`,
-    fix: () =>
-      "Take headers with many values, such as User-Agent and Cookie, out of Vary unless the body depends on them.",
+    fix: "Take headers with many values, such as User-Agent and Cookie, out of Vary unless the body depends on them.",
   },
   {
     kind: "no_freshness_information",
@@ -143,8 +138,7 @@ export const FINDINGS: readonly Finding[] = [
     remaining: 1,
     saves: ["requests", "bytes"],
     evidence: ({ scale }) => `${scale} went to the origin, which gave no Cache-Control or Expires.`,
-    fix: () =>
-      "For those that are the same for every visitor, send Cache-Control: public, s-maxage=300, or set that TTL with a cache rule.",
+    fix: "For those that are the same for every visitor, send Cache-Control: public, s-maxage=300, or set that TTL with a cache rule.",
   },
   // Only imported requests have the reasons below.
   {
@@ -155,8 +149,7 @@ export const FINDINGS: readonly Finding[] = [
     remaining: 1,
     saves: ["requests", "bytes"],
     evidence: ({ scale }) => `${scale} bypassed the cache, and the imported log does not say why.`,
-    fix: () =>
-      "Look for Set-Cookie, private or no-store in these responses. If the files are the same for every visitor, send Cache-Control: public, max-age=86400 and no cookie.",
+    fix: "Look for Set-Cookie, private or no-store in these responses. If the files are the same for every visitor, send Cache-Control: public, max-age=86400 and no cookie.",
   },
   {
     kind: "not_eligible",
@@ -166,7 +159,6 @@ export const FINDINGS: readonly Finding[] = [
     remaining: 1,
     saves: ["requests", "bytes"],
     evidence: ({ scale }) => `${scale} went to the origin as dynamic content, in the imported log.`,
-    fix: () =>
-      "For those that are the same for every visitor, send Cache-Control: public, s-maxage=300. Selvedge follows it on any path; Cloudflare also needs a cache rule.",
+    fix: "For those that are the same for every visitor, send Cache-Control: public, s-maxage=300. Selvedge follows it on any path; Cloudflare also needs a cache rule.",
   },
 ];

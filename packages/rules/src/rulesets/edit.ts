@@ -36,8 +36,9 @@ export function replaceRules(present: Rule[], inputs: readonly RuleInput[], now:
   });
 }
 
+/** The rule with this ID, or else with this `ref`. */
 export function findRule(rules: readonly Rule[], id: string): Rule {
-  const rule = rules.find((candidate) => candidate.id === id);
+  const rule = rules.find((each) => each.id === id) ?? rules.find(({ ref }) => ref === id);
   if (!rule) throw new Refusal("not_found", `This ruleset has no rule with the ID "${id}"`);
   return rule;
 }

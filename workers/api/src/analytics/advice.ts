@@ -3,8 +3,21 @@ import { z } from "zod";
 import { operation, ZONE } from "../http/index.ts";
 import { selectionParameters } from "./parameters.ts";
 import { readerOf, refusing } from "./reader.ts";
+import { remediesFor } from "./remedies.ts";
 
 const saving = z.object({ requests: z.number(), bytes: z.number() });
+const calls = z.array(
+  z.object({
+    description: z.string(),
+    method: z.enum(["POST", "PATCH", "DELETE"]),
+    path: z.string().describe("Below /client/v4"),
+    body: z.unknown().optional(),
+    if_match: z
+      .string()
+      .optional()
+      .describe("For If-Match. The undo of such a call takes the ETag of its reply"),
+  }),
+);
 
 export const adviceOperation = operation({
   id: "analytics-advice-list",
@@ -28,8 +41,14 @@ export const adviceOperation = operation({
       filters: z
         .array(z.string())
         .describe("Values of the filter parameter that select the requests concerned"),
+      actions: calls.describe("The calls that apply it; none unless it is safe and you may"),
+      undo: calls.describe("The calls that take actions back"),
     }),
   ),
-  handle: ({ query, env }) =>
-    refusing(() => advise(readerOf(env), readSelection("http", query, Date.now()))),
+  handle: ({ query, env, principal }) =>
+    refusing(async () => {
+      const selection = readSelection("http", query, Date.now());
+      const remedies = await remediesFor(env, principal.scopes, selection);
+      return advise(readerOf(env), selection, { remedies });
+    }),
 });

@@ -27,7 +27,7 @@ import {
 
 const position = positionSchema.optional();
 const newRule = anyRuleSchema.extend({ position });
-const byRuleId = byId.extend({ rule_id: z.string() });
+const byRuleId = byId.extend({ rule_id: z.string().describe("The rule's ID, or its ref") });
 
 function place({ book, site, ruleset, now }: Edit, rule: Rule, at: Position | undefined) {
   checkRule(book, site, ruleset.phase, rule);

@@ -12,6 +12,7 @@ export {
 } from "./check-query.ts";
 export { toCsv } from "./csv.ts";
 export { type Dataset, dimensionsOf, type Field, type NamedMetric } from "./dataset.ts";
+export { askedOrigin } from "./datasets/http.ts";
 export {
   type AnalyticsEvent,
   DATASET_NAMES,

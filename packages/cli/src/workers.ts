@@ -30,7 +30,7 @@ interface Placement {
 export const WORKERS = {
   images: { process: "images" },
   sandbox: { process: "sandbox" },
-  analytics: { process: "analytics", secretsOf: ["analytics"] },
+  analytics: { process: "analytics", secretsOf: ["analytics", "alerts"] },
   matcher: { process: "matcher" },
   speedtest: { process: "edge", secretsOf: ["speedtest"] },
   api: { process: "api" },

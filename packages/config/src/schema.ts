@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { headerName } from "./fields.ts";
+import { alertsKeys } from "./sections/alerts.ts";
 import { analyticsKeys } from "./sections/analytics.ts";
 import { codemodeKeys } from "./sections/codemode.ts";
 import { hashListsKeys } from "./sections/hash-lists.ts";
@@ -49,6 +50,7 @@ export const configSchema = z.strictObject({
   ...imagesKeys,
   ...hashListsKeys,
   ...analyticsKeys,
+  ...alertsKeys,
   ...speedtestKeys,
   ...tiersKeys,
 });

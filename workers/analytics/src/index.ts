@@ -17,11 +17,13 @@ import type {
   StoreStatus,
 } from "@selvedge/contract/analytics";
 import { sessionOf } from "@selvedge/contract/session";
+import { watchTraffic } from "./alerts/alerts.ts";
 import type { Env } from "./env.ts";
 import { detailsOf, keepDetails } from "./event-details.ts";
 import { outboxesOf, retentionOf, shardOf, storeOf } from "./stores.ts";
 import { markVisitors } from "./visitors.ts";
 
+export { Alerts } from "./alerts/alerts.ts";
 export { ClickHouseOutbox } from "./clickhouse-outbox.ts";
 export { DayShard } from "./day-shard.ts";
 export { FirewallDetails } from "./event-details.ts";
@@ -43,7 +45,9 @@ export default class extends WorkerEntrypoint<Env> implements AnalyticsService {
   async ingest(batch: EventBatch) {
     await markVisitors(this.env, batch);
     await keepDetails(this.env, batch);
-    return this.#analytics().ingest(batch);
+    const stored = await this.#analytics().ingest(batch);
+    if (batch.dataset === "http") await watchTraffic(this.env);
+    return stored;
   }
 
   groups(query: GroupQuery) {

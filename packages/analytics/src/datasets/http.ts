@@ -4,7 +4,13 @@ import { agentFields, placeFields, requestFields } from "./common-fields.ts";
 
 // A revalidation costs the origin a request but no body, so requests and bytes split differently.
 const bodyFromOrigin = oneOf("cacheStatus", ["miss", "expired", "bypass", "dynamic"]);
-const askedOrigin = oneOf("cacheStatus", ["miss", "expired", "bypass", "dynamic", "revalidated"]);
+export const askedOrigin = oneOf("cacheStatus", [
+  "miss",
+  "expired",
+  "bypass",
+  "dynamic",
+  "revalidated",
+]);
 
 export const http = {
   name: "http",

@@ -67,6 +67,7 @@ export interface AgentRegistry {
   addGrant(grant: NewGrant): Promise<string | null>;
   /** The holder of a grant, or null if it has ended. */
   authenticateGrant(id: string): Promise<Principal | null>;
+  listGrants(): Promise<Grant[]>;
   renewGrant(id: string, expiresAt: number): Promise<void>;
   removeGrant(id: string): Promise<void>;
   /** Stores an entry as unfinished, and gives its id once it is on disk. */

@@ -1,5 +1,5 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
-import type { AuditEntry, NewGrant, StateKey, UserSecret } from "@selvedge/contract/agents";
+import type { AuditEntry, Grant, NewGrant, StateKey, UserSecret } from "@selvedge/contract/agents";
 import { API_BASE_PATH, type ApiService, type ZoneIdentity } from "@selvedge/contract/api";
 import type { ZoneChanges } from "@selvedge/contract/documents";
 import type { ServerReport } from "@selvedge/contract/origins";
@@ -57,6 +57,10 @@ export default class Api extends WorkerEntrypoint<Env> implements ApiService {
 
   addGrant(grant: NewGrant): Promise<string | null> {
     return zoneOf(this.env).addGrant(grant);
+  }
+
+  listGrants(): Promise<Grant[]> {
+    return zoneOf(this.env).listGrants();
   }
 
   renewGrant(id: string, expiresAt: number): Promise<void> {

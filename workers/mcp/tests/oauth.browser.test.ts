@@ -115,7 +115,7 @@ test("the SDK's client is granted access, refreshes it, and loses it in the dash
     .locator("input:checked")
     .evaluateAll((all) => all.map((each) => each.value));
   expect(new Set(preselected)).toEqual(new Set(["read"]));
-  await page.getByRole("radiogroup", { name: "Cache" }).getByLabel("Write").check();
+  await page.getByRole("radiogroup", { name: "Cache settings" }).getByLabel("Write").check();
   const execute = await allow();
 
   const purge = write('"/zones/" + zoneId + "/purge_cache"', { purge_everything: true });
@@ -164,6 +164,34 @@ test("an app that opens the pages in a pop-up can still be reached from it", asy
   await popup.getByRole("button", { name: "Deny" }).click();
   await popup.waitForURL(`${app.url}/callback?*`);
   expect(await popup.evaluate(() => window.opener !== null)).toBe(true);
+});
+
+test("the consent page keeps its choices, takes a second click, and ends the earlier grant", async () => {
+  const { kept, page, signIn, allow } = await beginConnecting("Returning agent");
+  await signIn();
+  const execute = await allow();
+  expect((await execute("1 + 1")).isError).toBeFalsy();
+
+  await page.goto(kept.url);
+  await signIn();
+  for (const none of await page.getByLabel("None").all()) await none.check();
+  await page.getByRole("button", { name: "Allow" }).click();
+  await page.getByText("at least one area").waitFor();
+  expect(await page.locator("[value=read]:checked").count()).toBe(0);
+  expect(await page.getByLabel("earlier connection").isChecked()).toBe(true);
+
+  await page.getByLabel("Read", { exact: true }).first().check();
+  await page.route("**/decision", async (route) => {
+    const response = await route.fetch({ maxRedirects: 0 });
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    await route.fulfill({ response });
+  });
+  await page.getByRole("button", { name: "Allow" }).evaluate((button) => {
+    button.click();
+    setTimeout(() => button.click(), 200);
+  });
+  await page.waitForURL(`${app.url}/callback?*`);
+  await expect(execute("1 + 1")).rejects.toThrow();
 });
 
 test("a client's name stays short text, and the page cannot be framed", async () => {

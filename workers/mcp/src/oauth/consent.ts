@@ -53,7 +53,7 @@ consent.post("/decision", async (c) => {
   const allowed = form.get("decision") === "allow";
   const scopes = chosenScopes(form, pending, c.env);
   if (allowed && scopes.length === 0) {
-    return ask(c.env, pending, ticket, "Give access to at least one area, or choose Deny.");
+    return ask(c.env, pending, ticket, "Give access to at least one area, or choose Deny.", form);
   }
   await spendTicket(c.env.OAUTH_KV, ticket);
   if (!allowed)
@@ -72,6 +72,9 @@ consent.post("/decision", async (c) => {
   if (!grantId) return errorPage(409, "Too many apps are connected. Revoke one in the dashboard.");
   const granted = { request, userId: grantId, scope: scopes, metadata: {}, props: {} };
   const { redirectTo } = await helpers(c.req.url, c.env).completeAuthorization(granted);
+  for (const { id } of await earlierGrants(pending, c.env)) {
+    if (id !== grantId && form.getAll("replace").includes(id)) await c.env.API.removeGrant(id);
+  }
   return c.redirect(redirectTo, 303);
 });
 
@@ -111,13 +114,35 @@ function offeredAreas({ owner }: Pending, env: Env) {
 
 const scopeOf = (area: string, access: Access) => `${area}:${access}` as Scope;
 
-function ask(env: Env, pending: Pending, ticket: string, problem?: string) {
+/** Grants that may be this app's. Many apps register anew, with a new ID, each time they connect. */
+async function earlierGrants({ client }: Pending, env: Env) {
+  const name = displayName(client.clientName);
+  return (await env.API.listGrants()).filter(
+    ({ clientId, clientName, redirectHost }) =>
+      clientId === client.clientId || (clientName === name && redirectHost === client.redirectHost),
+  );
+}
+
+/** `form` is the answer that had the `problem`. Its choices are kept. */
+async function ask(
+  env: Env,
+  pending: Pending,
+  ticket: string,
+  problem?: string,
+  form?: URLSearchParams,
+) {
   const { client } = pending;
   const areas = offeredAreas(pending, env).map((area) => ({
     ...area,
+    chosen: form?.get(area.name) ?? "read",
     wantsWrite: area.offered.includes("write") && client.scope.includes(`${area.name}:write`),
   }));
-  return consentPage({ client, ticket, problem, areas });
+  const earlier = (await earlierGrants(pending, env)).map((grant) => {
+    // Only a registered ID stands for one installation. A name or a URL is shared by all of them.
+    const isSame = grant.clientId === client.clientId && !client.clientDomain;
+    return { ...grant, replace: form ? form.getAll("replace").includes(grant.id) : isSame };
+  });
+  return consentPage({ client, ticket, problem, areas, earlier });
 }
 
 /** The form has a field for each area. Write names both scopes, so that a client can narrow its token. */

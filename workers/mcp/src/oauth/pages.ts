@@ -1,10 +1,15 @@
 import type { ConsentDescription } from "@cloudflare/workers-oauth-provider";
 import type { UpstreamConfig } from "@selvedge/config";
+import type { Grant } from "@selvedge/contract/agents";
 import type { Access } from "@selvedge/contract/scopes";
 import { html, raw } from "hono/html";
 import { STYLE } from "./style.ts";
 
 const MAX_NAME_LENGTH = 60;
+
+/** A second click would cancel the first one's redirect, and find its ticket spent. */
+const SUBMIT_ONCE = `let sent = false;
+addEventListener("submit", (event) => { if (sent) event.preventDefault(); sent = true; });`;
 
 type Html = ReturnType<typeof html>;
 
@@ -34,17 +39,27 @@ interface AreaChoice {
   name: string;
   covers: string;
   offered: Access[];
+  chosen: string;
   wantsWrite: boolean;
 }
+
+type EarlierGrant = Grant & { replace: boolean };
 
 interface Question {
   client: ConsentDescription;
   ticket: string;
   areas: AreaChoice[];
+  earlier: EarlierGrant[];
   problem?: string;
 }
 
-export function consentPage({ client, ticket, areas, problem }: Question): Promise<Response> {
+export function consentPage({
+  client,
+  ticket,
+  areas,
+  earlier,
+  problem,
+}: Question): Promise<Response> {
   const identity = client.clientDomain
     ? html`It is published by <strong>${client.clientDomain}</strong>.`
     : "It chose this name itself, and nobody has verified it.";
@@ -58,17 +73,25 @@ export function consentPage({ client, ticket, areas, problem }: Question): Promi
       <form method="post" action="decision">
         <input type="hidden" name="ticket" value="${ticket}">
         ${areas.map(choice)}
+        ${earlier.map(replacement)}
         <button name="decision" value="allow">Allow</button>
         <button name="decision" value="deny">Deny</button>
       </form>`,
+    SUBMIT_ONCE,
   );
+}
+
+function replacement({ id, createdAt, replace }: EarlierGrant): Html {
+  const time = new Date(createdAt).toISOString().slice(0, 16).replace("T", " ");
+  return html`<p><label><input type="checkbox" name="replace" value="${id}" ${replace && "checked"}>
+    End this app's earlier connection, made ${time} UTC</label></p>`;
 }
 
 const LABELS = { none: "None", read: "Read", write: "Write" };
 
-function choice({ name, covers, offered, wantsWrite }: AreaChoice): Html {
+function choice({ name, covers, offered, chosen, wantsWrite }: AreaChoice): Html {
   const option = (access: Access | "none") =>
-    html`<label><input type="radio" name="${name}" value="${access}" ${access === "read" && "checked"}> ${LABELS[access]}</label>`;
+    html`<label><input type="radio" name="${name}" value="${access}" ${access === chosen && "checked"}> ${LABELS[access]}</label>`;
   return html`<div role="radiogroup" aria-label="${covers}">
     <span>${covers}<small>${name}${wantsWrite && ", which the app asks to change"}</small></span>
     <div>${option("none")}${offered.map(option)}</div>
@@ -112,7 +135,7 @@ function alert(message: string | undefined): Html | undefined {
   return message ? html`<p role="alert">${message}</p>` : undefined;
 }
 
-async function page(status: number, content: Html): Promise<Response> {
+async function page(status: number, content: Html, script?: string): Promise<Response> {
   const nonce = crypto.randomUUID();
   const document = await html`<!doctype html>
     <html lang="en">
@@ -121,6 +144,7 @@ async function page(status: number, content: Html): Promise<Response> {
       <title>Connect an app · Selvedge</title>
       <style nonce="${nonce}">${raw(STYLE)}</style>
       <main><header>Selvedge</header>${content}</main>
+      ${script && html`<script nonce="${nonce}">${raw(script)}</script>`}
     </html>`;
   return new Response(document.toString(), {
     status,
@@ -128,7 +152,7 @@ async function page(status: number, content: Html): Promise<Response> {
       "content-type": "text/html; charset=utf-8",
       "cache-control": "no-store",
       // No form-action or opener policy: they would cut the way back to the app, and to its window.
-      "content-security-policy": `default-src 'none'; style-src 'nonce-${nonce}'; base-uri 'none'; frame-ancestors 'none'`,
+      "content-security-policy": `default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'; base-uri 'none'; frame-ancestors 'none'`,
       "referrer-policy": "same-origin",
       "x-frame-options": "DENY",
     },

@@ -1,4 +1,5 @@
-import { session, signOut } from "./session.ts";
+import { sentenceOf } from "./problems.ts";
+import { endSession, session } from "./session.ts";
 
 type QueryValue = string | number | boolean | undefined;
 
@@ -9,6 +10,8 @@ export interface ApiRequest {
   /** A string goes as text/plain, a Blob as it is, and anything else as JSON. */
   body?: unknown;
   signal?: AbortSignal;
+  /** The `ETag` of what a write replaces. */
+  ifMatch?: string;
   /** Defaults to the signed-in token. */
   token?: string;
 }
@@ -24,7 +27,7 @@ export class ApiError extends Error {
 
 /** Calls a path under `/client/v4` and returns the raw response. Throws `ApiError` on failure. */
 export async function apiFetch(path: string, request: ApiRequest = {}): Promise<Response> {
-  const { method, query = {}, body, signal, token = session.get()?.token } = request;
+  const { method, query = {}, body, signal, ifMatch, token = session.get()?.token } = request;
   const url = new URL(`/client/v4${path}`, location.origin);
   for (const [key, values] of Object.entries(query)) {
     for (const value of [values].flat()) {
@@ -36,6 +39,7 @@ export async function apiFetch(path: string, request: ApiRequest = {}): Promise<
     method: method ?? (body === undefined ? "GET" : "POST"),
     headers: {
       authorization: `Bearer ${token}`,
+      ...(ifMatch && { "if-match": ifMatch }),
       ...(isRaw ? {} : { "content-type": "application/json" }),
     },
     body: isRaw ? body : JSON.stringify(body),
@@ -45,13 +49,14 @@ export async function apiFetch(path: string, request: ApiRequest = {}): Promise<
     throw new ApiError(0, "Selvedge did not answer. Check that it is running, and try again.");
   });
   if (response.ok) return response;
-  if (response.status === 401) signOut();
+  if (response.status === 401) endSession(token);
   throw new ApiError(response.status, await failureMessage(response));
 }
 
 async function failureMessage(response: Response): Promise<string> {
+  if (response.status === 412) return "This was changed elsewhere just now. Try again.";
   const envelope: { errors?: { message: string }[] } = await response.json().catch(() => ({}));
-  const messages = envelope.errors?.map((error) => error.message).join("\n");
+  const messages = envelope.errors?.map((error) => sentenceOf(error.message)).join("\n");
   return messages || `The API answered with status ${response.status}.`;
 }
 

@@ -135,10 +135,17 @@ export function FileField(props: Labelled & { accept?: string; onChange: (file: 
 }
 
 /** Stacks its fields, and calls `onSubmit` once the browser's own validation passes. */
-export function Form(props: { onSubmit: () => void; children: ComponentChildren }) {
+export function Form(props: {
+  onSubmit: () => void;
+  /** Takes no input, for a form that closes when its save ends and would lose it. */
+  locked?: boolean;
+  children: ComponentChildren;
+}) {
   return (
     <form
       class="stack"
+      inert={props.locked}
+      aria-busy={props.locked}
       onSubmit={(event) => {
         event.preventDefault();
         props.onSubmit();

@@ -1,7 +1,9 @@
+import { allows, type Scope } from "@selvedge/contract/scopes";
 import { createStore } from "./store.ts";
 
 export interface Session {
   token: string;
+  scopes: Scope[];
   zone: { id: string; name: string };
 }
 
@@ -11,9 +13,22 @@ const STORAGE_KEY = "selvedge.token.v1";
 
 export const session = createStore<Session | null>(null);
 
+/** Whether the last session ended because the API stopped taking its token. */
+export const wasRefused = createStore(false);
+
+/** Whether the signed-in token has a scope: `may("cache:write")`. */
+export const may = (scope: Scope) => allows(session.get()?.scopes ?? [], scope);
+
 export const rememberedToken = () => sessionStorage.getItem(STORAGE_KEY);
 
 export const rememberToken = (token: string) => sessionStorage.setItem(STORAGE_KEY, token);
+
+/** Forgets a token that the API refused. A late answer about an earlier token ends nothing. */
+export function endSession(token: string | undefined): void {
+  if (token !== (session.get()?.token ?? rememberedToken())) return;
+  wasRefused.set(true);
+  signOut();
+}
 
 export function signOut(): void {
   sessionStorage.removeItem(STORAGE_KEY);

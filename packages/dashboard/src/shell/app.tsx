@@ -1,8 +1,8 @@
 import { ExternalLink, LogOut } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useErrorBoundary, useRef } from "preact/hooks";
+import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { Brand } from "../kit/brand.tsx";
-import { Button, Empty, ErrorNotice, Page, useRoute } from "../kit/index.ts";
+import { Button, Empty, ErrorNotice, may, Page, useRoute } from "../kit/index.ts";
 import { session, signOut } from "../kit/session.ts";
 import { useStore } from "../kit/store.ts";
 import { ThemeButton } from "../kit/theme-button.tsx";
@@ -13,9 +13,16 @@ export function App() {
   const signedIn = useStore(session);
   const route = useRoute();
   const main = useRef<HTMLElement>(null);
+  const usable = PAGES.filter(({ needs }) => needs?.some(may) ?? true);
+  const current = PAGES.find(({ id }) => id === route.page);
+  const isBarred = signedIn && current && !usable.includes(current);
+  // An address that names no page opens the first one that the token may use.
+  useLayoutEffect(() => {
+    if (isBarred && usable[0] && /^#?\/?$/.test(location.hash))
+      location.replace(`#/${usable[0].id}`);
+  });
   if (!signedIn) return <SignIn />;
 
-  const current = PAGES.find(({ id }) => id === route.page);
   const View = current?.view ?? NotFound;
   return (
     <div class="shell">
@@ -29,7 +36,7 @@ export function App() {
           <ExternalLink size={13} aria-hidden />
         </a>
         <nav aria-label="Pages">
-          {PAGES.map(({ id, title, icon: Icon }) => (
+          {usable.map(({ id, title, icon: Icon }) => (
             <a key={id} href={`#/${id}`} aria-current={id === current?.id ? "page" : undefined}>
               <Icon size={16} aria-hidden />
               {title}
@@ -45,7 +52,15 @@ export function App() {
       </header>
       <main ref={main} tabIndex={-1}>
         <Boundary key={current?.id}>
-          <View />
+          {isBarred ? (
+            <Page title={current.title}>
+              <Empty title="This token may not use this page">
+                It needs {current.needs?.join(" or ")}.
+              </Empty>
+            </Page>
+          ) : (
+            <View />
+          )}
         </Boundary>
       </main>
     </div>

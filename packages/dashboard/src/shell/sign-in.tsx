@@ -7,10 +7,17 @@ import {
   Checkbox,
   ErrorNotice,
   Form,
+  Notice,
   TextField,
   useAction,
 } from "../kit/index.ts";
-import { rememberedToken, rememberToken, type Session, session } from "../kit/session.ts";
+import {
+  rememberedToken,
+  rememberToken,
+  type Session,
+  session,
+  wasRefused,
+} from "../kit/session.ts";
 
 const REFUSED = "That token was not accepted. It may be mistyped, expired or revoked.";
 
@@ -21,8 +28,10 @@ async function signIn(token: string, remember: boolean): Promise<void> {
     throw error instanceof ApiError && error.status === 401 ? new Error(REFUSED) : error;
   });
   if (!zone) throw new Error("This token cannot see the zone.");
+  const { scopes } = await api<Pick<Session, "scopes">>("/user/tokens/verify", { token });
   if (remember) rememberToken(token);
-  session.set({ token, zone });
+  wasRefused.set(false);
+  session.set({ token, scopes, zone });
 }
 
 export function SignIn() {
@@ -43,6 +52,9 @@ export function SignIn() {
       <div class="card">
         <Brand />
         <h1>Sign in to your edge</h1>
+        {wasRefused.get() && !submit.error && (
+          <Notice tone="bad">Your token was revoked or has expired. Sign in with another.</Notice>
+        )}
         <Form onSubmit={submit.run}>
           <TextField
             label="API token"

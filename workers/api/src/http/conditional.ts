@@ -12,17 +12,18 @@ export class Tagged<Result> {
 }
 
 /**
- * Refuses a write whose `If-Match` is out of date. `tag` is that of what the write would replace,
+ * Refuses a write whose `If-Match` is out of date. `current` are the tags of what it would replace,
  * if anything. Call it inside `updateDocument`, so that no other write comes between.
  */
 export function requireMatch(
   request: { headers: Headers },
-  tag: string | number | undefined,
+  ...current: (string | number | undefined)[]
 ): void {
   const header = request.headers.get("if-match");
   if (header === null) return;
   // A proxy that compresses the API's answers makes their tags weak.
   const tags = header.split(",").map((each) => each.trim().replace(/^(?:W\/)?"(.*)"$/, "$1"));
-  if (tag !== undefined && (tags.includes("*") || tags.includes(String(tag)))) return;
+  const existing = current.filter((tag) => tag !== undefined);
+  if (existing.some((tag) => tags.includes("*") || tags.includes(String(tag)))) return;
   throw new ApiError(412, "This has changed since it was read. Read it again for its new ETag");
 }

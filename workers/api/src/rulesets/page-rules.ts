@@ -50,7 +50,7 @@ async function change(call: Caller, next: (present: PageRule[]) => Promise<PageR
 async function update(call: Caller, id: string, changes: z.infer<typeof patch>) {
   const pageRules = await change(call, async (present) => {
     const previous = find(present, id);
-    requireMatch(call.request, await tagOf(previous));
+    requireMatch(call.request, await tagOf(previous), await tagOf(present));
     const times = { created_on: previous.created_on, modified_on: new Date().toISOString() };
     const pageRule = { ...previous, ...changes, id, ...times };
     checkPageRule(siteOf(call.config), pageRule);
@@ -143,7 +143,7 @@ export const pageRuleOperations = [
     async handle(call) {
       const id = call.params.pagerule_id;
       await change(call, async (present) => {
-        requireMatch(call.request, await tagOf(find(present, id)));
+        requireMatch(call.request, await tagOf(find(present, id)), await tagOf(present));
         return present.filter((each) => each.id !== id);
       });
       return { id };

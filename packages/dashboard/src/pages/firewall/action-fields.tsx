@@ -9,10 +9,13 @@ interface Editing<T> {
   onChange: (value: T) => void;
 }
 
-/** Parameters belong to their action, and go with it. */
-export function withAction(rule: RuleInput, action: RuleInput["action"]): RuleInput {
-  const action_parameters = action === "skip" ? { ruleset: "current" } : undefined;
-  return { ...rule, action, action_parameters } as RuleInput;
+/** Parameters, such as a custom response, leave with their action and come back with it. */
+export function useActionChoice() {
+  const [kept] = useState(() => new Map<string, unknown>([["skip", { ruleset: "current" }]]));
+  return (rule: RuleInput, action: RuleInput["action"]) => {
+    kept.set(rule.action, rule.action_parameters);
+    return { ...rule, action, action_parameters: kept.get(action) } as RuleInput;
+  };
 }
 
 export function ActionFields(props: { rule: RuleInput; onChange: (rule: RuleInput) => void }) {

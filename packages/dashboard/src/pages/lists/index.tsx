@@ -14,12 +14,13 @@ import {
   formatCount,
   Row,
   Select,
+  saveDocument,
   Table,
   TextField,
   useAction,
 } from "../../kit/index.ts";
 import { ListEditor } from "./editor.tsx";
-import { KINDS, type ListSummary, useLists } from "./kinds.ts";
+import { DISCARDING, KINDS, type ListSummary, useLists } from "./kinds.ts";
 import "./lists.css";
 
 const FAMILIES = {
@@ -57,7 +58,11 @@ export function Lists({ of }: { of: keyof typeof FAMILIES }) {
         label="Delete"
         question={`Delete $${list.name}?`}
         confirm="Delete list"
-        onConfirm={() => api(`${path}/${list.id}`, { method: "DELETE" }).then(lists.reload)}
+        onConfirm={() =>
+          saveDocument(`${path}/${list.id}`, list, { ...DISCARDING, method: "DELETE" }).finally(
+            lists.reload,
+          )
+        }
       />
     </div>
   );
@@ -112,7 +117,7 @@ function NewList(props: {
   );
   return (
     <Dialog title="Add list" onClose={props.onClose}>
-      <Form onSubmit={create.run}>
+      <Form onSubmit={create.run} locked={create.pending}>
         <TextField
           label="Name"
           hint="a-z, 0-9 and _"

@@ -4,7 +4,6 @@ import { useState } from "preact/hooks";
 import {
   type ApiRequest,
   Async,
-  api,
   apiFetch,
   Badge,
   Button,
@@ -76,7 +75,15 @@ async function download(path: string, name: string): Promise<void> {
 }
 
 /** A list's items, a page at a time: there may be a million. */
-export function Items({ path, list }: { path: string; list: ListSummary }) {
+export function Items({
+  path,
+  list,
+  onRemove,
+}: {
+  path: string;
+  list: ListSummary;
+  onRemove: (id?: string) => Promise<void>;
+}) {
   const [typed, setTyped] = useState("");
   /** The cursor of each page from the second to this one. */
   const [{ search, cursors }, setPlace] = useState({ search: "", cursors: [] as string[] });
@@ -84,10 +91,13 @@ export function Items({ path, list }: { path: string; list: ListSummary }) {
     (signal) =>
       readPage(path, { query: { search, cursor: cursors.at(-1), per_page: PAGE_SIZE }, signal }),
     [search, cursors],
+    { refreshOn: `${list.modified_on} ${list.num_items}` },
   );
-  const remove = useAction(({ id }: ItemInput) =>
-    api(path, { method: "DELETE", body: { items: [{ id }] } }).then(page.reload),
-  );
+  const [error, setError] = useState<Error>();
+  const remove = ({ id }: ItemInput) => {
+    setError(undefined);
+    onRemove(id).catch(setError);
+  };
   const save = useAction(() => download(path, list.name));
   const removal: Column<ItemInput> = {
     header: "Remove",
@@ -97,7 +107,7 @@ export function Items({ path, list }: { path: string; list: ListSummary }) {
         variant="quiet"
         icon={Trash2}
         label={`Remove ${nameOf(item)}`}
-        onClick={() => remove.run(item)}
+        onClick={() => remove(item)}
       />
     ),
   };
@@ -112,7 +122,7 @@ export function Items({ path, list }: { path: string; list: ListSummary }) {
           </Button>
         </div>
       </Form>
-      <ErrorNotice error={remove.error ?? save.error} />
+      <ErrorNotice error={error ?? save.error} />
       <Async of={page}>
         {({ items, after }) => (
           <>

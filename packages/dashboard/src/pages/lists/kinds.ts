@@ -1,5 +1,5 @@
 import type { ListKind, NamedList } from "@selvedge/rules/lists";
-import { api, useResource, zoneApi } from "../../kit/index.ts";
+import { api, type Change, formatCount, useResource, zoneApi } from "../../kit/index.ts";
 
 export type ListSummary = NamedList & { num_items: number; num_referencing_filters: number };
 
@@ -25,6 +25,13 @@ export const KINDS: Record<ListKind, { label: string; example: string; format: s
     format:
       "CSV: source and target, then optionally the status, and TRUE or FALSE for keeping the query, subdomains, subpaths and keeping the rest of the path.",
   },
+};
+
+/** The check for a write that discards a list's items. */
+export const DISCARDING: Change<ListSummary> = {
+  part: (list) => [list?.modified_on, list?.num_items],
+  describe: (list) =>
+    list ? `The list has ${formatCount(list.num_items)} now.` : "It has been deleted.",
 };
 
 /** The lists of some kinds, and the path of all lists in the API. */

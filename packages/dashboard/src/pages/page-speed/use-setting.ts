@@ -1,4 +1,4 @@
-import { useAction, useResource, zoneApi } from "../../kit/index.ts";
+import { settingChange, useAction, useDocument, zonePath } from "../../kit/index.ts";
 
 export interface ZoneSetting<T> {
   /** Undefined until it has been read, or if this token may not read it. */
@@ -10,11 +10,8 @@ export interface ZoneSetting<T> {
 
 /** One of the zone's settings: `useSetting<string>("rocket_loader").set("on")`. */
 export function useSetting<T>(id: string): ZoneSetting<T> {
-  const path = `/settings/${id}`;
-  const setting = useResource((signal) => zoneApi<{ value: T }>(path, { signal }), [id]);
-  const save = useAction(async (value: T) => {
-    await zoneApi(path, { method: "PATCH", body: { value } });
-    setting.reload();
-  });
+  const setting = useDocument<{ value: T }>(zonePath(`/settings/${id}`));
+  const toText = (value: T) => (typeof value === "string" ? value : JSON.stringify(value));
+  const save = useAction((value: T) => setting.save(settingChange(value, toText)));
   return { value: setting.data?.value, set: save.run, isSaving: save.pending, error: save.error };
 }

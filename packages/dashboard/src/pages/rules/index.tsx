@@ -1,26 +1,34 @@
-import { Page, Segmented, useChoice } from "../../kit/index.ts";
+import type { Scope } from "@selvedge/contract/scopes";
+import { may, Page, Segmented, useChoice } from "../../kit/index.ts";
 import { Lists } from "../lists/index.tsx";
 import { PageRules } from "./page-rules.tsx";
 import { PhaseCards } from "./phase-card.tsx";
 import { TraceView } from "./trace.tsx";
 import "./rules.css";
 
+/** The scopes of the traffic rules' phases. */
+const TRAFFIC_SCOPES = (
+  ["cache", "redirects", "transforms", "origin", "config", "errors"] as const
+).map((name) => `rules.${name}:read` as const);
+
 const VIEWS = [
-  { value: "rules", label: "Traffic rules" },
-  { value: "page-rules", label: "Page Rules" },
-  { value: "lists", label: "Redirect lists" },
-  { value: "trace", label: "Trace" },
+  { value: "rules", label: "Traffic rules", needs: TRAFFIC_SCOPES },
+  { value: "page-rules", label: "Page Rules", needs: ["rules.page:read"] },
+  { value: "lists", label: "Redirect lists", needs: ["rules.redirects:read"] },
+  { value: "trace", label: "Trace", needs: ["rules.trace:read"] },
 ] as const;
 
-const VIEW_NAMES = VIEWS.map(({ value }) => value);
+export const RULES_SCOPES = [...new Set(VIEWS.flatMap(({ needs }): readonly Scope[] => needs))];
 
 export function RulesPage() {
-  const [view, setView] = useChoice("view", VIEW_NAMES, "rules");
+  const views = VIEWS.filter(({ needs }) => needs.some(may));
+  const names = views.map(({ value }) => value);
+  const [view, setView] = useChoice("view", names, names[0] ?? "rules");
   return (
     <Page
       title="Rules"
       description="Redirects, rewrites, headers, origins and caching, in the order that they run."
-      actions={<Segmented label="View" value={view} options={VIEWS} onChange={setView} />}
+      actions={<Segmented label="View" value={view} options={views} onChange={setView} />}
     >
       {view === "rules" && <PhaseCards where={({ area }) => area !== "firewall"} />}
       {view === "page-rules" && <PageRules />}

@@ -3,21 +3,25 @@ import { Pencil, Plus, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import {
   Async,
+  addition,
   Button,
   Card,
+  type Change,
   ConfirmButton,
   Dialog,
   Empty,
   ErrorNotice,
   Form,
+  may,
   Row,
   splitLines,
   Table,
   TextArea,
   TextField,
+  Toggle,
   useAction,
-  useResource,
-  zoneApi,
+  useDocument,
+  zonePath,
 } from "../../kit/index.ts";
 
 const TEMPLATES = {
@@ -47,38 +51,66 @@ function actionOf(line: string) {
   return { id, value: { url, status_code: Number(status) } };
 }
 
-export function PageRules() {
-  const list = useResource((signal) => zoneApi<PageRule[]>("/pagerules", { signal }));
-  const [editing, edit] = useState<{ pageRule?: PageRule }>();
+const pathOf = ({ id }: PageRule) => zonePath(`/pagerules/${id}`);
 
-  async function send(method: "POST" | "PATCH" | "DELETE", pageRule?: PageRule, body?: object) {
-    await zoneApi(pageRule ? `/pagerules/${pageRule.id}` : "/pagerules", { method, body });
-    list.reload();
+function overwriting(pageRule: PageRule): Change<PageRule[]> {
+  const part = (all: PageRule[] | null) => all?.find(({ id }) => id === pageRule.id);
+  const describe = (all: PageRule[] | null) => {
+    const now = part(all);
+    if (!now) return "It has been deleted.";
+    return `It is now ${targetOf(now)}: ${now.actions.map(lineOf).join(", ")}.`;
+  };
+  return { path: pathOf(pageRule), part, describe };
+}
+
+export function PageRules() {
+  const list = useDocument<PageRule[]>(zonePath("/pagerules"));
+  const mayWrite = may("rules.page:write");
+  const [editing, edit] = useState<{ pageRule?: PageRule }>();
+  const [error, setError] = useState<Error>();
+
+  function save(body: object) {
+    const edited = list.data?.find(({ id }) => id === editing?.pageRule?.id);
+    return list.save(
+      edited
+        ? { ...overwriting(edited), method: "PATCH", body }
+        : addition<PageRule[]>((all) => all ?? [], list.data, { ...body, status: "active" }),
+    );
   }
-  const toggle = useAction((pageRule: PageRule) =>
-    send("PATCH", pageRule, { status: pageRule.status === "active" ? "disabled" : "active" }),
-  );
+
+  function toggle(pageRule: PageRule, on: boolean) {
+    setError(undefined);
+    const body = { status: on ? "active" : "disabled" };
+    return list.save({ path: pathOf(pageRule), method: "PATCH", body }).catch(setError);
+  }
 
   const controls = (pageRule: PageRule) => (
     <div class="firewall-controls">
-      <Button variant="quiet" icon={Pencil} label="Edit" onClick={() => edit({ pageRule })} />
+      <Button
+        variant="quiet"
+        icon={Pencil}
+        label="Edit"
+        disabled={list.isSaving}
+        onClick={() => edit({ pageRule })}
+      />
       <ConfirmButton
         variant="quiet"
         icon={Trash2}
         label="Delete"
+        disabled={list.isSaving}
         question="Delete this Page Rule?"
         consequence={targetOf(pageRule)}
         confirm="Delete Page Rule"
-        onConfirm={() => send("DELETE", pageRule)}
+        onConfirm={() => list.save({ ...overwriting(pageRule), method: "DELETE" })}
       />
     </div>
   );
   const checkbox = (pageRule: PageRule) => (
-    <input
-      type="checkbox"
-      aria-label={`Enable ${targetOf(pageRule)}`}
+    <Toggle
+      label={`Enable ${targetOf(pageRule)}`}
       checked={pageRule.status === "active"}
-      onChange={() => toggle.run(pageRule)}
+      disabled={!mayWrite}
+      onChange={(on) => toggle(pageRule, on)}
     />
   );
   const summary = (pageRule: PageRule) => (
@@ -93,36 +125,34 @@ export function PageRules() {
       title="Page Rules"
       description="Of those that match a URL, only the one of the highest priority applies. Other rules override it."
       actions={
-        <Button icon={Plus} onClick={() => edit({})}>
-          Add Page Rule
-        </Button>
+        mayWrite && (
+          <Button icon={Plus} onClick={() => edit({})}>
+            Add Page Rule
+          </Button>
+        )
       }
     >
-      <ErrorNotice error={toggle.error} />
+      <ErrorNotice error={error} />
       <Async of={list}>
         {(pageRules) => (
           <div class="firewall-rules">
             <Table
               label="Page Rules"
-              rows={pageRules}
+              rows={pageRules ?? []}
               rowKey={({ id }) => id}
               empty={<Empty title="No Page Rules yet" />}
               columns={[
                 { header: "On", cell: checkbox },
                 { header: "Rule", cell: summary },
                 { header: "Priority", end: true, cell: ({ priority }) => priority },
-                { header: "Change", end: true, cell: controls },
+                ...(mayWrite ? [{ header: "Change", end: true, cell: controls }] : []),
               ]}
             />
           </div>
         )}
       </Async>
       {editing && (
-        <Editor
-          pageRule={editing.pageRule}
-          onSave={(body) => send(editing.pageRule ? "PATCH" : "POST", editing.pageRule, body)}
-          onClose={() => edit(undefined)}
-        />
+        <Editor pageRule={editing.pageRule} onSave={save} onClose={() => edit(undefined)} />
       )}
     </Card>
   );
@@ -142,13 +172,12 @@ function Editor(props: {
       targets: [{ target: "url", constraint: { operator: "matches", value: target } }],
       actions: splitLines(actions).map(actionOf),
       priority: Number(priority),
-      status: pageRule?.status ?? "active",
     });
     props.onClose();
   });
   return (
     <Dialog title={`${pageRule ? "Edit" : "Add"} Page Rule`} onClose={props.onClose}>
-      <Form onSubmit={save.run}>
+      <Form onSubmit={save.run} locked={save.pending}>
         <TextField
           label="URL"
           placeholder="*example.com/blog/*"

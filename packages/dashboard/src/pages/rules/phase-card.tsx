@@ -1,22 +1,29 @@
 import type { PhaseDescription } from "@selvedge/contract/rules";
+import type { Access, Scope } from "@selvedge/contract/scopes";
 import type { Rule, RuleInput, Ruleset } from "@selvedge/rules";
 import { ArrowDown, ArrowUp, Pencil, Plus, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import {
-  ApiError,
   Async,
+  addition,
   Button,
   Card,
+  type Change,
   ConfirmButton,
   ErrorNotice,
+  may,
   Row,
   Table,
-  useAction,
+  Toggle,
+  useDocument,
   useResource,
   zoneApi,
+  zonePath,
 } from "../../kit/index.ts";
 import { ActionBadge } from "../firewall/events.tsx";
 import { RuleEditor } from "./rule-editor.tsx";
+
+const mayAccess = ({ area }: PhaseDescription, access: Access) => may(`${area}:${access}` as Scope);
 
 /** A card for each phase that `where` picks. */
 export function PhaseCards({ where }: { where: (phase: PhaseDescription) => boolean }) {
@@ -26,35 +33,53 @@ export function PhaseCards({ where }: { where: (phase: PhaseDescription) => bool
   return (
     <div class="rules-phases">
       <Async of={phases}>
-        {(all) => all.filter(where).map((phase) => <PhaseCard key={phase.name} phase={phase} />)}
+        {(all) =>
+          all
+            .filter((phase) => where(phase) && mayAccess(phase, "read"))
+            .map((phase) => <PhaseCard key={phase.name} phase={phase} />)
+        }
       </Async>
     </div>
   );
 }
 
 /** A phase whose entry point was deleted has no rules; adding one brings it back. */
-async function loadRuleset(path: string, signal: AbortSignal): Promise<Ruleset | null> {
-  return zoneApi<Ruleset>(path, { signal }).catch((error) => {
-    if (error instanceof ApiError && error.status === 404) return null;
-    throw error;
-  });
-}
+const rulesOf = (ruleset?: Ruleset | null) => ruleset?.rules ?? [];
 
 function PhaseCard({ phase }: { phase: PhaseDescription }) {
   const { title, noun, description, templates } = phase;
-  const entryPoint = `/rulesets/phases/${phase.name}/entrypoint`;
-  const ruleset = useResource((signal) => loadRuleset(entryPoint, signal));
+  const entryPoint = zonePath(`/rulesets/phases/${phase.name}/entrypoint`);
+  const ruleset = useDocument<Ruleset>(entryPoint);
+  const rules = rulesOf(ruleset.data);
+  const mayWrite = mayAccess(phase, "write");
   const [editing, edit] = useState<RuleInput>();
+  const [error, setError] = useState<Error>();
 
-  async function send(method: "POST" | "PATCH" | "DELETE", rule?: RuleInput, body?: unknown) {
-    const path = rule?.id
-      ? `/rulesets/${ruleset.data?.id}/rules/${rule.id}`
-      : `${entryPoint}/rules`;
-    await zoneApi(path, { method, body });
-    ruleset.reload();
+  const pathOf = (id: string) => zonePath(`/rulesets/${ruleset.data?.id}/rules/${id}`);
+  const overwriting = (id: string): Change<Ruleset> => {
+    const part = (current: Ruleset | null) => rulesOf(current).find((rule) => rule.id === id);
+    const describe = (current: Ruleset | null) => {
+      const rule = part(current);
+      if (!rule) return "It has been deleted.";
+      return `It is now “${rule.description ?? ""}”: ${rule.action} if ${rule.expression}.`;
+    };
+    return { path: pathOf(id), part, describe };
+  };
+
+  function save(draft: RuleInput) {
+    const { id, ...body } = draft;
+    return ruleset.save(
+      id && rules.some((rule) => rule.id === id)
+        ? { ...overwriting(id), method: "PATCH", body: draft }
+        : { ...addition<Ruleset>(rulesOf, ruleset.data, body), path: `${entryPoint}/rules` },
+    );
   }
-  const patch = useAction((rule: Rule, body: object) => send("PATCH", rule, body));
-  const rules = ruleset.data?.rules ?? [];
+
+  /** Names only what it changes, so it overwrites nothing. */
+  function patch({ id }: Rule, body: object) {
+    setError(undefined);
+    return ruleset.save({ path: pathOf(id), method: "PATCH", body }).catch(setError);
+  }
 
   const controls = (rule: Rule, index: number) => (
     <div class="firewall-controls">
@@ -63,34 +88,41 @@ function PhaseCard({ phase }: { phase: PhaseDescription }) {
         icon={ArrowUp}
         label="Move up"
         disabled={index === 0}
-        onClick={() => patch.run(rule, { position: { index } })}
+        onClick={() => patch(rule, { position: { before: rules[index - 1]?.id } })}
       />
       <Button
         variant="quiet"
         icon={ArrowDown}
         label="Move down"
         disabled={index === rules.length - 1}
-        onClick={() => patch.run(rule, { position: { index: index + 2 } })}
+        onClick={() => patch(rule, { position: { after: rules[index + 1]?.id } })}
       />
-      <Button variant="quiet" icon={Pencil} label="Edit" onClick={() => edit(rule)} />
+      <Button
+        variant="quiet"
+        icon={Pencil}
+        label="Edit"
+        disabled={ruleset.isSaving}
+        onClick={() => edit(rule)}
+      />
       <ConfirmButton
         variant="quiet"
         icon={Trash2}
         label="Delete"
+        disabled={ruleset.isSaving}
         question={`Delete this ${noun}?`}
         consequence={rule.description || rule.expression}
         confirm={`Delete ${noun}`}
-        onConfirm={() => send("DELETE", rule)}
+        onConfirm={() => ruleset.save({ ...overwriting(rule.id), method: "DELETE" })}
       />
     </div>
   );
 
   const toggle = (rule: Rule) => (
-    <input
-      type="checkbox"
-      aria-label={`Enable ${rule.description || noun}`}
+    <Toggle
+      label={`Enable ${rule.description || noun}`}
       checked={rule.enabled}
-      onChange={() => patch.run(rule, { enabled: !rule.enabled })}
+      disabled={!mayWrite}
+      onChange={(enabled) => patch(rule, { enabled })}
     />
   );
 
@@ -99,12 +131,17 @@ function PhaseCard({ phase }: { phase: PhaseDescription }) {
       title={title}
       description={description}
       actions={
-        <Button icon={Plus} onClick={() => edit({ ...templates[0], description: "" } as RuleInput)}>
-          Add {noun}
-        </Button>
+        mayWrite && (
+          <Button
+            icon={Plus}
+            onClick={() => edit({ ...templates[0], description: "" } as RuleInput)}
+          >
+            Add {noun}
+          </Button>
+        )
       }
     >
-      <ErrorNotice error={patch.error} />
+      <ErrorNotice error={error} />
       <Async of={ruleset}>
         {() =>
           rules.length > 0 && (
@@ -117,32 +154,34 @@ function PhaseCard({ phase }: { phase: PhaseDescription }) {
                   { header: "On", cell: toggle },
                   { header: "Rule", cell: (rule) => <Summary rule={rule} /> },
                   { header: "Action", cell: (rule) => <ActionBadge action={rule.action} /> },
-                  { header: "Change", end: true, cell: controls },
+                  ...(mayWrite ? [{ header: "Change", end: true, cell: controls }] : []),
                 ]}
               />
             </div>
           )
         }
       </Async>
-      <Row>
-        <span class="muted">Templates:</span>
-        {templates.map((template) => (
-          <button
-            key={template.description}
-            type="button"
-            class="chip"
-            onClick={() => edit(template)}
-          >
-            {template.description}
-          </button>
-        ))}
-      </Row>
+      {mayWrite && (
+        <Row>
+          <span class="muted">Templates:</span>
+          {templates.map((template) => (
+            <button
+              key={template.description}
+              type="button"
+              class="chip"
+              onClick={() => edit(template)}
+            >
+              {template.description}
+            </button>
+          ))}
+        </Row>
+      )}
       {editing && (
         <RuleEditor
           phase={phase}
           rules={rules}
           rule={editing}
-          onSave={(body) => send(editing.id ? "PATCH" : "POST", editing, body)}
+          onSave={save}
           onClose={() => edit(undefined)}
         />
       )}

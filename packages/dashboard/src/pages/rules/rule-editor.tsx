@@ -14,7 +14,7 @@ import {
   TextField,
   useAction,
 } from "../../kit/index.ts";
-import { ActionFields, withAction } from "../firewall/action-fields.tsx";
+import { ActionFields, useActionChoice } from "../firewall/action-fields.tsx";
 import {
   ExpressionHelp,
   SampleForm,
@@ -55,6 +55,7 @@ export function RuleEditor(props: Props) {
 
 function FirewallEditor(props: Draft) {
   const { phase, rule, onChange } = props;
+  const withAction = useActionChoice();
   const { sample, setSample, test } = useExpressionTest(rule.expression);
   return (
     <>
@@ -110,7 +111,7 @@ function RuleForm(props: Draft & { children: ComponentChildren }) {
     props.onClose();
   });
   return (
-    <Form onSubmit={save.run}>
+    <Form onSubmit={save.run} locked={save.pending}>
       <TextField
         label="Name"
         value={rule.description ?? ""}

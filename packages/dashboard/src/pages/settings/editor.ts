@@ -17,6 +17,14 @@ export interface Editor {
   fromText(text: string): unknown;
 }
 
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Error(`This is not valid JSON: ${(error as SyntaxError).message}.`);
+  }
+}
+
 export function editorFor(schema: Schema): Editor {
   const values = schema.type === "boolean" ? [true, false] : schema.enum;
   if (values) {
@@ -37,6 +45,6 @@ export function editorFor(schema: Schema): Editor {
   return {
     control: "json",
     toText: (value) => JSON.stringify(value, null, 2),
-    fromText: JSON.parse,
+    fromText: parseJson,
   };
 }

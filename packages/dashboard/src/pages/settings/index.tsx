@@ -5,6 +5,7 @@ import {
   Badge,
   Button,
   Card,
+  Conflict,
   Empty,
   ErrorNotice,
   Form,
@@ -12,13 +13,17 @@ import {
   Page,
   Row,
   Select,
+  saveDocument,
+  settingChange,
   TextArea,
   TextField,
   useAction,
   useResource,
   zoneApi,
+  zonePath,
 } from "../../kit/index.ts";
 import { editorFor, type Schema } from "./editor.ts";
+import { AFFECTS_STORED, PurgeOffer } from "./purge-offer.tsx";
 
 interface Setting {
   id: string;
@@ -58,14 +63,22 @@ export function SettingsPage() {
 function SettingRow({ setting }: { setting: Setting }) {
   const { id, schema } = setting;
   const { control, choices = [], toText, fromText } = editorFor(schema);
-  const [saved, setSaved] = useState(toText(setting.value));
+  const [seen, setSeen] = useState({ value: setting.value });
+  const saved = toText(seen.value);
   const [text, setText] = useState(saved);
   const save = useAction(async () => {
-    const body = { value: fromText(text) };
-    const { value } = await zoneApi<Setting>(`/${setting.path}`, { method: "PATCH", body });
-    setSaved(toText(value));
-    setText(toText(value));
-    return true;
+    const value = fromText(text);
+    try {
+      const path = zonePath(`/${setting.path}`);
+      const stored = (await saveDocument(path, seen, settingChange(value, toText))) ?? { value };
+      setSeen(stored);
+      // Whatever was typed in the meantime stays.
+      setText((typed) => (typed === text ? toText(stored.value) : typed));
+      return true;
+    } catch (error) {
+      if (error instanceof Conflict && error.current) setSeen(error.current);
+      throw error;
+    }
   });
 
   const label = setting.title.charAt(0).toUpperCase() + setting.title.slice(1);
@@ -112,6 +125,7 @@ function SettingRow({ setting }: { setting: Setting }) {
         </Row>
         <ErrorNotice error={save.error} />
       </Form>
+      {save.result && AFFECTS_STORED.has(id) && <PurgeOffer />}
     </fieldset>
   );
 }

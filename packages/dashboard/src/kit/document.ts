@@ -1,0 +1,116 @@
+import { useState } from "preact/hooks";
+import { ApiError, type ApiRequest, api, apiFetch } from "./api.ts";
+import { type Resource, useResource } from "./async.ts";
+
+/** A write to a document, or to a piece of it. A document that does not exist is `null`. */
+export interface Change<T> extends Pick<ApiRequest, "method" | "body"> {
+  /** Where it is sent. Defaults to the document's own path. */
+  path?: string;
+  /** What it overwrites or rests on. If that is no longer as it was seen, nothing is written. */
+  part?: (document: T | null) => unknown;
+  /** What is there now, as a sentence for a conflict. */
+  describe?: (document: T | null) => string;
+  /** Whether an earlier try made this change, and only its answer was lost. */
+  isDone?: (document: T | null) => boolean;
+}
+
+export class Conflict<T> extends Error {
+  readonly current: T | null;
+
+  constructor(current: T | null, description = "") {
+    super(`This was changed elsewhere. ${description} Check it, then try again to go ahead.`);
+    this.current = current;
+  }
+}
+
+async function read<T>(path: string, signal?: AbortSignal) {
+  try {
+    const response = await apiFetch(path, { signal });
+    const { result }: { result: T } = await response.json();
+    return { current: result, tag: response.headers.get("etag") ?? undefined };
+  } catch (error) {
+    if (error instanceof ApiError && error.status === 404) return { current: null };
+    throw error;
+  }
+}
+
+/**
+ * Makes a change, unless it would overwrite something other than what was `seen`: then it throws
+ * a `Conflict`. Gives the API's result, or nothing if the change was already made.
+ */
+export async function saveDocument<T>(path: string, seen: T | null, change: Change<T>) {
+  const { method, body, part, describe, isDone } = change;
+  const { current, tag } = await read<T>(path);
+  if (part && JSON.stringify(part(current)) !== JSON.stringify(part(seen))) {
+    if (isDone?.(current)) return undefined;
+    throw new Conflict(current, describe?.(current));
+  }
+  // The tag closes the gap between that check and the write.
+  return api<T>(change.path ?? path, { method, body, ifMatch: tag });
+}
+
+export interface Document<T> extends Resource<T | null> {
+  /** Waits for earlier saves. After a success or a conflict, `data` is up to date. */
+  save(change: Change<T>): Promise<void>;
+  isSaving: boolean;
+}
+
+/** Loads a document that the API tags, and saves changes to it one after another. */
+export function useDocument<T>(path: string): Document<T> {
+  const first = useResource(async (signal) => (await read<T>(path, signal)).current, [path]);
+  const [latest, setLatest] = useState<{ path: string; current: T | null }>();
+  const [queue] = useState({ end: Promise.resolve() });
+  const [waiting, setWaiting] = useState(0);
+  const loaded = latest?.path === path ? { data: latest.current, error: undefined } : first;
+
+  function save(change: Change<T>): Promise<void> {
+    setWaiting((count) => count + 1);
+    const saved = queue.end.then(async () => {
+      try {
+        await saveDocument(path, loaded.data ?? null, change);
+      } catch (error) {
+        // Any other failure keeps what was seen, so that the next try is checked against it.
+        if (error instanceof Conflict) setLatest({ path, current: error.current });
+        throw error;
+      }
+      setLatest({ path, ...(await read<T>(path)) });
+    });
+    queue.end = saved.catch(() => {}).then(() => setWaiting((count) => count - 1));
+    return saved;
+  }
+  return { ...first, ...loaded, save, isSaving: waiting > 0 };
+}
+
+/** Whether `stored` holds all that was `sent`. The API adds IDs, times and defaults. */
+function holds(stored: unknown, sent: unknown): boolean {
+  if (typeof sent !== "object" || sent === null) return sent === undefined || stored === sent;
+  return Object.entries(sent).every(([key, value]) => holds(Object(stored)[key], value));
+}
+
+/** The checks for adding `body` to a list of entries, so that a retry does not add it twice. */
+export function addition<T>(
+  entriesOf: (document: T | null) => readonly { id: string }[],
+  seen: T | null | undefined,
+  body: object,
+): Change<T> {
+  const copiesIn = (document: T | null) =>
+    entriesOf(document).filter((entry) => holds(entry, body)).length;
+  return {
+    method: "POST",
+    body,
+    part: (document) => entriesOf(document).map(({ id }) => id),
+    describe: () => "The list behind this form is now up to date.",
+    isDone: (document) => copiesIn(document) > copiesIn(seen ?? null),
+  };
+}
+
+/** The change of a setting's value. */
+export function settingChange<V>(value: V, toText: (value: V) => string): Change<{ value: V }> {
+  return {
+    method: "PATCH",
+    body: { value },
+    part: (setting) => setting?.value,
+    describe: (setting) => (setting ? `It is now “${toText(setting.value)}”.` : ""),
+    isDone: (setting) => JSON.stringify(setting?.value) === JSON.stringify(value),
+  };
+}

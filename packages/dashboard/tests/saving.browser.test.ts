@@ -143,6 +143,7 @@ it("shows a Page Rule's conflict, and takes no typing that closing would lose", 
   await field(tab, "URL").fill("*/b/*");
   await click(tab, "Save Page Rule");
   expect(await alertOf(tab)).toContain("edge_cache_ttl 60");
+  await tab.locator("button:focus", { hasText: "Save Page Rule" }).waitFor();
 
   const release = await holdWrites(tab);
   await field(tab, "URL").press("Enter");

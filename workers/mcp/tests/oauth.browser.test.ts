@@ -120,9 +120,12 @@ test("the SDK's client is granted access, refreshes it, and loses it in the dash
 
   const purge = write('"/zones/" + zoneId + "/purge_cache"', { purge_everything: true });
   expect((await execute(purge)).isError).toBeFalsy();
-  expect(
-    (await execute(write('"/user/tokens"', { name: "t", scopes: ["zone:read"] }))).isError,
-  ).toBe(true);
+  // A missing scope comes as a 403 or, from a script that is slow, as a failed result.
+  const refusal = await execute(write('"/user/tokens"', { name: "t", scopes: ["zone:read"] })).then(
+    ({ isError, content }) => isError && content[0].text,
+    (error) => error.message,
+  );
+  expect(refusal).toMatch(/403|tokens:write/);
   kept.tokens.access_token = "expired";
   expect((await execute("1 + 1")).content[0].text).toBe("2");
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useLayoutEffect } from "preact/hooks";
 import { type ChoiceProps, labelled } from "./buttons.tsx";
 
 interface Labelled {
@@ -141,6 +141,12 @@ export function Form(props: {
   locked?: boolean;
   children: ComponentChildren;
 }) {
+  // An inert form drops the focus, which is needed again if the save fails.
+  useLayoutEffect(() => {
+    const focused = document.activeElement;
+    if (props.locked && focused instanceof HTMLElement)
+      return () => void setTimeout(() => focused.focus());
+  }, [props.locked]);
   return (
     <form
       class="stack"

@@ -12,6 +12,7 @@ import {
   ErrorNotice,
   Form,
   formatCount,
+  may,
   Row,
   Select,
   saveDocument,
@@ -26,12 +27,14 @@ import "./lists.css";
 const FAMILIES = {
   values: {
     kinds: ["ip", "asn", "hostname"],
+    writer: "firewall:write",
     title: "Lists",
     description: "Long sets that rules share, as in: ip.src in $office.",
     empty: "Keep addresses to allow or to block here.",
   },
   redirects: {
     kinds: ["redirect"],
+    writer: "rules.redirects:write",
     title: "Redirect lists",
     description: "A list acts once a bulk redirect rule, under Traffic rules, turns it on.",
     empty: "Keep the pages that have moved here.",
@@ -39,7 +42,7 @@ const FAMILIES = {
 } as const;
 
 export function Lists({ of }: { of: keyof typeof FAMILIES }) {
-  const { kinds, title, description, empty } = FAMILIES[of];
+  const { kinds, writer, title, description, empty } = FAMILIES[of];
   const lists = useLists(kinds);
   const path = lists.data?.path ?? "";
   const [open, setOpen] = useState<ListSummary>();
@@ -56,6 +59,7 @@ export function Lists({ of }: { of: keyof typeof FAMILIES }) {
         variant="quiet"
         icon={Trash2}
         label="Delete"
+        disabled={!may(writer)}
         question={`Delete $${list.name}?`}
         confirm="Delete list"
         onConfirm={() =>
@@ -71,7 +75,7 @@ export function Lists({ of }: { of: keyof typeof FAMILIES }) {
       title={title}
       description={description}
       actions={
-        <Button icon={Plus} disabled={!path} onClick={() => setAdding(true)}>
+        <Button icon={Plus} disabled={!path || !may(writer)} onClick={() => setAdding(true)}>
           Add list
         </Button>
       }

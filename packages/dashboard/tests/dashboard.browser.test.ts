@@ -46,7 +46,7 @@ const cacheStatus = async (path: string) => {
   return response.headers.get("cf-cache-status");
 };
 
-async function signIn(route = "", token = edge.token): Promise<void> {
+async function signIn(route = "cache", token = edge.token): Promise<void> {
   await page.goto(`${edge.url}/_edge/#/${route}`);
   await page.getByLabel("API token", { exact: true }).fill(token);
   await page.keyboard.press("Enter");
@@ -56,7 +56,7 @@ test("signs in, keeps the token within the tab, and signs out", async () => {
   await signIn("", "wrong");
   expect(await page.getByRole("alert").textContent()).toContain("not accepted");
   await signIn("", ` ${edge.token} `);
-  await page.getByRole("heading", { name: "Cache", exact: true }).waitFor();
+  await page.getByRole("heading", { name: "Overview", exact: true }).waitFor();
   await page.reload();
   await button("Sign out").waitFor();
   expect(JSON.stringify(await page.context().storageState())).not.toContain(edge.token);

@@ -75,7 +75,7 @@ export const FINDINGS: readonly Finding[] = [
     remaining: 1,
     saves: ["requests", "bytes"],
     evidence: ({ scale }) => `${scale} bypassed the cache because the response had Set-Cookie.`,
-    fix: "Stop the origin setting cookies on these files, or add a cache rule for them with an edge_ttl of mode override_origin, which drops the cookie.",
+    fix: "Stop the origin setting cookies on these files. For those that are the same for every visitor, a cache rule that overrides the TTL drops the cookie.",
   },
   {
     kind: "uncacheable_static_file",

@@ -6,7 +6,7 @@ export interface Route {
   params: URLSearchParams;
 }
 
-const HOME_PAGE = "cache";
+const HOME_PAGE = "overview";
 
 function readRoute(): Route {
   const [, page, query] = /^#\/?([^?]*)\??(.*)$/.exec(location.hash) ?? [];

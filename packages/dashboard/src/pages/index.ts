@@ -5,6 +5,7 @@ import {
   Database,
   Fingerprint,
   Gauge,
+  House,
   Image,
   KeyRound,
   type LucideIcon,
@@ -19,6 +20,7 @@ import { CachePage } from "./cache/index.tsx";
 import { FirewallPage } from "./firewall/index.tsx";
 import { HashListsPage } from "./hash-lists/index.tsx";
 import { ImagesPage } from "./images/index.tsx";
+import { OverviewPage } from "./overview/index.tsx";
 import { PageSpeedPage } from "./page-speed/index.tsx";
 import { RULES_SCOPES, RulesPage } from "./rules/index.tsx";
 import { SettingsPage } from "./settings/index.tsx";
@@ -38,6 +40,7 @@ interface PageEntry {
 
 /** The menu, in order. */
 export const PAGES: readonly PageEntry[] = [
+  { id: "overview", title: "Overview", icon: House, view: OverviewPage, needs: ["analytics:read"] },
   {
     id: "cache",
     title: "Cache",

@@ -10,28 +10,46 @@ import {
   TopList,
   useAnalytics,
 } from "../../kit/index.ts";
+import { AppliedAdvice, ApplyAdvice } from "./advice-actions.tsx";
+import { isTroubled, type Trouble, TroubleNotices, useTrouble } from "./advice-trouble.tsx";
 import { otherUnit, UNITS, type View } from "./view.ts";
 
 export function AdviceCard(view: View) {
-  const advice = useAnalytics<Advice[]>(view.scope, "advice");
+  const trouble = useTrouble();
   return (
     <Card title="What to fix" description="Ranked by what each fix would have saved the origin.">
-      <Async of={advice}>
-        {(fixes) =>
-          fixes.length === 0 ? (
-            <Empty title="Nothing to fix">
-              This traffic shows no avoidable trips to the origin.
-            </Empty>
-          ) : (
-            <ol class="advice">
-              {fixes.map((fix, index) => (
-                <Fix key={`${fix.kind} ${fix.title}`} {...view} advice={fix} open={index === 0} />
-              ))}
-            </ol>
-          )
-        }
-      </Async>
+      <TroubleNotices trouble={trouble} />
+      <AdviceList {...view} trouble={trouble.data} />
     </Card>
+  );
+}
+
+export function AdviceList({ trouble, ...view }: View & { trouble: Trouble | undefined }) {
+  const advice = useAnalytics<Advice[]>(view.scope, "advice");
+  const list = (fixes: Advice[]) => {
+    if (fixes.length > 0) {
+      return (
+        <ol class="advice">
+          {fixes.map((fix, index) => (
+            <Fix key={fix.kind} {...view} advice={fix} open={index === 0} />
+          ))}
+        </ol>
+      );
+    }
+    if (!trouble) return null;
+    return isTroubled(trouble) ? (
+      <p class="muted">
+        Put right what is named above. Until then, traffic says little about the cache.
+      </p>
+    ) : (
+      <Empty title="Nothing to fix">This traffic shows no avoidable trips to the origin.</Empty>
+    );
+  };
+  return (
+    <>
+      <AppliedAdvice scope={view.scope} />
+      <Async of={advice}>{list}</Async>
+    </>
   );
 }
 
@@ -54,15 +72,7 @@ function Fix({ advice, open, scope, unit }: View & { advice: Advice; open: boole
         </summary>
         <Stack>
           <p class="muted">{advice.evidence}</p>
-          <p>
-            {advice.fix}
-            {advice.kind === "tracking_parameters" && (
-              <>
-                {" "}
-                <a href="#/settings">Open the settings</a>
-              </>
-            )}
-          </p>
+          <p>{advice.fix}</p>
           <TopList
             items={[...paths].map(([key, entry]) => ({
               key,
@@ -73,6 +83,7 @@ function Fix({ advice, open, scope, unit }: View & { advice: Advice; open: boole
             format={shown.format}
             onSelect={(key) => scope.filters.set("path", paths.get(key)?.path ?? null)}
           />
+          <ApplyAdvice advice={advice} scope={scope} />
         </Stack>
       </details>
     </li>

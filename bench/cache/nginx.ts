@@ -17,7 +17,7 @@ export async function startNginx(origin: string) {
     ${process.getuid?.() === 0 ? "user root;" : ""}
     events {}
     http {
-      access_log access.log buffer=64k; sendfile on; keepalive_requests 1000000;
+      access_log access.log combined buffer=64k; sendfile on; keepalive_requests 1000000;
       ${temporary.map((name) => `${name}_temp_path ${name};`).join(" ")}
       proxy_cache_path cache keys_zone=files:8m inactive=1h;
       server { listen ${new URL(url).host}; location / { proxy_pass ${origin}; proxy_cache files; } }

@@ -38,6 +38,9 @@ it("the dashboard fills a list, tests an image, turns screening on, and empties 
 
   await page.getByLabel("Mode", { exact: true }).selectOption("block");
   await click("Save screening");
+  await see("Choose the list to check against.");
+  await page.getByLabel("Check against").selectOption("banned");
+  await click("Save screening");
   await see("Saved.");
   const { result } = await edge.api("GET", "Z/settings/image_screening");
   expect(result.value).toMatchObject({ mode: "block", list: "banned", fail_closed: true });
@@ -53,4 +56,12 @@ it("the dashboard fills a list, tests an image, turns screening on, and empties 
   await click("Remove");
   await click("Remove entries");
   await see(/No match within 220. The nearest is one/);
+
+  await page.getByLabel("Pictures to add").setInputFiles([
+    { name: "blank.png", mimeType: "image/png", buffer: await blank().png().toBuffer() },
+    { name: "again.png", mimeType: "image/png", buffer: await picture(1).png().toBuffer() },
+  ]);
+  await see("1 of 2 listed.");
+  await see(/blank.png: .*unfit for matching/);
+  await see("Match: again.png, at distance 0.");
 }, 120_000);

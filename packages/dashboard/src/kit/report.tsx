@@ -54,17 +54,18 @@ function parameters({ range, filters }: Scope, query: ReportQuery) {
   };
 }
 
-/** Loads `Z/analytics/<path>` for a scope, and keeps it fresh while the range follows the clock. */
+/** Loads `Z/analytics/<path>` for a scope, and keeps it fresh while the range includes the present. */
 export const useAnalytics = <T,>(scope: Scope, path: string, query?: ReportQuery) =>
   useScoped<T>(scope, `/analytics/${path}`, query);
 
 /** The same for any operation of the zone that takes a range and filters. */
 export function useScoped<T>(scope: Scope, path: string, query: ReportQuery = {}): Resource<T> {
   const { range, filters } = scope;
+  const isOpen = Date.parse(range.bounds().until) > Date.now() - REFRESH_MS;
   return useResource(
     (signal) => zoneApi<T>(path, { query: parameters(scope, query), signal }),
     [path, range.key, filters.values, query],
-    { refreshMs: range.live ? REFRESH_MS : undefined, refreshOn: useStore(generation) },
+    { refreshMs: isOpen ? REFRESH_MS : undefined, refreshOn: useStore(generation) },
   );
 }
 
@@ -88,7 +89,7 @@ export function TopCard<Name extends string>(props: {
   metric: string;
   filter?: readonly string[];
   limit?: number;
-  total?: number;
+  total: number | null;
   format?: (value: number) => string;
   label?: (key: string) => string;
   actions?: ComponentChildren;
@@ -119,7 +120,9 @@ export function CsvButton({ scope, query }: { scope: Scope; query: ReportQuery }
     const response = await apiFetch(zonePath(`/analytics/${scope.dataset}`), {
       query: { ...parameters(scope, query), format: "csv" },
     });
-    saveFile(`selvedge-${scope.dataset}.csv`, await response.blob());
+    const by = [...(query.interval ? ["time"] : []), ...(query.by ?? [])];
+    const name = [scope.dataset, ...(query.metrics ?? []), "by", ...by].join("-");
+    saveFile(`selvedge-${name}.csv`, await response.blob());
   });
   return (
     <>

@@ -55,18 +55,17 @@ export interface TopItem {
 /** A ranking with a bar behind each row. With `onSelect`, each row is a button. */
 export function TopList(props: {
   items: readonly TopItem[];
-  /** What the shares are of. Defaults to the sum of the items. */
-  total?: number;
+  /** What the shares are of, which is more than the items shown. Null while it loads. */
+  total: number | null;
   format?: (value: number) => string;
   onSelect?: (key: string) => void;
 }) {
-  const { items, format = formatCount, onSelect } = props;
+  const { items, total, format = formatCount, onSelect } = props;
   if (items.length === 0) return <Empty title="No data" />;
-  const total = props.total ?? items.reduce((sum, item) => sum + item.value, 0);
   return (
     <ol class="top-list">
       {items.map(({ key, label = key || "(none)", value }) => {
-        const share = total > 0 ? Math.min(1, value / total) : 0;
+        const share = total ? Math.min(1, value / total) : 0;
         // A long path is shortened in its middle, since its end tells it from the others.
         const fileNameStart = Math.max(0, label.lastIndexOf("/"));
         const content = (
@@ -76,7 +75,7 @@ export function TopList(props: {
               <span>{label.slice(fileNameStart)}</span>
             </span>
             <span>{format(value)}</span>
-            <span class="top-share">{formatPercent(share)}</span>
+            <span class="top-share">{total ? formatPercent(share) : "–"}</span>
           </>
         );
         return (

@@ -18,27 +18,37 @@ export async function browseSite(onProgress: (progress: Progress) => void): Prom
   const progress = { pages: 0, requests: 0 };
   const home = new URL("/", location.origin);
 
-  async function get(url: URL, accept: string): Promise<string> {
-    const response = await fetch(url, {
-      headers: { accept },
-      cache: "no-store",
-      credentials: "omit",
-      redirect: "manual",
-    });
-    const body = await response.blob();
+  /** Follows redirects within this origin. One that leaves it fails, and is not sent. */
+  async function get(url: URL, accept: string) {
     progress.requests++;
-    return body.type.startsWith("text/html") ? body.text() : "";
+    try {
+      const response = await fetch(url, {
+        headers: { accept },
+        cache: "no-store",
+        credentials: "omit",
+        mode: "same-origin",
+      });
+      const body = await response.blob();
+      const html = body.type.startsWith("text/html") ? await body.text() : "";
+      return { html, base: new URL(response.url) };
+    } catch {
+      if (url !== home) return { html: "", base: url };
+      throw new Error(
+        "The home page did not answer, or redirects away from the dashboard's address.",
+      );
+    }
   }
 
   async function visitor(): Promise<void> {
     let url = home;
     while (progress.pages < PAGE_VIEWS) {
       progress.pages++;
-      const page = new DOMParser().parseFromString(await get(url, "text/html,*/*"), "text/html");
-      const files = siteUrls(page, url, "img, script, link[rel~=stylesheet], link[rel~=preload]");
+      const { html, base } = await get(url, "text/html,*/*");
+      const page = new DOMParser().parseFromString(html, "text/html");
+      const files = siteUrls(page, base, "img, script, link[rel~=stylesheet], link[rel~=preload]");
       await Promise.all(files.slice(0, MAX_FILES_PER_PAGE).map((file) => get(file, ACCEPT_IMAGES)));
       onProgress({ ...progress });
-      const links = siteUrls(page, url, "a:not([rel~=nofollow], [download])");
+      const links = siteUrls(page, base, "a:not([rel~=nofollow], [download])");
       url = links[Math.floor(Math.random() * links.length)] ?? home;
     }
   }

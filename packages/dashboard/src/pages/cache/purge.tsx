@@ -1,6 +1,8 @@
+import type { Report } from "@selvedge/analytics";
 import { Eraser } from "lucide-preact";
 import { useState } from "preact/hooks";
 import {
+  ApiError,
   Button,
   Dialog,
   ErrorNotice,
@@ -8,39 +10,21 @@ import {
   Notice,
   Row,
   Segmented,
-  splitLines,
   TextArea,
   useAction,
   zoneApi,
 } from "../../kit/index.ts";
+import { session } from "../../kit/session.ts";
+import { type PurgeKind, purgeItems } from "./purge-items.ts";
 
-interface Target {
-  label: string;
-  field: string;
-  example: string;
-  /** Lets a path stand for the full form that the API wants. */
-  complete?: (line: string) => string;
-}
-
-const TARGETS = {
-  files: {
-    label: "URL",
-    field: "URLs or paths",
-    example: "/styles/site.css",
-    complete: (line) => (line.startsWith("/") ? location.origin + line : line),
-  },
-  prefixes: {
-    label: "Prefix",
-    field: "Prefixes",
-    example: "/photos/",
-    complete: (line) =>
-      line.startsWith("/") ? location.host + line : line.replace(/^https?:\/\//i, ""),
-  },
-  hosts: { label: "Host", field: "Hosts", example: location.host },
+const TARGETS: Record<PurgeKind, { label: string; field: string; example: string }> = {
+  files: { label: "URL", field: "URLs or paths", example: "/styles/site.css" },
+  prefixes: { label: "Prefix", field: "Prefixes", example: "/photos/" },
+  hosts: { label: "Host", field: "Hosts", example: "www.example.com" },
   tags: { label: "Tag", field: "Cache tags", example: "catalogue" },
-} satisfies Record<string, Target>;
+};
 
-type Kind = keyof typeof TARGETS | "everything";
+type Kind = PurgeKind | "everything";
 
 const OPTIONS = [
   ...Object.entries(TARGETS).map(([value, { label }]) => ({ value: value as Kind, label })),
@@ -63,16 +47,33 @@ export function PurgeButton() {
   );
 }
 
+/** The hosts that visitors use, which the dashboard's own need not be among. */
+async function siteHosts(): Promise<string[]> {
+  const query = { since: "-21d", metrics: "requests", by: "host", limit: 20 };
+  const { rows } = await zoneApi<Report>("/analytics/http", { query }).catch((error: unknown) => {
+    // A token may purge without reading the analytics.
+    if (error instanceof ApiError && error.status === 403) return { rows: [] };
+    throw error;
+  });
+  const hosts = [session.get()?.zone.name, location.hostname, ...rows.map(({ host }) => host)];
+  const names = hosts.flatMap(
+    (host) => /^[\w.-]+(?=:\d+$|$)|^\[.+]/.exec(String(host ?? "")) ?? [],
+  );
+  return [...new Set(names)];
+}
+
 function PurgeForm() {
   const [kind, setKind] = useState<Kind>("files");
   const [text, setText] = useState("");
-  const target: Target | undefined = kind === "everything" ? undefined : TARGETS[kind];
+  const target = kind === "everything" ? undefined : TARGETS[kind];
   const purge = useAction(async () => {
-    const items = splitLines(text).map((line) => target?.complete?.(line) ?? line);
-    await zoneApi("/purge_cache", {
-      body: target ? { [kind]: items } : { purge_everything: true },
-    });
-    return target ? `Purged ${items.join(", ")}.` : "Purged everything.";
+    if (kind === "everything") {
+      await zoneApi("/purge_cache", { body: { purge_everything: true } });
+      return "Purged everything.";
+    }
+    const items = purgeItems(kind, text, await siteHosts());
+    await zoneApi("/purge_cache", { body: { [kind]: items } });
+    return `Purged ${items.join(", ")}.`;
   });
   const choose = (next: Kind) => {
     setKind(next);

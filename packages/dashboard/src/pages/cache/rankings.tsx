@@ -51,7 +51,7 @@ export function Rankings({ scope, unit, totals }: View & { totals: ReportRow }) 
             {...ranking}
             scope={scope}
             metric={metric}
-            total={metricOf(totals, metric) ?? undefined}
+            total={metricOf(totals, metric)}
             format={unit.format}
             actions={
               <CsvButton

@@ -28,6 +28,7 @@ export function Activity() {
   const scope = useScope("firewall", DIMENSIONS);
   const scores = useScores();
   const totals = useReport(scope, { metrics: ["events", "blocked"] }).data?.rows[0];
+  const ranking = { scope, metric: "events", total: metricOf(totals, "events") };
   const scoring = (most: number) => scores.data && countScoring(scores.data.rows, 1, most);
   return (
     <>
@@ -43,9 +44,9 @@ export function Activity() {
         <EventsOverTime scope={scope} />
       </Grid>
       <Grid columns={3}>
-        <TopCard scope={scope} title="Sources" by="source" metric="events" label={sourceLabel} />
-        <TopCard scope={scope} title="Rules" by="description" metric="events" />
-        <TopCard scope={scope} title="Paths" by="path" metric="events" />
+        <TopCard {...ranking} title="Sources" by="source" label={sourceLabel} />
+        <TopCard {...ranking} title="Rules" by="description" />
+        <TopCard {...ranking} title="Paths" by="path" />
       </Grid>
       <Events scope={scope} />
     </>

@@ -9,7 +9,9 @@ import {
   Empty,
   formatTime,
   type ReportRow,
+  Row,
   Table,
+  type TimeRange,
   timeOf,
   useAnalytics,
 } from "../../kit/index.ts";
@@ -17,10 +19,23 @@ import type { EventScope } from "./activity.tsx";
 import { EventDialog } from "./event-dialog.tsx";
 import { ACTIONS, sourceLabel } from "./labels.ts";
 
-const SHOWN_EVENTS = 50;
+const FIRST_EVENTS = 50;
+const MAX_EVENTS = 3200;
+
+/** Whoever has a request's ID need not know when it was made. */
+const ANY_TIME: TimeRange = {
+  key: "any",
+  live: true,
+  bounds: () => ({
+    since: new Date(0).toISOString(),
+    until: new Date(Date.now() + 60_000).toISOString(),
+  }),
+};
 
 export function Events({ scope }: { scope: EventScope }) {
-  const events = useAnalytics<Report>(scope, "firewall/events", { limit: SHOWN_EVENTS });
+  const [limit, setLimit] = useState(FIRST_EVENTS);
+  const range = scope.filters.values.requestId ? ANY_TIME : scope.range;
+  const events = useAnalytics<Report>({ ...scope, range }, "firewall/events", { limit });
   const [opened, open] = useState<ReportRow>();
   const search = (
     <div class="field">
@@ -66,6 +81,17 @@ export function Events({ scope }: { scope: EventScope }) {
           />
         )}
       </Async>
+      {events.data?.truncated && (
+        <Row>
+          {limit < MAX_EVENTS ? (
+            <Button busy={events.loading} onClick={() => setLimit(limit * 2)}>
+              Show more
+            </Button>
+          ) : (
+            <p class="muted">For earlier events, zoom into the chart.</p>
+          )}
+        </Row>
+      )}
       {opened && <EventDialog event={opened} onClose={() => open(undefined)} />}
     </Card>
   );

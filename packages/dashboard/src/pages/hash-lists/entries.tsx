@@ -13,6 +13,7 @@ import {
   useAction,
   zoneApi,
 } from "../../kit/index.ts";
+import { AddPictures } from "./add-pictures.tsx";
 import { type ListProps, listPath } from "./list-api.ts";
 
 const HASH = new RegExp(`^(?:\\s*[0-9a-f]){${HASH_DIGITS}}\\s*$`, "i");
@@ -33,8 +34,9 @@ export function EntriesCard({ list, onChange }: ListProps) {
   };
 
   return (
-    <Card title="Import and remove" description={`Change the hashes in ${list.name}.`}>
+    <Card title="Add and remove" description={`Change what ${list.name} recognises.`}>
       <Stack>
+        <AddPictures list={list} onChange={onChange} />
         <FileField
           label="File of hashes"
           hint={`On each line, ${HASH_DIGITS} hex digits and then an optional label. Safe to repeat.`}

@@ -39,10 +39,11 @@ export function ScreeningCard({ names }: { names: string[] }) {
 
 function ScreeningForm({ saved, names }: { saved: Screening; names: string[] }) {
   const [draft, setDraft] = useState(saved);
-  const list = names.find((name) => name === draft.list) ?? names[0] ?? "";
-  const save = useAction(() =>
-    zoneApi(PATH, { method: "PATCH", body: { value: { ...draft, list } } }),
-  );
+  const list = names.find((name) => name === draft.list) ?? "";
+  const save = useAction(async () => {
+    if (!list && draft.mode !== "off") throw new Error("Choose the list to check against.");
+    return zoneApi(PATH, { method: "PATCH", body: { value: draft } });
+  });
   const edit =
     <Key extends keyof Screening>(key: Key) =>
     (value: Screening[Key]) => {
@@ -53,7 +54,12 @@ function ScreeningForm({ saved, names }: { saved: Screening; names: string[] }) 
     <Form onSubmit={save.run}>
       <Grid>
         <Select label="Mode" options={MODES} value={draft.mode} onChange={edit("mode")} />
-        <Select label="Check against" options={names} value={list} onChange={edit("list")} />
+        <Select
+          label="Check against"
+          options={list ? names : [{ value: "", label: "Choose a list" }, ...names]}
+          value={list}
+          onChange={edit("list")}
+        />
       </Grid>
       <Checkbox label="Uploads" checked={draft.uploads} onChange={edit("uploads")} />
       <Checkbox

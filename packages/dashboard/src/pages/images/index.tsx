@@ -156,7 +156,7 @@ function Result({ source, options }: { source: string; options: ImageOptions }) 
   const after = useResource((signal) => loadPicture(settledUrl, signal), [settledUrl]);
   const snippets = {
     URL: location.origin + url,
-    srcset: srcset(source, options, before.data?.width),
+    ...(before.data && after.data && { srcset: srcset(source, options, before.data, after.data) }),
   };
   return (
     <Stack>

@@ -16,9 +16,14 @@ test("what is typed reaches the gateway's parser intact", () => {
   });
 });
 
-test("a srcset keeps the aspect ratio and stops at the source's width", () => {
-  expect(srcset("/a.jpg", { width: "400", height: "200" }, 500).split(",\n")).toEqual([
-    "/_edge/image/width=320,height=160/a.jpg 320w",
-    "/_edge/image/width=500,height=250/a.jpg 500w",
-  ]);
+test.each([
+  [{ width: "400", height: "200", fit: "cover" }, [500, 500], [400, 200], "500 250"],
+  [{ width: "300", height: "300", fit: "cover" }, [1200, 800], [300, 300], "800 800"],
+  [{ width: "400", height: "400" }, [600, 1200], [200, 400], "600 1200"],
+  [{ width: "400", rotate: "90" }, [1200, 800], [400, 600], "800"],
+])("a srcset stops at the largest picture that %j can make", (options, original, result, last) => {
+  const size = ([width, height]) => ({ width, height });
+  const widest = srcset("/a.jpg", options, size(original), size(result)).split(",\n").at(-1);
+  expect(widest.match(/(?<=(width|height)=)\d+/g).join(" ")).toBe(last);
+  expect(widest).toMatch(new RegExp(` ${last.split(" ")[0]}w$`));
 });

@@ -26,13 +26,27 @@ export function imageUrl(source: string, options: ImageOptions): string {
   return `/_edge/image/${list}/${source.trim().replace(/^\/+/, "").replace(/\s/g, encodeURIComponent)}`;
 }
 
-/** Candidates up to the source's own width, each with the aspect ratio that was asked for. */
-export function srcset(source: string, options: ImageOptions, sourceWidth = Infinity): string {
-  const widths = new Set(SRCSET_WIDTHS.map((width) => Math.min(width, sourceWidth)));
-  const ratio = Number(options.height) / Number(options.width);
-  return [...widths]
+interface Size {
+  width: number;
+  height: number;
+}
+
+/** Candidates in the shape of `result`, up to the largest that the original can fill. */
+export function srcset(
+  source: string,
+  options: ImageOptions,
+  original: Size,
+  result: Size,
+): string {
+  const isTurned = Number(options.rotate) % 180 === 90;
+  const [across, down] = isTurned
+    ? [original.height, original.width]
+    : [original.width, original.height];
+  const ratio = result.height / result.width;
+  const widest = options.height ? Math.min(across, Math.round(down / ratio)) : across;
+  return [...new Set(SRCSET_WIDTHS.map((width) => Math.min(width, widest)))]
     .map((width) => {
-      const height = ratio > 0 && ratio < Infinity ? String(Math.round(width * ratio)) : undefined;
+      const height = options.height && String(Math.ceil(width * ratio));
       return `${imageUrl(source, { ...options, width: String(width), height })} ${width}w`;
     })
     .join(",\n");

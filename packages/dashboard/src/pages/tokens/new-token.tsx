@@ -61,14 +61,19 @@ export function NewTokenDialog(props: { onCreated: () => void; onClose: () => vo
     return value;
   });
 
-  const accessSwitch = ([area, description]: [string, string]) => (
-    <Segmented
-      label={description}
-      value={access[area] ?? ""}
-      options={ACCESS}
-      onChange={(level) => setAccess({ ...access, [area]: level })}
-    />
-  );
+  const rankOf = (area: string) => ACCESS.findIndex(({ value }) => value === (access[area] ?? ""));
+  const accessSwitch = ([area, description]: [string, string]) => {
+    // No area can have less than everything has.
+    const least = area === "*" ? 0 : rankOf("*");
+    return (
+      <Segmented
+        label={description}
+        value={ACCESS[Math.max(least, rankOf(area))]?.value ?? ""}
+        options={ACCESS.slice(least)}
+        onChange={(level) => setAccess({ ...access, [area]: level })}
+      />
+    );
+  };
   return (
     <Dialog title="New token" onClose={props.onClose}>
       {create.result ? (

@@ -1,0 +1,112 @@
+import { launchBrowser, startOrigin, startSelvedge } from "@selvedge/testing";
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest";
+
+const POLL = { timeout: 30_000 };
+const asked = new Set();
+let origin;
+let edge;
+let browser;
+let page;
+
+beforeAll(async () => {
+  origin = await startOrigin(({ url }, response) => {
+    asked.add(url);
+    if (url === "/") return void response.writeHead(302, { location: "/en/" }).end();
+    response.writeHead(200, { "content-type": "text/html", "cache-control": "max-age=600" });
+    response.end('<a href="shop">Shop</a>');
+  });
+  [edge, browser] = await Promise.all([
+    startSelvedge({ origin: origin.url, processes: ["analytics"] }),
+    launchBrowser(),
+  ]);
+});
+afterAll(() => Promise.all([browser.close(), edge.stop(), origin.close()]));
+beforeEach(async () => {
+  page = await browser.newPage();
+});
+afterEach(() => page.close());
+
+const click = (name) => page.getByRole("button", { name, exact: true }).click();
+const card = (name) => page.getByRole("region", { name, exact: true });
+
+async function open(route) {
+  await page.goto(`${edge.url}/_edge/#/${route}`);
+  await page.getByLabel("API token", { exact: true }).fill(edge.token);
+  await page.keyboard.press("Enter");
+}
+
+async function visit(url) {
+  const response = await fetch(url);
+  await response.bytes();
+  return response.headers;
+}
+
+test("sample traffic follows the site's redirects", async () => {
+  await open("cache");
+  await page.getByText("No requests in this period").waitFor();
+  await click("Send sample traffic");
+  await expect.poll(() => asked.has("/en/shop"), POLL).toBe(true);
+});
+
+test("a path is purged on the hosts that visitors use, and a CSV is named for its rows", async () => {
+  const url = `${edge.url.replace("127.0.0.1", "localhost")}/a.css`;
+  const status = async () => (await visit(url)).get("cf-cache-status");
+  await expect.poll(status, POLL).toBe("HIT");
+  await open("cache");
+  await card("Hosts").getByText("localhost").waitFor();
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    card("Hosts").getByText("CSV").click(),
+  ]);
+  expect(download.suggestedFilename()).toBe("selvedge-http-requests-by-host.csv");
+
+  await click("Purge");
+  await page.getByLabel("URLs or paths").fill("/a.css, b.css");
+  await click("Purge these");
+  await page.getByText("Put each on its own line").waitFor();
+  await page.getByLabel("URLs or paths").fill("/a.css");
+  await click("Purge these");
+  await expect.poll(status, POLL).toBe("MISS");
+});
+
+test("shares are of all events, which can all be shown, and found outside the period", async () => {
+  const attack = (index) => visit(`${edge.url}/page-${index}?q=1'+or+1=1--`);
+  const id = (await attack(0)).get("x-request-id");
+  for (let index = 1; index < 100; index++) await attack(index);
+  const events = async () =>
+    (await edge.api("GET", "Z/analytics/firewall?metrics=events")).result.rows[0].events;
+  await expect.poll(events, POLL).toBe(100);
+  const shown = () => page.getByRole("button", { name: "Details" }).count();
+
+  await open("firewall");
+  await expect
+    .poll(() => card("Paths").locator(".top-share").first().textContent(), POLL)
+    .toMatch(/^1(\.0)?%$/);
+  await expect.poll(shown, POLL).toBe(50);
+  await click("Show more");
+  await expect.poll(shown, POLL).toBe(100);
+
+  const ago = (hours) => new Date(Date.now() - hours * 3_600_000).toISOString();
+  await page.goto(`${edge.url}/_edge/#/firewall?since=${ago(3)}&until=${ago(2)}&requestId=${id}`);
+  await expect.poll(shown, POLL).toBe(1);
+});
+
+test("a zoom that includes the present goes on updating", async () => {
+  const at = (minutes) => new Date(Date.now() + minutes * 60_000).toISOString();
+  await visit(`${edge.url}/zoom`);
+  await page.clock.install();
+  await open(`cache?since=${at(-5)}&until=${at(60)}&path=/zoom`);
+  await card("Methods").getByText("GET").waitFor();
+  await fetch(`${edge.url}/zoom`, { method: "POST" });
+  const methods = () => page.clock.runFor(10_000).then(() => card("Methods").textContent());
+  await expect.poll(methods, { ...POLL, interval: 500 }).toContain("POST");
+});
+
+test("a token's areas show what Everything gives them", async () => {
+  const access = (name) => page.getByRole("radiogroup", { name, exact: true });
+  await open("tokens");
+  await click("New token");
+  await access("Everything").getByLabel("Write").check();
+  const checked = page.getByRole("dialog").getByRole("radio", { checked: true, name: "Write" });
+  await expect.poll(() => checked.count()).toBe(await page.getByRole("radiogroup").count());
+});

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { launchBrowser } from "@selvedge/testing";
 import sharp from "sharp";
-import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { addScriptPage, useScriptPage } from "./script-page.ts";
 import { documented, follow, get, getCached, newVisitor, photograph } from "./visitor.ts";
 import { startWordPress } from "./wordpress.ts";
@@ -83,15 +83,10 @@ test("the tutorial's commands do what it says", async () => {
 
   const original = await get(imageUrl);
   await follow(site, "tutorial.md", "Shrink the images");
-  // Each gateway process learns of a setting in its own time.
-  const polished = await vi.waitFor(
-    async () => {
-      const reply = await getCached(imageUrl);
-      expect(reply["content-type"], reply["cf-polished"]).toBe("image/webp");
-      return reply;
-    },
-    { timeout: 10_000 },
-  );
+  const polished = await getCached(imageUrl);
+  // Polish sends whichever of JPEG and WebP is smaller.
+  expect(polished["cf-polished"]).toMatch(/^ok, origFmt=jpeg/);
+  expect(polished.vary).toContain("Accept");
   expect(polished.bytes.length).toBeLessThan(original.bytes.length);
   const { pathname } = new URL(imageUrl);
   const resized = await get(`${site.url}/_edge/image/width=400,format=auto${pathname}`);

@@ -113,7 +113,8 @@ test("with the recipe, pages are hits that follow each change, and nobody gets a
   for (const path of ["/", "/feed/", "/egrets/"]) {
     await expect.poll(async () => (await get(site.url + path)).text).toContain("Egrets");
   }
-  expect((await get(imageUrl)).cache).toBe("HIT");
+  const image = await get(imageUrl);
+  expect(image.cache, image["cache-status"]).toBe("HIT");
 
   // WordPress takes one comment from an address in 15 seconds.
   await site.php("$wpdb->query(\"UPDATE wp_comments SET comment_date_gmt = '2020-01-01'\");");

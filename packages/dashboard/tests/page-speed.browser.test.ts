@@ -34,7 +34,10 @@ const report = (fields) =>
 
 test("a slow path leads to its analysis, a setting and an experiment", async () => {
   // The gateway is sure to know a setting only once the API has answered.
-  await Promise.all([page.waitForResponse((each) => each.request().method() === "PATCH"), press("Turn it on")]);
+  await Promise.all([
+    page.waitForResponse((each) => each.request().method() === "PATCH"),
+    press("Turn it on"),
+  ]);
   await setting("web_vitals").toBe("on");
   const phases = { lcpTtfb: 200, lcpLoadDelay: 300, lcpLoadTime: 5400, lcpRenderDelay: 100 };
   await report({ path: "/", lcp: 6000, ...phases, lcpElement: "main>img.hero" });

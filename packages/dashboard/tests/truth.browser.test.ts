@@ -71,8 +71,7 @@ test("a path is purged on the hosts that visitors use, and a CSV is named for it
 
 test("shares are of all events, which can all be shown, and found outside the period", async () => {
   const attack = (index) => visit(`${edge.url}/page-${index}?q=1'+or+1=1--`);
-  const id = (await attack(0)).get("x-request-id");
-  for (let index = 1; index < 100; index++) await attack(index);
+  for (let index = 0; index < 100; index++) await attack(index);
   const events = async () =>
     (await edge.api("GET", "Z/analytics/firewall?metrics=events")).result.rows[0].events;
   await expect.poll(events, POLL).toBe(100);
@@ -86,6 +85,7 @@ test("shares are of all events, which can all be shown, and found outside the pe
   await click("Show more");
   await expect.poll(shown, POLL).toBe(100);
 
+  const id = (await edge.api("GET", "Z/analytics/firewall/events")).result.rows[0].requestId;
   const ago = (hours) => new Date(Date.now() - hours * 3_600_000).toISOString();
   await page.goto(`${edge.url}/_edge/#/firewall?since=${ago(3)}&until=${ago(2)}&requestId=${id}`);
   await expect.poll(shown, POLL).toBe(1);

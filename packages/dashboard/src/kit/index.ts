@@ -18,6 +18,7 @@ export { Badge, Card, Grid, Page, Row, Stack, Stat, Stats, type Tone } from "./l
 export * from "./report.tsx";
 export * from "./report-views.tsx";
 export { may } from "./session.ts";
+export { useSetting, type ZoneSetting } from "./setting.ts";
 export { Async, Empty, ErrorNotice, Loading, Notice } from "./states.tsx";
 export { type Column, Table, type TopItem, TopList } from "./tables.tsx";
 export { type Series, TimeChart } from "./time-chart.tsx";

@@ -8,6 +8,7 @@ import {
   formatMs,
   formatPercent,
   Grid,
+  may,
   metricOf,
   orDash,
   Page,
@@ -57,7 +58,7 @@ export function CachePage() {
             onChange={setUnitName}
           />
           <TimeRangePicker />
-          <PurgeButton />
+          {may("cache.purge:write") && <PurgeButton />}
         </>
       }
     >

@@ -2,11 +2,11 @@ import type { Report } from "@selvedge/analytics";
 import { Eraser } from "lucide-preact";
 import { useState } from "preact/hooks";
 import {
-  ApiError,
   Button,
   Dialog,
   ErrorNotice,
   Form,
+  may,
   Notice,
   Row,
   Segmented,
@@ -50,11 +50,9 @@ export function PurgeButton() {
 /** The hosts that visitors use, which the dashboard's own need not be among. */
 async function siteHosts(): Promise<string[]> {
   const query = { since: "-21d", metrics: "requests", by: "host", limit: 20 };
-  const { rows } = await zoneApi<Report>("/analytics/http", { query }).catch((error: unknown) => {
-    // A token may purge without reading the analytics.
-    if (error instanceof ApiError && error.status === 403) return { rows: [] };
-    throw error;
-  });
+  const rows = may("analytics:read")
+    ? (await zoneApi<Report>("/analytics/http", { query })).rows
+    : [];
   const hosts = [session.get()?.zone.name, location.hostname, ...rows.map(({ host }) => host)];
   const names = hosts.flatMap(
     (host) => /^[\w.-]+(?=:\d+$|$)|^\[.+]/.exec(String(host ?? "")) ?? [],

@@ -11,12 +11,11 @@ import {
   Notice,
   Row,
   Select,
+  settingChange,
   useAction,
-  useResource,
-  zoneApi,
+  useDocument,
+  zonePath,
 } from "../../kit/index.ts";
-
-const PATH = "/settings/image_screening";
 
 const MODES = [
   { value: "off", label: "Off" },
@@ -24,25 +23,46 @@ const MODES = [
   { value: "block", label: "Block matches" },
 ] as const;
 
+const describe = ({ mode, list }: Screening) => (mode === "off" ? mode : `${mode} ${list}`);
+
 export function ScreeningCard({ names }: { names: string[] }) {
-  const setting = useResource((signal) => zoneApi<{ value: Screening }>(PATH, { signal }));
+  const setting = useDocument<{ value: Screening }>(zonePath("/settings/image_screening"));
   return (
     <Card
       title="Screening at the edge"
       description="Check images as they pass through the site."
       actions={<a href="#/firewall?source=hashList">See matches</a>}
     >
-      <Async of={setting}>{({ value }) => <ScreeningForm saved={value} names={names} />}</Async>
+      <Async of={setting}>
+        {(loaded) =>
+          loaded && (
+            <ScreeningForm
+              saved={loaded.value}
+              names={names}
+              onSave={(value) => setting.save(settingChange(value, describe))}
+            />
+          )
+        }
+      </Async>
     </Card>
   );
 }
 
-function ScreeningForm({ saved, names }: { saved: Screening; names: string[] }) {
+function ScreeningForm({
+  saved,
+  names,
+  onSave,
+}: {
+  saved: Screening;
+  names: string[];
+  onSave(value: Screening): Promise<void>;
+}) {
   const [draft, setDraft] = useState(saved);
   const list = names.find((name) => name === draft.list) ?? "";
   const save = useAction(async () => {
     if (!list && draft.mode !== "off") throw new Error("Choose the list to check against.");
-    return zoneApi(PATH, { method: "PATCH", body: { value: draft } });
+    await onSave(draft);
+    return draft;
   });
   const edit =
     <Key extends keyof Screening>(key: Key) =>
@@ -74,7 +94,7 @@ function ScreeningForm({ saved, names }: { saved: Screening; names: string[] }) 
         onChange={edit("fail_closed")}
       />
       <ErrorNotice error={save.error} />
-      {save.result !== undefined && <Notice tone="good">Saved.</Notice>}
+      {save.result === draft && <Notice tone="good">Saved.</Notice>}
       <Row>
         <Button type="submit" variant="primary" busy={save.pending}>
           Save screening

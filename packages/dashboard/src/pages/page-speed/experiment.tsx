@@ -14,10 +14,10 @@ import {
   TextField,
   type Tone,
   useResource,
+  useSetting,
   zoneApi,
 } from "../../kit/index.ts";
 import { VITALS } from "../vitals/vitals.ts";
-import { useSetting } from "./use-setting.ts";
 
 interface Running {
   rewrite: PageRewrite;

@@ -14,11 +14,11 @@ import {
   TextField,
   useAction,
   useParam,
+  useSetting,
   zoneApi,
 } from "../../kit/index.ts";
 import { Experiment } from "./experiment.tsx";
 import { Resources } from "./resources.tsx";
-import { useSetting } from "./use-setting.ts";
 
 const SETTINGS = [
   ...PAGE_REWRITES.map(({ id, description }) => ({ id, description, on: "on" })),

@@ -27,8 +27,9 @@ import {
   useChoice,
   useReport,
   useScope,
+  useSetting,
+  type ZoneSetting,
 } from "../../kit/index.ts";
-import { useSetting, type ZoneSetting } from "../page-speed/use-setting.ts";
 import { MissCost } from "./miss-cost.tsx";
 import { SlowestPaths } from "./slowest-paths.tsx";
 import { rate, VITAL_NAMES, VITAL_OPTIONS, VITALS, type Vital } from "./vitals.ts";

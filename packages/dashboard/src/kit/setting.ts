@@ -1,4 +1,6 @@
-import { settingChange, useAction, useDocument, zonePath } from "../../kit/index.ts";
+import { zonePath } from "./api.ts";
+import { useAction } from "./async.ts";
+import { settingChange, useDocument } from "./document.ts";
 
 export interface ZoneSetting<T> {
   /** Undefined until it has been read, or if this token may not read it. */

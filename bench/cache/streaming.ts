@@ -68,16 +68,20 @@ export async function measureStreaming(): Promise<void> {
         peak = Math.max(peak, residentMb(pid));
       }, 10);
       const visit = async () => {
-        const { body, headers } = await fetch(`${selvedge.url}${path}?${megabytes}`);
+        // Node cancels an unread body once its response is collected.
+        const response = await fetch(`${selvedge.url}${path}?${megabytes}`);
         await setTimeout(stallMs);
-        assert.equal(await digestOf(body ?? []), expected);
-        return headers.get("cf-cache-status");
+        assert.equal(await digestOf(response.body ?? []), expected);
+        return response.headers.get("cf-cache-status");
       };
       const cpu = await cpuMsOf(async () => {
-        assert.ok((await Promise.all(Array.from({ length: visitors }, visit))).includes(status));
+        const statuses = await Promise.all(Array.from({ length: visitors }, visit));
+        assert.ok(statuses.includes(status), `${name}: ${statuses}`);
       }, pid).finally(() => clearInterval(sampler));
       target(name, peak - before, { atMost: 80 }, "MB");
       figure("  bytes sent for each CPU second", (megabytes * visitors * 1000) / cpu, "MB");
+      // The visitor can finish before the store does, and a restart drops an unfinished copy.
+      await setTimeout(2000);
     }
   } finally {
     await Promise.all([selvedge.stop(), origin.close()]);

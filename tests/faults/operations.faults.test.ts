@@ -3,7 +3,7 @@ import { seededRandom, startSelvedge } from "@selvedge/testing";
 import { afterAll, expect, test } from "vitest";
 import { AWKWARD, sample, spoil } from "./generate.ts";
 
-const ROUNDS = 150;
+const ROUNDS = Number(process.env.ROUNDS ?? 150);
 const edge = await startSelvedge();
 afterAll(edge.stop);
 

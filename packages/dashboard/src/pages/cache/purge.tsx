@@ -69,7 +69,11 @@ function PurgeForm() {
       await zoneApi("/purge_cache", { body: { purge_everything: true } });
       return "Purged everything.";
     }
-    const items = purgeItems(kind, text, await siteHosts());
+    const items = purgeItems(
+      kind,
+      text,
+      kind === "files" || kind === "prefixes" ? await siteHosts() : [],
+    );
     await zoneApi("/purge_cache", { body: { [kind]: items } });
     return `Purged ${items.join(", ")}.`;
   });

@@ -75,6 +75,8 @@ test("advice is previewed, applied, measured and undone", { timeout: 90_000 }, a
   for (let i = 0; i < 3; i++) await campaign();
   expect(await campaign()).toBe("HIT");
   await shows("served 0% of 5 requests before, and 75% of 4 requests since");
+  await campaign();
+  await shows("80% of 5 requests since");
 
   await click("Undo");
   await page.getByRole("button", { name: "Apply" }).waitFor();

@@ -61,7 +61,7 @@ export const useAnalytics = <T,>(scope: Scope, path: string, query?: ReportQuery
 /** The same for any operation of the zone that takes a range and filters. */
 export function useScoped<T>(scope: Scope, path: string, query: ReportQuery = {}): Resource<T> {
   const { range, filters } = scope;
-  const isOpen = Date.parse(range.bounds().until) > Date.now() - REFRESH_MS;
+  const isOpen = range.live || Date.parse(range.bounds().until) > Date.now() - REFRESH_MS;
   return useResource(
     (signal) => zoneApi<T>(path, { query: parameters(scope, query), signal }),
     [path, range.key, filters.values, query],

@@ -10,7 +10,7 @@ const MINUTE_MS = 60_000;
 export interface TimeRange {
   /** Changes when the person picks another range: use it as a `useResource` key. */
   key: string;
-  /** True for a preset, which follows the clock. */
+  /** True for a range that follows the clock, such as a preset. */
   live: boolean;
   /** ISO times. Call it inside the loader, so that each refresh moves a live range along. */
   bounds(): { since: string; until: string };

@@ -1,107 +1,87 @@
 import { readFile } from "node:fs/promises";
-import { type DemoSite, startDemoSite } from "@selvedge/demo";
-import { launchBrowser, startSelvedge, type TestSelvedge } from "@selvedge/testing";
-import type { Browser, Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest";
+import { startDemoSite } from "@selvedge/demo";
+import { startSelvedge } from "@selvedge/testing";
+import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { newTab, signIn } from "./tabs.ts";
 
 const POLL = { timeout: 40_000 };
 
-let demo: DemoSite;
-let edge: TestSelvedge;
-let browser: Browser;
-let page: Page;
-let problems: string[];
+let demo;
+let edge;
+let page;
 
 beforeAll(async () => {
   demo = await startDemoSite();
-  [edge, browser] = await Promise.all([
-    startSelvedge({ origin: demo.url, processes: ["analytics", "images"] }),
-    launchBrowser(),
-  ]);
+  edge = await startSelvedge({ origin: demo.url, processes: ["analytics", "images"] });
 });
-afterAll(() => Promise.all([browser.close(), edge.stop(), demo.close()]));
-
+afterAll(() => Promise.all([edge.stop(), demo.close()]));
 beforeEach(async () => {
-  page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"] });
-  page.setDefaultTimeout(POLL.timeout);
-  problems = [];
-  page.on("pageerror", (error) => problems.push(error.message));
-  page.on("console", (message) => {
-    if (message.text().includes("Content Security Policy")) problems.push(message.text());
-  });
-  page.on("request", (request) => {
-    if (!request.url().startsWith(edge.url)) problems.push(`asked for ${request.url()}`);
-  });
-});
-afterEach(async () => {
-  await page.close();
-  expect(problems).toEqual([]);
+  page = await newTab(edge, { permissions: ["clipboard-read", "clipboard-write"] });
 });
 
-const button = (name: string) => page.getByRole("button", { name, exact: true });
-const card = (name: string) => page.getByRole("region", { name, exact: true });
+const open = (route = "cache", token = edge.token) => signIn(page, edge, route, token);
 const cacheStatus = async (path: string) => {
   const response = await fetch(edge.url + path);
   await response.bytes();
   return response.headers.get("cf-cache-status");
 };
 
-async function signIn(route = "cache", token = edge.token): Promise<void> {
-  await page.goto(`${edge.url}/_edge/#/${route}`);
-  await page.getByLabel("API token", { exact: true }).fill(token);
-  await page.keyboard.press("Enter");
-}
-
 test("signs in, keeps the token within the tab, and signs out", async () => {
-  await signIn("", "wrong");
+  await open("", "wrong");
   expect(await page.getByRole("alert").textContent()).toContain("not accepted");
-  await signIn("", ` ${edge.token} `);
+  await open("", ` ${edge.token} `);
   await page.getByRole("heading", { name: "Overview", exact: true }).waitFor();
   await page.reload();
-  await button("Sign out").waitFor();
+  await page.button("Sign out").waitFor();
   expect(JSON.stringify(await page.context().storageState())).not.toContain(edge.token);
-  await button("Sign out").click();
+  await page.button("Sign out").click();
   expect(await page.evaluate("sessionStorage.length")).toBe(0);
 });
 
 test("an empty dashboard fills with sample traffic, and advises on the demo's mistakes", {
   timeout: 180_000,
 }, async () => {
-  await signIn();
+  await open();
   await page.getByText("No requests in this period").waitFor();
-  await button("Send sample traffic").click();
+  await page.button("Send sample traffic").click();
   await page.getByRole("img", { name: "Requests by cache status" }).waitFor({ timeout: 120_000 });
-  await card("Requests over time").getByText("Send sample traffic").waitFor({ timeout: 120_000 });
-  await expect.poll(() => card("What to fix").textContent(), POLL).toContain("/assets/logo.svg");
-  await card("Cache statuses").getByRole("button", { name: /^hit/ }).waitFor();
+  await page
+    .card("Requests over time")
+    .getByText("Send sample traffic")
+    .waitFor({ timeout: 120_000 });
+  await expect
+    .poll(() => page.card("What to fix").textContent(), POLL)
+    .toContain("/assets/logo.svg");
+  await page.card("Cache statuses").getByRole("button", { name: /^hit/ }).waitFor();
 });
 
 test("the keyboard filters and switches to bytes, and the URL keeps both", async () => {
   await cacheStatus("/assets/logo.svg");
   await cacheStatus("/about");
-  await signIn();
-  await card("Why the origin was asked")
+  await open();
+  await page
+    .card("Why the origin was asked")
     .getByRole("button", { name: /Set-Cookie/ })
     .press("Enter");
   await page.getByRole("radio", { name: "Requests" }).press("ArrowRight");
   expect(new URL(page.url()).hash).toBe("#/cache?cacheReason=Set-Cookie&unit=bytes");
 
   await page.reload();
-  await card("Bytes over time").waitFor();
+  await page.card("Bytes over time").waitFor();
   await expect
-    .poll(() => card("Paths").locator(".top-label").allTextContents(), POLL)
+    .poll(() => page.card("Paths").locator(".top-label").allTextContents(), POLL)
     .toEqual(["/assets/logo.svg"]);
   const [download] = await Promise.all([
     page.waitForEvent("download"),
-    card("Paths").getByText("CSV").click(),
+    page.card("Paths").getByText("CSV").click(),
   ]);
   expect(await readFile(await download.path(), "utf8")).toMatch(
     /path,bytes\r?\n\/assets\/logo.svg,\d+/,
   );
 
   await page.goBack();
-  await card("Requests over time").waitFor();
-  await button("Clear filters").click();
+  await page.card("Requests over time").waitFor();
+  await page.button("Clear filters").click();
   expect(new URL(page.url()).hash).toBe("#/cache");
 });
 
@@ -115,19 +95,19 @@ test("an empty period points to imported requests, whose advice names each host"
     })}\n`.repeat(5),
   );
   await edge.api("POST", "Z/analytics/import", lines.join(""));
-  await signIn("cache?unit=bytes&path=/imported");
-  await button("Show the 10 requests of the last 21 days").click();
+  await open("cache?unit=bytes&path=/imported");
+  await page.button("Show the 10 requests of the last 21 days").click();
   await expect
-    .poll(() => card("What to fix").getByRole("button").allTextContents(), POLL)
+    .poll(() => page.card("What to fix").getByRole("button").allTextContents(), POLL)
     .toEqual(["a.example/imported450%", "b.example/imported450%"]);
 });
 
 test("purges a path, and gives the focus back", async () => {
   await expect.poll(() => cacheStatus("/assets/site.css"), POLL).toBe("HIT");
-  await signIn();
-  await button("Purge").click();
+  await open();
+  await page.button("Purge").click();
   await page.getByLabel("URLs or paths").fill("\n /assets/site.css \n");
-  await button("Purge these").click();
+  await page.button("Purge these").click();
   await page.getByText("Purged http").waitFor();
   expect(await cacheStatus("/assets/site.css")).toBe("MISS");
   await page.keyboard.press("Escape");
@@ -136,18 +116,18 @@ test("purges a path, and gives the focus back", async () => {
 
 test("shows a failure, and recovers from it", async () => {
   await page.route("**/analytics/**", (route) => route.abort());
-  await signIn();
+  await open();
   expect(await page.getByRole("alert").textContent()).toContain("did not answer");
   await page.unrouteAll();
-  await button("Try again").click();
+  await page.button("Try again").click();
   await page.getByText("Served by edge").waitFor();
 });
 
 test("the playground compares sizes, copies a srcset, and explains bad options", async () => {
-  await signIn("images?source=/photos/denim.jpg&width=300&height=300&fit=cover&format=webp");
-  await card("Result").getByText("WEBP, 300 × 300").waitFor();
-  await card("Result").getByText("JPEG, 1200 × 800").waitFor();
-  await button("Copy srcset").click();
+  await open("images?source=/photos/denim.jpg&width=300&height=300&fit=cover&format=webp");
+  await page.card("Result").getByText("WEBP, 300 × 300").waitFor();
+  await page.card("Result").getByText("JPEG, 1200 × 800").waitFor();
+  await page.button("Copy srcset").click();
   const copied = () => page.evaluate("navigator.clipboard.readText()");
   await expect
     .poll(copied, POLL)
@@ -157,13 +137,13 @@ test("the playground compares sizes, copies a srcset, and explains bad options",
 });
 
 test("saves a setting, and shows why one is refused", async () => {
-  await signIn("settings");
+  await open("settings");
   const field = page.getByLabel("Ignored query parameters");
   await field.fill("a b");
-  await button("Save").click();
+  await page.button("Save").click();
   expect(await page.getByRole("alert").textContent()).toContain("one parameter name");
   await field.fill("gclid\n\nutm_*\n");
-  await button("Save").click();
+  await page.button("Save").click();
   await page.getByText("Saved", { exact: true }).waitFor();
   expect((await edge.api("GET", "Z/settings/ignored_query_parameters")).result.value).toEqual([
     "gclid",
@@ -173,17 +153,17 @@ test("saves a setting, and shows why one is refused", async () => {
 
 test("makes a token that works until it is revoked, and keeps its name as text", async () => {
   const name = "<img src=x> & co";
-  await signIn("tokens");
-  await button("New token").click();
+  await open("tokens");
+  await page.button("New token").click();
   await page.getByLabel("Name", { exact: true }).fill(name);
   await page.getByRole("radiogroup", { name: "Cache settings" }).getByLabel("Read").check();
-  await button("Create token").click();
+  await page.button("Create token").click();
   const token = String(await page.getByRole("dialog").locator("pre").textContent());
   const verify = () => edge.api("GET", "/user/tokens/verify", undefined, { token });
   expect((await verify()).result).toMatchObject({ name, scopes: ["cache:read"] });
-  await button("Done").click();
+  await page.button("Done").click();
   await page.getByRole("row", { name }).getByRole("button", { name: "Revoke" }).click();
-  await button("Revoke token").click();
+  await page.button("Revoke token").click();
   await page.getByText("Only the admin token exists").waitFor();
   expect((await verify()).status).toBe(401);
 });
@@ -191,17 +171,17 @@ test("makes a token that works until it is revoked, and keeps its name as text",
 test("follows the system's theme until one is chosen", async () => {
   const scheme = () => page.evaluate("document.documentElement.style.colorScheme");
   await page.emulateMedia({ colorScheme: "dark" });
-  await signIn();
+  await open();
   expect(await scheme()).toBe("dark");
-  await button("Use the light theme").click();
+  await page.button("Use the light theme").click();
   await page.reload();
   expect(await scheme()).toBe("light");
 });
 
 test("every page fits a phone", async () => {
   await page.setViewportSize({ width: 360, height: 740 });
-  await signIn();
-  await button("Sign out").waitFor();
+  await open();
+  await page.button("Sign out").waitFor();
   for (const link of await page
     .getByRole("navigation", { name: "Pages" })
     .getByRole("link")

@@ -1,27 +1,18 @@
 import { startDemoSite } from "@selvedge/demo";
-import { launchBrowser, startSelvedge } from "@selvedge/testing";
+import { startSelvedge } from "@selvedge/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { openTab } from "./tabs.ts";
 
 let demo;
 let edge;
-let browser;
 let page;
 
 beforeAll(async () => {
   demo = await startDemoSite();
-  [edge, browser] = await Promise.all([
-    startSelvedge({ origin: demo.url, processes: ["analytics", "images"] }),
-    launchBrowser(),
-  ]);
-  page = await browser.newPage();
-  page.setDefaultTimeout(90_000);
-  await page.goto(`${edge.url}/_edge/#/vitals`);
-  await page.getByLabel("API token", { exact: true }).fill(edge.token);
-  await page.keyboard.press("Enter");
+  edge = await startSelvedge({ origin: demo.url, processes: ["analytics", "images"] });
 });
-afterAll(() => Promise.all([browser.close(), edge.stop(), demo.close()]));
+afterAll(() => Promise.all([edge.stop(), demo.close()]));
 
-const press = (name) => page.getByRole("button", { name, exact: true }).click();
 const row = (table, hasText) =>
   page.getByRole("table", { name: table }).getByRole("row").filter({ hasText });
 const setting = (id) =>
@@ -33,10 +24,12 @@ const report = (fields) =>
   });
 
 test("a slow path leads to its analysis, a setting and an experiment", async () => {
+  page = await openTab(edge, "vitals");
+  page.setDefaultTimeout(90_000);
   // The gateway is sure to know a setting only once the API has answered.
   await Promise.all([
     page.waitForResponse((each) => each.request().method() === "PATCH"),
-    press("Turn it on"),
+    page.button("Turn it on").click(),
   ]);
   await setting("web_vitals").toBe("on");
   const phases = { lcpTtfb: 200, lcpLoadDelay: 300, lcpLoadTime: 5400, lcpRenderDelay: 100 };
@@ -54,23 +47,23 @@ test("a slow path leads to its analysis, a setting and an experiment", async () 
     .check();
 
   await page.getByRole("link", { name: "/", exact: true }).click();
-  await press("Analyse");
+  await page.button("Analyse").click();
   await row("Resources", "document").getByText("Blocks").first().waitFor();
   await row("Settings", "responsive_images").getByRole("button", { name: "Turn on" }).click();
   await setting("responsive_images").toBe("on");
 
   await page.getByLabel("Rewrite").selectOption("rocket_loader");
-  await press("Start");
+  await page.button("Start").click();
   await setting("speed_experiment").toEqual({ rewrite: "rocket_loader", percent: 50 });
   for (let view = 0; view < 30; view++) {
     await report({ path: "/", experiment: "rocket_loader:on", fcp: 900 + 20 * view });
     await report({ path: "/", experiment: "rocket_loader:off", fcp: 1900 + 20 * view });
   }
   await row("Results", "First Contentful Paint").getByText("better").waitFor();
-  await press("End it");
+  await page.button("End it").click();
   await setting("speed_experiment").toBeNull();
 
   await page.getByRole("link", { name: "Web Vitals" }).click();
-  await press("Turn the beacon off");
+  await page.button("Turn the beacon off").click();
   await setting("web_vitals").toBe("off");
 });

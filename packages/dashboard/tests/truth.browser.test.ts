@@ -1,11 +1,11 @@
-import { launchBrowser, startOrigin, startSelvedge } from "@selvedge/testing";
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest";
+import { startOrigin, startSelvedge } from "@selvedge/testing";
+import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { newTab, signIn } from "./tabs.ts";
 
 const POLL = { timeout: 30_000 };
 const asked = new Set();
 let origin;
 let edge;
-let browser;
 let page;
 
 beforeAll(async () => {
@@ -15,25 +15,14 @@ beforeAll(async () => {
     response.writeHead(200, { "content-type": "text/html", "cache-control": "max-age=600" });
     response.end('<a href="shop">Shop</a>');
   });
-  [edge, browser] = await Promise.all([
-    startSelvedge({ origin: origin.url, processes: ["analytics"] }),
-    launchBrowser(),
-  ]);
+  edge = await startSelvedge({ origin: origin.url, processes: ["analytics"] });
 });
-afterAll(() => Promise.all([browser.close(), edge.stop(), origin.close()]));
+afterAll(() => Promise.all([edge.stop(), origin.close()]));
 beforeEach(async () => {
-  page = await browser.newPage();
+  page = await newTab(edge);
 });
-afterEach(() => page.close());
 
-const click = (name) => page.getByRole("button", { name, exact: true }).click();
-const card = (name) => page.getByRole("region", { name, exact: true });
-
-async function open(route) {
-  await page.goto(`${edge.url}/_edge/#/${route}`);
-  await page.getByLabel("API token", { exact: true }).fill(edge.token);
-  await page.keyboard.press("Enter");
-}
+const open = (route) => signIn(page, edge, route);
 
 async function visit(url) {
   const response = await fetch(url);
@@ -44,7 +33,7 @@ async function visit(url) {
 test("sample traffic follows the site's redirects", async () => {
   await open("cache");
   await page.getByText("No requests in this period").waitFor();
-  await click("Send sample traffic");
+  await page.button("Send sample traffic").click();
   await expect.poll(() => asked.has("/en/shop"), POLL).toBe(true);
 });
 
@@ -53,19 +42,19 @@ test("a path is purged on the hosts that visitors use, and a CSV is named for it
   const status = async () => (await visit(url)).get("cf-cache-status");
   await expect.poll(status, POLL).toBe("HIT");
   await open("cache");
-  await card("Hosts").getByText("localhost").waitFor();
+  await page.card("Hosts").getByText("localhost").waitFor();
   const [download] = await Promise.all([
     page.waitForEvent("download"),
-    card("Hosts").getByText("CSV").click(),
+    page.card("Hosts").getByText("CSV").click(),
   ]);
   expect(download.suggestedFilename()).toBe("selvedge-http-requests-by-host.csv");
 
-  await click("Purge");
+  await page.button("Purge").click();
   await page.getByLabel("URLs or paths").fill("/a.css, b.css");
-  await click("Purge these");
+  await page.button("Purge these").click();
   await page.getByText("Put each on its own line").waitFor();
   await page.getByLabel("URLs or paths").fill("/a.css");
-  await click("Purge these");
+  await page.button("Purge these").click();
   await expect.poll(status, POLL).toBe("MISS");
 });
 
@@ -79,10 +68,10 @@ test("shares are of all events, which can all be shown, and found outside the pe
 
   await open("firewall");
   await expect
-    .poll(() => card("Paths").locator(".top-share").first().textContent(), POLL)
+    .poll(() => page.card("Paths").locator(".top-share").first().textContent(), POLL)
     .toMatch(/^1(\.0)?%$/);
   await expect.poll(shown, POLL).toBe(50);
-  await click("Show more");
+  await page.button("Show more").click();
   await expect.poll(shown, POLL).toBe(100);
 
   const id = (await edge.api("GET", "Z/analytics/firewall/events")).result.rows[0].requestId;
@@ -96,16 +85,16 @@ test("a zoom that includes the present goes on updating", async () => {
   await visit(`${edge.url}/zoom`);
   await page.clock.install();
   await open(`cache?since=${at(-5)}&until=${at(60)}&path=/zoom`);
-  await card("Methods").getByText("GET").waitFor();
+  await page.card("Methods").getByText("GET").waitFor();
   await fetch(`${edge.url}/zoom`, { method: "POST" });
-  const methods = () => page.clock.runFor(10_000).then(() => card("Methods").textContent());
+  const methods = () => page.clock.runFor(10_000).then(() => page.card("Methods").textContent());
   await expect.poll(methods, { ...POLL, interval: 500 }).toContain("POST");
 });
 
 test("a token's areas show what Everything gives them", async () => {
   const access = (name) => page.getByRole("radiogroup", { name, exact: true });
   await open("tokens");
-  await click("New token");
+  await page.button("New token").click();
   await access("Everything").getByLabel("Write").check();
   const checked = page.getByRole("dialog").getByRole("radio", { checked: true, name: "Write" });
   await expect.poll(() => checked.count()).toBe(await page.getByRole("radiogroup").count());

@@ -2,7 +2,8 @@ import { beforeEach, expect, it, vi } from "vitest";
 import { START } from "../fixtures.ts";
 import { DEFAULT_CACHE_SETTINGS } from "../policy.ts";
 import { PurgeIndex } from "../purge-index.ts";
-import { EMPTY_PURGE_LOG } from "../purges.ts";
+import { appendPurge, EMPTY_PURGE_LOG } from "../purges.ts";
+import { MemoryTier } from "../stores/memory-tier.ts";
 import { Cache } from "./cache.ts";
 
 /** workerd's pipe of bytes, which Node lacks. */
@@ -25,6 +26,7 @@ let store;
 let cache;
 let origin;
 let asked;
+let purgeLog;
 
 beforeEach(() => {
   const items = new Map();
@@ -33,7 +35,7 @@ beforeEach(() => {
     put: async ({ name }, item) => void items.set(name, item),
     delete: async ({ name }) => void items.delete(name),
   };
-  [now, asked] = [START, []];
+  [now, asked, purgeLog] = [START, [], EMPTY_PURGE_LOG];
   cache = new Cache(store, () => now);
 });
 
@@ -43,7 +45,7 @@ async function get(fields = {}, path = "/a.png") {
   const headers = new Headers(fields);
   const work = [];
   const { reason, body } = await cache.fetch({
-    ...{ settings: DEFAULT_CACHE_SETTINGS, overrides: {}, purges: new PurgeIndex(EMPTY_PURGE_LOG) },
+    ...{ settings: DEFAULT_CACHE_SETTINGS, overrides: {}, purges: new PurgeIndex(purgeLog) },
     ...{ method: "GET", host: url.hostname, request: { url, headers }, fields: headers },
     ...{ key: url.href, variant: "", urls: [url.href], madeFrom: [] },
     ...{ isLikelyStorable: true, readTimeoutMs: 1000 },
@@ -104,6 +106,22 @@ it("counts a request in the same millisecond as a change as later than it", asyn
   await get();
   await cache.invalidate({ host: "example.com", keys: [], marks: [["=/a.png", cache.changeTime]] });
   expect([await get(), await get()]).toEqual(["invalidated: a", "fresh: a"]);
+});
+
+it("prefers what another gateway stored since a purge to the purged copy in its memory", async () => {
+  const [one, other] = [1, 2].map(() => {
+    const memory = new MemoryTier(store, () => now, { bytes: 1e6, maxAgeMs: 60_000 });
+    return new Cache(memory, () => now);
+  });
+  const through = (gateway) => {
+    cache = gateway;
+    return get();
+  };
+  origin = tagged("old", "max-age=60");
+  expect([await through(one), await through(one)]).toEqual(["not in cache: old", "fresh: old"]);
+  purgeLog = appendPurge(purgeLog, "everything", now);
+  origin = tagged("new", "max-age=60");
+  expect([await through(other), await through(one)]).toEqual(["purged: new", "fresh: new"]);
 });
 
 it("serves the visitor when the store fails", async () => {

@@ -54,6 +54,11 @@ export class Entries {
     return isInline(entry) ? { entry, body: bodyOfBytes(item.bytes) } : this.#readBlob(entry);
   }
 
+  /** Reads past a copy in memory, if there is one. */
+  async reread(slot: string): Promise<Found | undefined> {
+    return this.#store.forget?.(this.#keyOf(slot)) ? this.read(slot) : undefined;
+  }
+
   /** Writes part of an entry's body; false, with nothing written, if it is no longer there. */
   async copy(entry: Entry, range: ByteRange, writer: WritableStreamDefaultWriter) {
     const item = await this.#store.get(this.#keyOf(entry.slot)).catch(reportFault);

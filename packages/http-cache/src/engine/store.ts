@@ -27,6 +27,8 @@ export interface Store {
   put(key: Key, item: Item): Promise<void>;
   /** Says that an item was used although it was not read, for a store that evicts by use. */
   touch?(key: Key): void;
+  /** Drops a copy in memory, which another process may have replaced. Says if there was one. */
+  forget?(key: Key): boolean;
   /** Removes an item or a blob. */
   delete(key: Key): Promise<void>;
   /** Exactly the bytes in `range` of a blob that has `size` in all. */

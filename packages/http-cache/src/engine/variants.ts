@@ -38,24 +38,34 @@ export function isPersonal({ lookup }: Transaction, entry?: Entry): boolean {
 
 /** Finds the stored response that matches the request, fresh or not. */
 export async function search(transaction: Transaction): Promise<Search> {
-  const { lookup, entries } = transaction;
-  const first = await entries.read("");
-  if (!first) return { missReason: "not in cache" };
-  const obsolescence = obsolescenceOf(transaction, first.entry);
-  if (!obsolescence && isSelected(transaction, first.entry)) {
+  const { lookup } = transaction;
+  const { found: first, obsolescence } = await readCurrent(transaction, "");
+  if (!first) return { missReason: obsolescence ?? "not in cache" };
+  if (isSelected(transaction, first.entry)) {
     return { found: first, first: first.entry, missReason: "not in cache" };
   }
   first.body.discard();
-  if (obsolescence) return { missReason: obsolescence };
 
   const { family, response } = first.entry;
-  const other = await entries.read(
-    slotOf(family, lookup.variant, variantOf(response.vary, lookup.fields)),
-  );
-  const missReason = other && obsolescenceOf(transaction, other.entry);
-  if (!missReason) return { found: other, first: first.entry, missReason: "new variant" };
-  other.body.discard();
-  return { first: first.entry, missReason };
+  const slot = slotOf(family, lookup.variant, variantOf(response.vary, lookup.fields));
+  const other = await readCurrent(transaction, slot);
+  const missReason = other.obsolescence ?? "new variant";
+  return { found: other.found, first: first.entry, missReason };
+}
+
+/** What a slot holds, or why that may not be served. */
+async function readCurrent(transaction: Transaction, slot: string) {
+  const { entries } = transaction;
+  const found = await entries.read(slot);
+  const obsolescence = found && obsolescenceOf(transaction, found.entry);
+  if (!obsolescence) return { found };
+  found.body.discard();
+
+  // Another gateway may have fetched it again, while this one had the old copy in memory.
+  const newer = await entries.reread(slot);
+  if (newer && !obsolescenceOf(transaction, newer.entry)) return { found: newer };
+  newer?.body.discard();
+  return { obsolescence };
 }
 
 /** Gives a new response its place among the variants that a search saw. */

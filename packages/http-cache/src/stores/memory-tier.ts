@@ -47,11 +47,16 @@ export class MemoryTier implements Store {
   }
 
   put(key: Key, item: Item): Promise<void> {
-    return this.#store.put(key, item).finally(() => this.#forget(key));
+    return this.#store.put(key, item).finally(() => this.forget(key));
   }
 
   delete(key: Key): Promise<void> {
-    return this.#store.delete(key).finally(() => this.#forget(key));
+    return this.#store.delete(key).finally(() => this.forget(key));
+  }
+
+  forget({ name }: Key): boolean {
+    this.#reads.delete(name);
+    return this.#held.delete(name);
   }
 
   getBlob(key: Key, size: number, range?: ByteRange): Promise<ReadableStream | undefined> {
@@ -67,10 +72,5 @@ export class MemoryTier implements Store {
     if (!item || item.freshUntil <= now) return void this.#held.delete(name);
     const until = Math.min(item.freshUntil, now + this.#maxAgeMs);
     this.#held.set(name, { item, until }, item.bytes.buffer.byteLength + OVERHEAD_BYTES);
-  }
-
-  #forget({ name }: Key): void {
-    this.#reads.delete(name);
-    this.#held.delete(name);
   }
 }

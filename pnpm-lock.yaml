@@ -416,6 +416,9 @@ importers:
       '@selvedge/http-cache':
         specifier: workspace:*
         version: link:../http-cache
+      '@selvedge/image-url':
+        specifier: workspace:*
+        version: link:../image-url
       '@selvedge/platform':
         specifier: workspace:*
         version: link:../platform

@@ -11,6 +11,7 @@ import { derivationAt } from "./stages/images/resize.ts";
 import { record } from "./stages/record/index.ts";
 import { reserved } from "./stages/reserved/index.ts";
 import { routeOfSubrequest, rules } from "./stages/rules/index.ts";
+import { routeTo } from "./stages/rules/other-urls.ts";
 import { screen } from "./stages/screen/index.ts";
 import { Trace } from "./trace.ts";
 import { failurePage } from "./upstream/failure.ts";
@@ -80,6 +81,7 @@ function routed(visit: Visit, route: Route): RoutedVisit {
     ...visit,
     zone: visit.zone.overriding(route.settings),
     route,
+    routeTo: (url) => routeTo(visit, url),
     subrequest: (url, headers = visit.request.headers) => subrequest(visit, url, headers),
   };
 }
@@ -102,7 +104,8 @@ async function subrequest(
     return follows ? subrequest(parent, target, headers, redirects + 1) : route;
   }
   return {
-    ...placeOf(routed(visit, route)),
+    ...placeOf(routed({ ...visit, url }, route)),
+    url,
     isForeign: !isOwn,
     fetch(headers) {
       const own = { ...visit, request: new Request(url, { headers }), trace: new Trace() };

@@ -25,6 +25,8 @@ export interface Visit {
 /** A visit that the rules have let through. */
 export interface RoutedVisit extends Visit {
   readonly route: Route;
+  /** Where this visitor's GET of a URL of the site would go, unless the rules would answer it. */
+  routeTo(url: URL): Route | undefined;
   /**
    * Prepares a GET that the gateway makes on the visitor's behalf. That URL's own rules apply, as
    * if the visitor had asked for it; if they refuse, the result is the response to give.
@@ -34,8 +36,10 @@ export interface RoutedVisit extends Visit {
 }
 
 export interface Subrequest {
-  /** The URL by which a purge names it. */
-  readonly url: string;
+  /** What the visitor would have asked for. */
+  readonly url: URL;
+  /** The URLs by which a purge names it. It is stored under the first. */
+  readonly names: readonly [string, ...string[]];
   /** The origin and the rules' variant. Two visitors may share a result only if this is equal. */
   readonly partition: string;
   /** It is on another site, where no rule applies. */

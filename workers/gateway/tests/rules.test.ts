@@ -3,17 +3,27 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { startOrigin, type TestOrigin } from "@selvedge/testing";
 import sharp from "sharp";
-import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import {
+  at,
+  compute,
+  ERRORS,
+  edit,
+  FIREWALL,
+  ORIGIN,
+  PATH,
+  REDIRECT,
+  REQUEST,
+  RESPONSE,
+  REWRITE,
+  redirect,
+  rewrite,
+  rule,
+  rulesOf,
+  set,
+} from "./rules.ts";
 import { always, type Site, startSite } from "./site.ts";
 
-const REDIRECT = "http_request_dynamic_redirect";
-const REWRITE = "http_request_transform";
-const REQUEST = "http_request_late_transform";
-const RESPONSE = "http_response_headers_transform";
-const ORIGIN = "http_request_origin";
-const ERRORS = "http_custom_errors";
-const FIREWALL = "http_request_firewall_custom";
-const PATH = "http.request.uri.path";
 const FRESH = { "cache-control": "max-age=600", "content-type": "text/plain" };
 const ALICE = { headers: { cookie: "user=alice" } };
 const BOB = { headers: { cookie: "user=bob" } };
@@ -21,7 +31,7 @@ const USER = 'http.request.cookies["user"][0]';
 
 let site: Site;
 let app: TestOrigin;
-const written = new Set<string>();
+const put = rulesOf(() => site);
 
 beforeAll(async () => {
   app = await startOrigin((req, res) =>
@@ -35,31 +45,7 @@ beforeAll(async () => {
     config: { origins, client_ip_header: "x-client" },
   });
 });
-afterEach(async () => {
-  for (const phase of written) await put(phase);
-  written.clear();
-});
 afterAll(() => Promise.all([site.stop(), app.close()]));
-
-async function put(phase: string, ...rules: object[]) {
-  if (rules.length > 0) written.add(phase);
-  const reply = await site.api("PUT", `Z/rulesets/phases/${phase}/entrypoint`, { rules });
-  expect(reply.body.errors).toEqual([]);
-}
-
-const rule = (action: string, expression: string, action_parameters?: object) => ({
-  action,
-  expression,
-  action_parameters,
-});
-const at = (path: string) => `${PATH} eq "${path}"`;
-const redirect = (expression: string, value: string) =>
-  rule("redirect", expression, { from_value: { target_url: { value } } });
-const rewrite = (expression: string, path: object) =>
-  rule("rewrite", expression, { uri: { path } });
-const edit = (expression: string, headers: object) => rule("rewrite", expression, { headers });
-const set = (value: string) => ({ operation: "set", value });
-const compute = (expression: string) => ({ operation: "set", expression });
 
 async function bodyAndCache(path: string, ask = {}) {
   const { text, cache } = await site.get(path, ask);

@@ -1,4 +1,5 @@
 import type { CacheOverrides } from "@selvedge/http-cache";
+import { IMAGE_PREFIXES, isImagePath } from "@selvedge/image-url";
 import { bulkRedirects } from "../phases/bulk-redirects.ts";
 import { cacheRules } from "../phases/cache.ts";
 import { configRules, type SettingOverrides } from "../phases/config.ts";
@@ -185,7 +186,19 @@ function rewrite(plan: Plan, asked: Facts, matched: ReadyRule[]): Facts | undefi
   if (path === undefined && query === undefined) return asked;
   const rawUrl = asked.request.url;
   const url = rewrittenUrl(rawUrl, path, query);
-  return url && (url.href === rawUrl.href ? asked : new Facts({ ...asked.request, url, rawUrl }));
+  if (!url) return undefined;
+  const isSame = url.href === rawUrl.href || breaksImage(asked.request, url);
+  return isSame ? asked : new Facts({ ...asked.request, url, rawUrl });
+}
+
+/**
+ * A broad rule, such as one that puts the site in a folder, must not take an image URL from the
+ * resizer or nest it in another: the source is rewritten on its own. Nor can an upload be resized.
+ */
+function breaksImage({ method, url: asked }: Facts["request"], { pathname }: URL): boolean {
+  if (!isImagePath(pathname)) return isImagePath(asked.pathname);
+  const isNested = IMAGE_PREFIXES.some((prefix) => pathname.includes(prefix, 1));
+  return isNested || (method !== "GET" && method !== "HEAD");
 }
 
 function firstPage(plan: Plan, action: string, facts: Facts, matched: ReadyRule[]) {

@@ -36,11 +36,17 @@ function variantOf({ route, client }: RoutedVisit, configuration: Configuration,
   );
 }
 
+/** A rewritten URL is also purged by the name that the visitor knows. */
+function namesOf({ route, url }: RoutedVisit, configuration: Configuration): [string, ...string[]] {
+  const keyed = keyedUrl(configuration, route.target);
+  return route.url === url ? [keyed] : [keyed, keyedUrl(configuration, url)];
+}
+
 /** Where a subrequest's response belongs in the cache. */
-export function placeOf(visit: RoutedVisit): Omit<Subrequest, "fetch" | "isForeign"> {
+export function placeOf(visit: RoutedVisit): Omit<Subrequest, "url" | "fetch" | "isForeign"> {
   const { route, config } = visit;
   return {
-    url: keyedUrl(configurationOf(visit), route.target),
+    names: namesOf(visit, configurationOf(visit)),
     partition: `${identityOf(config, route.origin)} ${route.variant}`,
     isCacheable: route.cache.cache !== false,
   };
@@ -51,7 +57,7 @@ export function lookupOf(visit: RoutedVisit, upstream: Upstream, derivation?: De
   const { route, zone, ctx } = visit;
   const configuration = configurationOf(visit);
   const request = new ForwardedRequest(visit, route.url);
-  const keyed = keyedUrl(configuration, route.target);
+  const urls = namesOf(visit, configuration);
   const lookup: Lookup = {
     settings: configuration.settings,
     overrides: configuration.overrides,
@@ -59,10 +65,9 @@ export function lookupOf(visit: RoutedVisit, upstream: Upstream, derivation?: De
     host: visit.url.hostname,
     request,
     fields: request,
-    key: keyOf(visit, keyed),
+    key: keyOf(visit, urls[0]),
     variant: variantOf(visit, configuration, request),
-    // A rewritten URL is also purged by the name that the visitor knows.
-    urls: route.url === visit.url ? [keyed] : [keyed, keyedUrl(configuration, visit.url)],
+    urls,
     madeFrom: [],
     isLikelyStorable: staticTypeOf(route.target.pathname) !== undefined,
     purges: purgesOf(zone),

@@ -1,7 +1,7 @@
 import { splitNames } from "@selvedge/http-cache";
 import type { Answer } from "@selvedge/http-cache/engine";
 import { sniffFormat } from "@selvedge/image-pipeline/formats";
-import type { Size } from "@selvedge/image-url";
+import { IMAGE_PREFIXES, isImagePath, type Size } from "@selvedge/image-url";
 import type { MeasureImage } from "@selvedge/page-speed";
 import { ignore } from "@selvedge/platform/streams";
 import { imageSize } from "image-size";
@@ -36,7 +36,11 @@ export function imageMeasurer(visit: RoutedVisit): MeasureImage {
     const source = await visit.subrequest(url, headers);
     if (source instanceof Response) return undefined;
     if (!source.isCacheable) return null;
-    const key = `${visit.zone.revision} ${source.partition} ${source.url}`;
+    // A broad redirect or block may spare the file, and still catch its resized copies.
+    const copy = new URL(`${IMAGE_PREFIXES[1]}format=auto${url.pathname}${url.search}`, url);
+    const resized = await visit.subrequest(copy, headers);
+    if (resized instanceof Response || !isImagePath(resized.url.pathname)) return undefined;
+    const key = `${visit.zone.revision} ${source.partition} ${source.names[0]}`;
     const known = sizes.get(key);
     if (known !== undefined) return known;
 

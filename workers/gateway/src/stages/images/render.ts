@@ -46,7 +46,7 @@ export async function render(
 
   const inputs = [source, ...overlays.map(({ answer }) => answer)];
   const headers = inheritedHeaders(inputs, Date.now());
-  madeFrom.push(...trail.map(({ url }) => url));
+  madeFrom.push(...trail.flatMap(({ names }) => names));
   if (!trail.every((target) => isPlain(target, job))) {
     headers.set("cache-control", "private");
     headers.delete("cloudflare-cdn-cache-control");

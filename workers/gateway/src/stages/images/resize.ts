@@ -86,7 +86,7 @@ async function prepare(visit: RoutedVisit, parts: Parts) {
 
 function derivationOf(visit: RoutedVisit, job: Job): Derivation {
   const inputs = [job.source, ...job.overlays];
-  const names = inputs.map(({ partition, url }) => `${partition} ${url}`);
+  const keys = inputs.map(({ partition, names }) => `${partition} ${names[0]}`);
   const madeFrom: string[] = [];
   const make = (heldTag: string | null) =>
     render(visit, job, heldTag, madeFrom).catch((error: unknown) => {
@@ -95,8 +95,10 @@ function derivationOf(visit: RoutedVisit, job: Job): Derivation {
     });
   return {
     // The options as they were settled, so that every spelling and both prefixes share an entry.
-    key: `image ${visit.url.origin} ${canonicalKey(job.transform)} ${JSON.stringify(names)}`,
-    urls: [visit.route.url.href, ...inputs.map(({ url }) => url)],
+    key: `image ${visit.url.origin} ${canonicalKey(job.transform)} ${JSON.stringify(keys)}`,
+    urls: [
+      ...new Set([visit.url.href, visit.route.url.href, ...inputs.flatMap(({ names }) => names)]),
+    ],
     madeFrom,
     isCacheable: inputs.every(({ isCacheable }) => isCacheable),
     make,

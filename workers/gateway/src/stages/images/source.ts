@@ -39,7 +39,8 @@ export async function fetchSource(visit: RoutedVisit, start: Subrequest, trail: 
     answer.body.discard();
     if (!REDIRECTS.has(status)) throw refusalOf(answer);
 
-    const target = headers.has("location") && URL.parse(`${headers.get("location")}`, source.url);
+    const target =
+      headers.has("location") && URL.parse(`${headers.get("location")}`, source.url.href);
     if (!target) throw new ImageError("badRedirect", "The source redirects to no valid URL");
     target.hash = "";
     source = await prepareSource(visit, locate(target, visit.url, visit.config).url);

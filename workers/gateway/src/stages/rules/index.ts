@@ -13,6 +13,7 @@ import { type Route, routeOf } from "../../route.ts";
 import type { Visit } from "../../visit.ts";
 import { finishResponse, foreseeing, responseFor } from "./answers.ts";
 import { factsOf, type Inspection, inspect, recordMatch } from "./inspection.ts";
+import { nameFolderAsAsked, withDestination } from "./other-urls.ts";
 import { planOf } from "./plan.ts";
 import { applyRateLimits, countResponse, type Deferred } from "./rate-limits.ts";
 import { refuse } from "./refusals.ts";
@@ -36,6 +37,7 @@ export async function rules(visit: Visit, next: (route: Route) => Promise<Respon
   const route = routeOrAnswer(inspection, plan);
   const response =
     route instanceof Response ? route : await next(foreseeing(route, plan, inspection.facts));
+  if (!(route instanceof Response)) nameFolderAsAsked(visit, route, response);
   if (limited.length > 0) countResponse(inspection, limited, response);
   return finishResponse(visit, plan, inspection.facts, response, response !== route);
 }
@@ -79,7 +81,9 @@ async function applyFirewall(inspection: Inspection, plan: Plan): Promise<Respon
 function routeOrAnswer({ visit, facts }: Inspection, plan: Plan): Route | Response {
   const decision = decide(plan, facts);
   if (decision.answer) return responseFor(visit, decision.answer);
-  return routeOf(visit.url, visit.request.url, facts.request.url, decision);
+  const route = routeOf(visit.url, visit.request.url, facts.request.url, decision);
+  const outcome = withDestination(visit, route);
+  return "status" in outcome ? responseFor(visit, outcome) : outcome;
 }
 
 /** What a new install does with an attack: it shows it, and lets the owner decide. */

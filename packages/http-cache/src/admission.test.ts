@@ -44,6 +44,14 @@ describe("TTL", () => {
       9,
     ],
     ["a rule that caches pages", { response: HTML, overrides: { cache: true } }, 7200],
+    [
+      "a rule's default, where the origin gives none",
+      {
+        response: HTML,
+        overrides: { cache: true, edge_ttl: { mode: "respect_origin", default: 60 } },
+      },
+      60,
+    ],
     ["a rule over no-store", { response: control("no-store"), overrides: FORCED }, 500],
     [
       "a rule for one status",

@@ -65,12 +65,13 @@ export function assumedTtl(
   const isPage = /^text\/html$|^application\/xhtml|[/+]json$/.test(mediaTypeOf(headers));
   const skipsQuery = settings.cacheLevel === "basic" && request.url.search !== "";
   const staticType = skipsQuery ? undefined : staticTypeOf(request.url.pathname);
+  const defaultTtl = overrides.edge_ttl?.default ?? settings.staticTtl;
 
   if (staticType || overrides.cache) {
     if (!CONFIGURED_TTL_STATUSES.has(status)) return "response status";
     // /account/x.css answered with the account page is how cache deception works.
     if (staticType && isPage && status < 300) return "content type";
-    return cappedForErrors(settings.staticTtl, status);
+    return cappedForErrors(defaultTtl, status);
   }
 
   if (!settings.heuristicFreshness) return "no freshness information";
@@ -81,7 +82,7 @@ export function assumedTtl(
   }
   const unchangedFor = ((parseHttpDate(headers.get("date"), now()) ?? now()) - modified) / 1000;
   const heuristic = Math.max(0, Math.floor(unchangedFor * HEURISTIC_FRACTION));
-  return cappedForErrors(Math.min(heuristic, settings.staticTtl), status);
+  return cappedForErrors(Math.min(heuristic, defaultTtl), status);
 }
 
 function cappedForErrors(ttl: number, status: number): number {

@@ -68,6 +68,7 @@ export function admit(policy: Policy, exchange: Exchange): Admission {
   const now = policy.now();
   const control = responseDirectives(headers);
   const { directives } = control;
+  const { cache, confirm_public: mustConfirm = false } = policy.overrides;
   const forced = forcedTtl(policy, status);
   const stated = statedTtl(headers, control, now);
   const isPublic = directives.has("public");
@@ -76,7 +77,10 @@ export function admit(policy: Policy, exchange: Exchange): Admission {
   const vary = varyOf(headers);
 
   if (mediaTypeOf(headers) === "text/event-stream") return { refusal: "event stream" };
-  const prohibition = prohibitionOf(exchange, directives, forced !== undefined);
+  const hasCookie = request.headers.has("cookie");
+  // A rule can overrule no-store, but not to store what may be a signed-in visitor's page.
+  const isOverruled = forced !== undefined && (mustConfirm || !hasCookie);
+  const prohibition = prohibitionOf(status, directives, isOverruled);
   if (prohibition) return { refusal: prohibition };
   const wishes = policy.settings.respectClient ? request.headers.get("cache-control") : null;
   if (parseCacheControl(wishes).has("no-store")) return { refusal: "no-store" };
@@ -84,9 +88,8 @@ export function admit(policy: Policy, exchange: Exchange): Admission {
   if (ttl < 0) return { refusal: "cache rule" };
   if (NEVER_STORED.has(status)) return { refusal: "response status" };
   if (headers.has("set-cookie") && !withheld.has("set-cookie")) return { refusal: "Set-Cookie" };
-  const isGuess = forced === undefined && stated === undefined && !isPublic;
+  const isGuess = mustConfirm || (forced === undefined && stated === undefined && !isPublic);
   const isPersonal = hasCredentials(policy, request.headers, vary);
-  const hasCookie = request.headers.has("cookie");
   if (request.headers.has("authorization") && !allowsAuthorized(directives)) {
     return { refusal: "Authorization", isUnconfirmed: isGuess && isPersonal };
   }
@@ -130,7 +133,7 @@ export function admit(policy: Policy, exchange: Exchange): Admission {
     return { refusal: hasCookie ? "Cookie" : "credentials", isUnconfirmed: shareable };
   }
   // A rule's expression says whom the response is for. Style sheets and fonts are not personal.
-  const isForAll = policy.overrides.cache || (status === 200 && isStyling(headers));
+  const isForAll = !mustConfirm && (cache || (status === 200 && isStyling(headers)));
   stored.audience = isForAll ? "everyone" : "anonymous";
   return { stored, shareable };
 }
@@ -140,16 +143,14 @@ function isStyling(headers: Headers): boolean {
 }
 
 function prohibitionOf(
-  { request, response }: Exchange,
+  status: number,
   directives: Directives,
-  isForced: boolean,
+  isOverruled: boolean,
 ): CacheReason | undefined {
   if (isUnqualified(directives, "private")) return "private";
   if (directives.has("must-understand")) {
-    return UNDERSTOOD.has(response.status) ? undefined : "response status";
+    return UNDERSTOOD.has(status) ? undefined : "response status";
   }
-  // A rule can overrule no-store, but not for what may be a signed-in visitor's page.
-  const isOverruled = isForced && !request.headers.has("cookie");
   return directives.has("no-store") && !isOverruled ? "no-store" : undefined;
 }
 

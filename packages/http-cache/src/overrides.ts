@@ -84,7 +84,7 @@ const cacheKey = z.strictObject({
     .optional(),
 });
 
-/** What a cache rule changes for one request: the parameters of Cloudflare's `set_cache_settings`. */
+/** What a cache rule changes for one request: the parameters of `set_cache_settings`. */
 export const cacheOverridesSchema = z.strictObject({
   cache: z.boolean().optional().describe("false bypasses; true caches any file type"),
   edge_ttl: edgeTtl.optional(),
@@ -92,6 +92,10 @@ export const cacheOverridesSchema = z.strictObject({
   cache_key: cacheKey.optional(),
   serve_stale: z.strictObject({ disable_stale_while_updating: z.boolean().optional() }).optional(),
   read_timeout: z.int().min(1).max(MAX_READ_TIMEOUT).optional(),
+  confirm_public: z
+    .boolean()
+    .optional()
+    .describe("Stores only what a stranger gets, and shares it once a visitor has got the same"),
   // Exported rules often carry these. Each is accepted with the value that is always in force.
   respect_strong_etags: z.literal(true).optional(),
   origin_error_page_passthru: z.literal(true).optional(),

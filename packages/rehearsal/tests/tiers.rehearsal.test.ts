@@ -104,6 +104,24 @@ it("keeps variants and visitors apart", async () => {
   expect(network.asked("/varies")).toBe(2);
 });
 
+it("confirms a page as a stranger in both tiers, so one for a single address is not shared", async () => {
+  await network.api("POST", "Z/rulesets/phases/http_request_cache_settings/entrypoint/rules", {
+    expression: 'starts_with(http.request.uri.path, "/confirmed/")',
+    action: "set_cache_settings",
+    action_parameters: { cache: true, confirm_public: true },
+  });
+  network.route("confirmed", ({ url, headers }, res) =>
+    res.end(url.endsWith("/same") ? "same" : headers["x-forwarded-for"]),
+  );
+  const statuses = async (path) => [
+    ...new Set(
+      (await network.everywhere(path)).map(({ headers }) => headers.get("cf-cache-status")),
+    ),
+  ];
+  await expect.poll(() => statuses("/confirmed/same"), { timeout: 20_000 }).toEqual(["HIT"]);
+  for (let i = 0; i < 4; i++) expect(await statuses("/confirmed/address")).not.toContain("HIT");
+});
+
 it("starts no lifetime again in the lower tier", async () => {
   const ttlAt = async (url) => {
     const { headers } = await network.get(url, "/guessed.css");

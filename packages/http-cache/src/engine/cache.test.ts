@@ -40,7 +40,7 @@ beforeEach(() => {
 });
 
 /** The reason and the body, once all the work that the request caused is done. */
-async function get(fields = {}, path = "/a.png") {
+async function get(fields = {}, path = "/a.png", rule = {}) {
   const url = new URL(path, "https://example.com");
   const headers = new Headers(fields);
   const work = [];
@@ -48,7 +48,7 @@ async function get(fields = {}, path = "/a.png") {
     ...{ settings: DEFAULT_CACHE_SETTINGS, overrides: {}, purges: new PurgeIndex(purgeLog) },
     ...{ method: "GET", host: url.hostname, request: { url, headers }, fields: headers },
     ...{ key: url.href, variant: "", urls: [url.href], madeFrom: [] },
-    ...{ isLikelyStorable: true, readTimeoutMs: 1000 },
+    ...{ isLikelyStorable: true, readTimeoutMs: 1000, ...rule },
     async upstream(_, headers) {
       asked.push(headers.get("cookie") ?? "anonymous");
       const reply = origin(headers);
@@ -99,6 +99,21 @@ it("renews a guessed TTL anonymously, so a file that has become private is dropp
   origin = (request) =>
     request.has("cookie") ? tagged("a")(request) : new Response("no", { status: 403 });
   expect([await get(alice), await get()]).toEqual(["unconfirmed: a", "response status: no"]);
+});
+
+it("confirms a page once in each TTL, whatever those outside the rule are sent", async () => {
+  const edge_ttl = { mode: "respect_origin", default: 300 };
+  const rule = { variant: "rule", overrides: { cache: true, edge_ttl, confirm_public: true } };
+  const guest = () => get({ cookie: "_ga=1", "x-forwarded-for": "203.0.113.7" }, "/", rule);
+  let text = "a";
+  origin = () => new Response(text, { headers: { vary: "user-agent" } });
+  expect(await get({ cookie: "alice" }, "/")).toBe("no freshness information: a");
+  expect([await guest(), await guest()]).toEqual(["unconfirmed: a", "fresh: a"]);
+  expect(asked.splice(0)).toEqual(["alice", "_ga=1", "anonymous"]);
+
+  [now, text] = [now + 300_000, "b"];
+  expect([await guest(), await guest()]).toEqual(["unconfirmed: b", "fresh: b"]);
+  expect(asked).toEqual(["anonymous", "_ga=1"]);
 });
 
 it("counts a request in the same millisecond as a change as later than it", async () => {

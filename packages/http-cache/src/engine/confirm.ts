@@ -18,7 +18,13 @@ import type { Transaction } from "./transaction.ts";
 export function anonymous(lookup: Lookup, vary: readonly string[]): Lookup {
   const { url, headers: own } = lookup.request;
   const headers = withoutCredentials(lookup, fillHeaders(own), vary);
-  return { ...lookup, method: "GET", request: { url, headers }, fields: headers };
+  return {
+    ...lookup,
+    method: "GET",
+    request: { url, headers },
+    fields: headers,
+    isAnonymous: true,
+  };
 }
 
 /** Gives the body to serve in place of the answer's own, and the work of confirming it. */
@@ -48,7 +54,7 @@ export function confirm(transaction: Transaction, own: Answer) {
 
   const confirmed = compare().then((isSame) => {
     served.abandon();
-    lock.setHitForPass(lookup.key, true, !isSame);
+    lock.setHitForPass(lookup, true, !isSame);
   });
   return { body: served.body, confirmed };
 }

@@ -96,7 +96,7 @@ async function obtain(transaction: Transaction, miss: Miss, isRetry: boolean): P
   }
 
   const placed = { ...miss, first };
-  if (lock.isHitForPass(lookup.key, hasCredentials)) return goAlone(transaction, placed);
+  if (lock.isHitForPass(lookup, hasCredentials)) return goAlone(transaction, placed);
   return miss.found || isWorthFetchingWhole(lookup)
     ? forwardWhole(transaction, placed, lock.begin(lookup))
     : forward(transaction, placed);

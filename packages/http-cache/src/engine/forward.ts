@@ -57,7 +57,7 @@ export async function forward(transaction: Transaction, miss: Miss): Promise<Ans
   const admission = admit(policy, { request, response, requestedAt: policy.now() });
   const isStorable = admission.stored ? admission.shareable : admission.isUnconfirmed;
   const isFilling = lock.fillsOf(key).some((other) => other.isShared || other.isConfirming);
-  if (isStorable && !isFilling && !lock.isHitForPass(key, isPersonal(transaction))) {
+  if (isStorable && !isFilling && !lock.isHitForPass(lookup, isPersonal(transaction))) {
     refreshInBackground(transaction);
   }
   return { ...answer, reason: admission.refusal ?? answer.reason, isVerbatim: true };
@@ -71,7 +71,7 @@ function send(
   settle: (reply: Reply, requestedAt: number) => Outcome,
 ): Promise<Answer> {
   const { lookup, policy, lock } = transaction;
-  const isShareable = !lock.isHitForPass(lookup.key, isPersonal(transaction));
+  const isShareable = !lock.isHitForPass(lookup, isPersonal(transaction));
   const { promise, resolve, reject } = Promise.withResolvers<Answer>();
   const work = async () => {
     const requestedAt = policy.now();

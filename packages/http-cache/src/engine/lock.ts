@@ -42,13 +42,13 @@ export class CacheLock {
    * Whether such requests lately got responses that could not be shared. They then go upstream
    * side by side, as waiting for one another would gain nothing.
    */
-  isHitForPass(key: string, isPersonal: boolean): boolean {
-    return this.#hitForPass.has(`${isPersonal} ${key}`);
+  isHitForPass(lookup: Lookup, isPersonal: boolean): boolean {
+    return this.#hitForPass.has(kindOf(lookup, isPersonal));
   }
 
-  setHitForPass(key: string, isPersonal: boolean, isPass: boolean): void {
-    if (isPass) this.#hitForPass.set(`${isPersonal} ${key}`, true);
-    else this.#hitForPass.delete(`${isPersonal} ${key}`);
+  setHitForPass(lookup: Lookup, isPersonal: boolean, isPass: boolean): void {
+    if (isPass) this.#hitForPass.set(kindOf(lookup, isPersonal), true);
+    else this.#hitForPass.delete(kindOf(lookup, isPersonal));
   }
 
   #sweep(): void {
@@ -56,4 +56,9 @@ export class CacheLock {
     this.#sweptAt = Date.now();
     for (const fill of [...this.#fills.values()].flat()) fill.endIfLost();
   }
+}
+
+/** A signed-in visitor's page says nothing of what a rule stores for the others at the same URL. */
+function kindOf({ key, variant }: Lookup, isPersonal: boolean): string {
+  return `${isPersonal} ${key}\n${variant}`;
 }

@@ -35,6 +35,8 @@ export interface Lookup extends Configuration {
   request: RequestHead;
   /** The same fields. A hit reads only these, so `request.headers` may be built on demand. */
   fields: Fields;
+  /** The cache made it from another lookup, with only what selects the variant. */
+  isAnonymous?: boolean;
   key: string;
   /** Like a value of Vary: what is stored for one variant is served to no other. Usually "". */
   variant: string;

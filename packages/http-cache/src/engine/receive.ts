@@ -104,8 +104,10 @@ function unconfirmed({ transaction, fill }: Attempt, answer: Answer): Outcome {
   const { body, confirmed } = confirm(transaction, answer);
   // Nobody should wait for a large download that they cannot read along with.
   fill.isConfirming = (body.size ?? 0) <= SPOOL_BYTES;
-  const isAsset = staticTypeOf(transaction.lookup.request.url.pathname) === "asset";
-  const isLikelyPublic = isAsset && answer.head.status === 200 && answer.reason !== "Authorization";
+  const { overrides, request } = transaction.lookup;
+  const isShareable = overrides.confirm_public || staticTypeOf(request.url.pathname) === "asset";
+  const isLikelyPublic =
+    isShareable && answer.head.status === 200 && answer.reason !== "Authorization";
   const reason = isLikelyPublic ? "unconfirmed" : answer.reason;
   return { answer: { ...answer, body, reason }, storing: confirmed };
 }
@@ -115,16 +117,16 @@ function judge(attempt: Attempt, head: ResponseHead) {
   const { transaction, miss, fill, requestedAt, reply } = attempt;
   const { found } = miss;
   const { lookup, policy, lock, entries } = transaction;
-  const { key, request } = lookup;
+  const { request } = lookup;
   const admission = admit(policy, { request, response: head, requestedAt });
   const hasCredentials = isPersonal(transaction);
   const needsConfirming =
-    !admission.stored && admission.isUnconfirmed && !lock.isHitForPass(key, true);
+    !admission.stored && admission.isUnconfirmed && !lock.isHitForPass(lookup, true);
   const isServerError = head.status >= 500;
   fill.isShared = !admission.refusal && admission.shareable;
   // Confirming makes its own note, which must be left to run out.
   if (admission.stored || !(isServerError || admission.isUnconfirmed)) {
-    lock.setHitForPass(key, hasCredentials, !fill.isShared);
+    lock.setHitForPass(lookup, hasCredentials, !fill.isShared);
   }
   if (!admission.refusal) {
     const { stored } = admission;

@@ -33,7 +33,9 @@ export function isSelected({ lookup }: Transaction, entry: Entry): boolean {
 }
 
 export function isPersonal({ lookup }: Transaction, entry?: Entry): boolean {
-  return hasCredentials(lookup, lookup.request.headers, entry?.response.vary);
+  return (
+    !lookup.isAnonymous && hasCredentials(lookup, lookup.request.headers, entry?.response.vary)
+  );
 }
 
 /** Finds the stored response that matches the request, fresh or not. */

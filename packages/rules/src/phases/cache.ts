@@ -24,7 +24,7 @@ export const cacheRules = definePhase({
       action_parameters: { cache: false },
     },
   ],
-  compile: ({ action_parameters: { cache, edge_ttl, cache_key } }) => ({
-    partitionsCache: Boolean(cache || edge_ttl || cache_key),
+  compile: ({ action_parameters: { cache, edge_ttl, cache_key, confirm_public } }) => ({
+    partitionsCache: Boolean(cache || edge_ttl || cache_key || confirm_public),
   }),
 });

@@ -17,6 +17,8 @@ export interface RequestFacts {
   /** What the visitor asked for, if a rule has rewritten `url`. */
   readonly rawUrl?: URL;
   readonly headers: Headers;
+  /** The setting `impersonal_headers`. */
+  readonly impersonalHeaders?: readonly string[];
   readonly ip: string;
   /** Milliseconds since the epoch. */
   readonly time: number;

@@ -1,3 +1,4 @@
+import { isGuest } from "@selvedge/http-cache";
 import { parseIp } from "../match/ip.ts";
 import { byteLength, lowerAscii, upperAscii } from "../match/text.ts";
 import { HIDDEN, type Spell, type Type, type Value } from "../types.ts";
@@ -148,6 +149,10 @@ export const FIELDS: ReadonlyMap<string, Field> = new Map(
     ),
     "http.request.accepted_languages": field("Array<String>", (request) =>
       acceptedLanguages(headerOf(request, "accept-language")),
+    ),
+
+    "selvedge.guest": field("Boolean", (request) =>
+      isGuest(request.headers, request.impersonalHeaders),
     ),
 
     "http.request.body.raw": field("String", ({ body }) => body?.text ?? ""),

@@ -1,7 +1,7 @@
 import { describeUserAgent } from "@selvedge/analytics";
 import { bodyText } from "@selvedge/attack-score";
 import { DEFAULT_POOL } from "@selvedge/config";
-import { cacheSettingsOf, developmentMode } from "@selvedge/contract/cache";
+import { cacheSettingsOf, developmentMode, impersonalHeaders } from "@selvedge/contract/cache";
 import type { ZoneSnapshot } from "@selvedge/contract/snapshot";
 import type { TraceOutcome } from "@selvedge/contract/trace";
 import { admit, customKey, exemptionOf, keyedUrl } from "@selvedge/http-cache";
@@ -46,7 +46,8 @@ export async function run(plan: Plan, zone: ZoneSnapshot, sample: Sample): Promi
     };
   }
 
-  const arrival = arrive(plan, new Facts(exchange.facts));
+  const asked = { ...exchange.facts, impersonalHeaders: zone.read(impersonalHeaders) };
+  const arrival = arrive(plan, new Facts(asked));
   matched.push(...arrival.matched);
   if (arrival.answer) return end(arrival.facts, outcomeOf(arrival.answer));
 

@@ -1,3 +1,4 @@
+import type { Client } from "@selvedge/contract/client";
 import type { Change } from "@selvedge/http-cache";
 import { fillHeaders } from "@selvedge/http-cache";
 import type { Invalidation, Reply } from "@selvedge/http-cache/engine";
@@ -51,13 +52,19 @@ function headersFor(visit: RoutedVisit, { headers: asked, derivation }: Outgoing
   const { origin, pathname, search } = route.target;
   const question = {
     url: url.href,
-    client,
+    client: derivation ? client : senderOf(asked, client),
     route: { ...route, url: route.url.href, target: { origin, pathname, search } },
     revision: zone.revision,
     derivedKey: derivation?.key,
   };
   headers.set(TIER_HEADER, encode(question));
   return headers;
+}
+
+/** The cache may ask as a stranger, and the upper tier makes these fields anew from the client. */
+function senderOf(asked: Headers, client: Client): Client {
+  const country = asked.get("cf-ipcountry") ?? undefined;
+  return { ...client, ip: asked.get("x-real-ip") ?? client.ip, geo: { ...client.geo, country } };
 }
 
 function replyFrom({ trace }: RoutedVisit, { derivation }: Outgoing, response: Response) {

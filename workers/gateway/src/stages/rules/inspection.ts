@@ -1,4 +1,5 @@
 import { bodyText, type RequestScores } from "@selvedge/attack-score";
+import { impersonalHeaders } from "@selvedge/contract/cache";
 import { exceptedFields, Facts, firewallRules, type Plan, type Rule } from "@selvedge/rules";
 import { recordFirewallEvent } from "../../analytics/events.ts";
 import type { Visit } from "../../visit.ts";
@@ -11,11 +12,12 @@ export interface Inspection {
   readonly scores: RequestScores | undefined;
 }
 
-export function factsOf({ request, url, client }: Visit): Facts {
+export function factsOf({ request, url, client, zone }: Visit): Facts {
   return new Facts({
     method: request.method,
     url,
     headers: request.headers,
+    impersonalHeaders: zone.read(impersonalHeaders),
     ip: client.ip,
     time: Date.now(),
     rayId: client.requestId,

@@ -1,6 +1,7 @@
 export { hashOf } from "@selvedge/platform/hash";
 export { advise, type Remedy } from "./advice/advise.ts";
-export { trackersIn } from "./advice/findings.ts";
+export { FINDINGS, trackersIn } from "./advice/findings.ts";
+export type { Gain } from "./advice/replay.ts";
 export * from "./analytics.ts";
 export {
   fieldOf,
@@ -12,7 +13,7 @@ export {
 } from "./check-query.ts";
 export { toCsv } from "./csv.ts";
 export { type Dataset, dimensionsOf, type Field, type NamedMetric } from "./dataset.ts";
-export { askedOrigin } from "./datasets/http.ts";
+export { askedOrigin, originFailed, triedOrigin } from "./datasets/http.ts";
 export {
   type AnalyticsEvent,
   DATASET_NAMES,
@@ -24,7 +25,7 @@ export * from "./http-facts.ts";
 export * from "./query.ts";
 export * from "./recorder.ts";
 export * from "./report.ts";
-export type { Advice, AdviceAction, Report } from "./rest.ts";
+export type { Advice, AdviceAction, AppliedAdvice, Report, Served } from "./rest.ts";
 export * from "./sketch.ts";
 export * from "./store.ts";
 export * from "./time.ts";

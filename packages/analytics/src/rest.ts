@@ -16,14 +16,12 @@ export interface Report {
 
 /** An API call that applies a piece of advice, or undoes it. */
 export interface AdviceAction {
-  /** What it does, in a sentence or two. */
+  /** What it does, in a few sentences. */
   description: string;
-  method: "POST" | "PATCH" | "DELETE";
+  method: "POST" | "DELETE";
   /** Below `/client/v4`. */
   path: string;
   body?: unknown;
-  /** For `If-Match`. The undo of such a call takes the `ETag` of its reply. */
-  if_match?: string;
 }
 
 /** One entry in the `result` of `GET Z/analytics/advice`. */
@@ -40,8 +38,27 @@ export interface Advice {
   paths: { host: string; path: string; requests: number; bytes: number }[];
   /** `filter` parameters that select the requests concerned. */
   filters: string[];
-  /** The calls that apply the fix, in order. None where it could share a personal response. */
+  /** The calls that apply the fix, in order. None where only the origin can. */
   actions: AdviceAction[];
+  /** The part of `saves` that `actions` achieve. */
+  actions_save: { requests: number; bytes: number };
   /** The calls that take `actions` back, in order. */
+  undo: AdviceAction[];
+}
+
+/** Requests, and how many of them did not wait for the origin. */
+export interface Served {
+  requests: number;
+  edge_requests: number;
+}
+
+/** One entry in the `result` of `GET Z/analytics/advice/applied`. */
+export interface AppliedAdvice {
+  kind: string;
+  title: string;
+  applied_at: string;
+  /** The requests that it concerns, in the day before it was applied and ever since. */
+  before: Served;
+  after: Served;
   undo: AdviceAction[];
 }

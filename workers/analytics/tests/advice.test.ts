@@ -57,7 +57,7 @@ test("each data centre and each TTL still costs one request, and pages may set c
   const advice = await adviceFor([
     ...times(5, { ...cookie, colo: "LHR" }),
     ...times(5, { ...cookie, colo: "IAD" }),
-    ...times(5, { ...cookie, colo: "IAD", time: now - DAY }),
+    ...times(5, { ...cookie, colo: "IAD", time: now - 2 * DAY }),
     ...times(99, { ...cookie, path: "/login", contentType: "html" }),
   ]);
   expect(advice).toMatchObject([

@@ -11,24 +11,24 @@ import {
 import type { Advice } from "../rest.ts";
 import { FINDINGS, type Finding } from "./findings.ts";
 import { type Latest, latestOf } from "./latest.ts";
+import { type Amount, type Gain, gainsOf, sumOf, total, urlOf } from "./replay.ts";
 
 const PATHS_SHOWN = 5;
 /** Requests replayed for each kind of advice. It bounds the groups, which cost more than the scan. */
 const MAX_REPLAYED = 50_000;
+/** How finely a TTL is replayed, where the requests are few enough for each to be a group. */
+const STEPS_PER_TTL = 10;
 
-type Amount = Advice["saves"];
-type Calls = Pick<Advice, "actions" | "undo">;
-
-/** What the zone can do about one kind of advice. A row is a group of the requests concerned. */
+/** What the zone can do about one kind of advice. */
 export interface Remedy {
   /** Whether the zone has the fix for these requests already. */
   isApplied(row: Row): boolean;
-  callsFor(rows: Row[]): Promise<Calls | undefined>;
+  /** Whether its calls can help these requests. */
+  suits(row: Row): boolean;
+  /** The calls for some of these paths, which come best first. */
+  callsFor(gains: Gain[]): (Pick<Advice, "actions" | "undo"> & { covered: Gain[] }) | undefined;
 }
 
-const urlOf = (row: Row) => `${row.host} ${row.path}`;
-const total = <T>(items: T[], amount: (item: T) => unknown) =>
-  items.reduce((sum, item) => sum + Number(amount(item)), 0);
 const counted = (count: number, noun: string) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -42,17 +42,17 @@ function busiestPaths(selection: Selection): GroupQuery {
   };
 }
 
-/** The requests concerned, grouped so that one cached copy could have served each group. */
+/** The requests concerned, grouped so that one cached copy could have served a group, or several. */
 async function groupsFor(
   reader: AnalyticsReader,
-  selection: Selection,
+  { selection, events }: Latest,
   finding: Finding,
 ): Promise<Row[]> {
   const query = busiestPaths(selection);
   const rows = await reader.groups({
     ...query,
-    by: ["cacheReason", "colo", "queryNames", "contentType", ...query.by],
-    interval: finding.ttl,
+    by: ["cacheReason", "colo", "queryNames", "contentType", "guest", ...query.by],
+    interval: events <= MAX_ROWS ? finding.ttl / STEPS_PER_TTL : finding.ttl,
     metrics: {
       ...query.metrics,
       bytes: { fn: "sum", field: "bytes" },
@@ -65,23 +65,6 @@ async function groupsFor(
     : [];
   const excludedUrls = new Set(excluded.map(urlOf));
   return rows.filter((row) => !excludedUrls.has(urlOf(row)) && (finding.appliesTo?.(row) ?? true));
-}
-
-function savingOf(finding: Finding, row: Row): Amount {
-  const avoided = Math.max(0, Number(row.requests) - finding.remaining);
-  return {
-    requests: finding.saves.includes("requests") ? avoided : 0,
-    bytes: finding.saves.includes("bytes")
-      ? Math.round((Number(row.bytes) * avoided) / Number(row.requests))
-      : 0,
-  };
-}
-
-function sumOf(savings: Amount[]): Amount {
-  return {
-    requests: total(savings, (saving) => saving.requests),
-    bytes: total(savings, (saving) => saving.bytes),
-  };
 }
 
 /** Sorts by share of all requests plus share of all bytes, so that neither rules. */
@@ -103,31 +86,15 @@ async function trafficIn(reader: AnalyticsReader, selection: Selection): Promise
   return { requests: Number(row?.requests ?? 0), bytes: Number(row?.bytes ?? 0) };
 }
 
-function adviceFrom(finding: Finding, rows: Row[], { events, outOf }: Latest, all: Amount) {
-  const paths = [...Map.groupBy(rows, urlOf).values()].map((group) => {
-    const { requests, bytes } = sumOf(group.map((row) => savingOf(finding, row)));
-    return {
-      host: String(group[0]?.host),
-      path: String(group[0]?.path),
-      requests: Math.round((requests * outOf) / events),
-      bytes: Math.round((bytes * outOf) / events),
-    };
-  });
+function evidenceOf(finding: Finding, rows: Row[], { events, outOf }: Latest): string {
   const requests = total(rows, (row) => row.requests);
-  const scale = `${counted(requests, "request")} for ${counted(paths.length, "path")}`;
+  const paths = new Set(rows.map(urlOf)).size;
+  const scale = `${counted(requests, "request")} for ${counted(paths, "path")}`;
   const scaling =
     events < outOf
       ? ` That is from the latest ${events.toLocaleString("en")} of ${counted(outOf, "such request")}; the saving is scaled to all.`
       : "";
-  return {
-    kind: finding.kind,
-    title: finding.title,
-    fix: finding.fix,
-    evidence: finding.evidence({ scale, rows }) + scaling,
-    saves: sumOf(paths),
-    paths: ranked(paths, all, (path) => path).slice(0, PATHS_SHOWN),
-    filters: finding.filters,
-  };
+  return finding.evidence({ scale, rows }) + scaling;
 }
 
 interface Options {
@@ -152,10 +119,23 @@ export async function advise(
     const latest = await latestOf(reader, { ...selection, filter }, maxReplayed);
     if (latest.events === 0) continue;
     const remedy = remedies[finding.kind];
-    const groups = await groupsFor(reader, latest.selection, finding);
+    const groups = await groupsFor(reader, latest, finding);
     const rows = groups.filter((row) => !remedy?.isApplied(row));
-    const calls = (await remedy?.callsFor(rows)) ?? { actions: [], undo: [] };
-    advice.push({ ...adviceFrom(finding, rows, latest, all), ...calls });
+    const bestOf = (some: Row[]) => ranked(gainsOf(finding, some, latest), all, (gain) => gain);
+    const gains = bestOf(rows);
+    const calls = remedy?.callsFor(bestOf(rows.filter(remedy.suits)));
+    advice.push({
+      kind: finding.kind,
+      title: finding.title,
+      fix: finding.fix,
+      evidence: evidenceOf(finding, rows, latest),
+      saves: sumOf(gains),
+      paths: gains.slice(0, PATHS_SHOWN).map(({ trips, rows, ...path }) => path),
+      filters: finding.filters,
+      actions: calls?.actions ?? [],
+      actions_save: sumOf(calls?.covered ?? []),
+      undo: calls?.undo ?? [],
+    });
   }
   return ranked(advice, all, ({ saves }) => saves);
 }

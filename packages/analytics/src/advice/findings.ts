@@ -65,7 +65,7 @@ export const FINDINGS: readonly Finding[] = [
     appliesTo: (row) => namesOf(row).every(trackingPatternOf),
     evidence: ({ scale, rows }) =>
       `${scale} missed with nothing in the query but ${trackersIn(rows).join(", ")}.`,
-    fix: "Leave these parameters out of the cache key, with the ignored_query_parameters setting, so that the URLs share one cached copy.",
+    fix: "Leave these parameters out of the cache key, with a cache rule or the ignored_query_parameters setting, so that the URLs share one cached copy.",
   },
   {
     kind: "cookie_on_static_file",
@@ -133,11 +133,17 @@ export const FINDINGS: readonly Finding[] = [
   {
     kind: "no_freshness_information",
     title: "Pages have no TTL",
-    filters: [...reasons("no freshness information"), ...SUCCESSFUL_GETS, "queryNames="],
+    filters: [
+      ...reasons("no freshness information"),
+      ...SUCCESSFUL_GETS,
+      "queryNames=",
+      "guest!=no",
+    ],
     ttl: 5 * MINUTE,
     remaining: 1,
     saves: ["requests", "bytes"],
-    evidence: ({ scale }) => `${scale} went to the origin, which gave no Cache-Control or Expires.`,
+    evidence: ({ scale }) =>
+      `${scale} from guests went to the origin, which gave no Cache-Control or Expires.`,
     fix: "For those that are the same for every visitor, send Cache-Control: public, s-maxage=300, or set that TTL with a cache rule.",
   },
   // Only imported requests have the reasons below.

@@ -1,5 +1,5 @@
 import { cased, code, type Dataset, measure, quantiles, text } from "../dataset.ts";
-import { not, oneOf } from "../query.ts";
+import { allOf, anyOf, not, oneOf } from "../query.ts";
 import { agentFields, placeFields, requestFields } from "./common-fields.ts";
 
 // A revalidation costs the origin a request but no body, so requests and bytes split differently.
@@ -11,6 +11,16 @@ export const askedOrigin = oneOf("cacheStatus", [
   "dynamic",
   "revalidated",
 ]);
+
+/** A client that forbids asking the origin gets a 504 that is no fault of the origin's. */
+const waitedForOrigin = allOf(askedOrigin, not(oneOf("cacheReason", ["only-if-cached"])));
+/** A stale copy hides the failure from the visitor, but should not from the owner. */
+const servedStale = oneOf("cacheReason", ["origin error", "origin unreachable"]);
+export const triedOrigin = anyOf(waitedForOrigin, servedStale);
+export const originFailed = anyOf(
+  allOf(waitedForOrigin, { field: "status", op: "gte", value: 500 }),
+  servedStale,
+);
 
 export const http = {
   name: "http",
@@ -32,6 +42,10 @@ export const http = {
     status: code("Response code sent to the visitor"),
     originStatus: code("Response code from the origin; 0 when it was not asked"),
     originServer: text("The origin pool and the position of its server, such as app/1", 72),
+    guest: cased(
+      "lower",
+      text("yes if nothing in the request could sign anybody in, else no; empty for a hit", 3),
+    ),
     tlsVersion: text("TLS version; empty without TLS", 16),
     securityAction: text("What the firewall or a hash list did, such as block; empty for nothing"),
     ...placeFields,
@@ -57,6 +71,16 @@ export const http = {
       fn: "count",
       where: askedOrigin,
       description: "Uncached requests: those that waited for the origin, revalidations included",
+    },
+    originAttempts: {
+      fn: "count",
+      where: triedOrigin,
+      description: "Requests that needed the origin, whether or not it answered",
+    },
+    originErrors: {
+      fn: "count",
+      where: originFailed,
+      description: "Those that got a 5xx, or a stale copy because the origin failed",
     },
     edgeBytes: {
       fn: "sum",

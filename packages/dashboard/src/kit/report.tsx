@@ -69,6 +69,12 @@ export function useScoped<T>(scope: Scope, path: string, query: ReportQuery = {}
   );
 }
 
+/** Loads an operation of the zone that takes no range, and keeps it as fresh as the reports. */
+export function useLive<T>(path: string): Resource<T> {
+  const refresh = { refreshMs: REFRESH_MS, refreshOn: useStore(generation) };
+  return useResource((signal) => zoneApi<T>(path, { signal }), [path], refresh);
+}
+
 export const useReport = (scope: Scope, query: ReportQuery) =>
   useAnalytics<Report>(scope, scope.dataset, query);
 

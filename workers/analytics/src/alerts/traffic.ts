@@ -1,21 +1,24 @@
-import { type AnalyticsReader, allOf, anyOf, askedOrigin, not, oneOf } from "@selvedge/analytics";
+import {
+  type AnalyticsReader,
+  allOf,
+  anyOf,
+  askedOrigin,
+  not,
+  oneOf,
+  originFailed,
+  triedOrigin,
+} from "@selvedge/analytics";
 
 /** What is usual is measured over this many windows before the present one. */
 export const EARLIER_WINDOWS = 12;
 
 const reachedCache = not(oneOf("cacheStatus", ["none"]));
-/** A client that forbids asking the origin gets a 504 that is no fault of the origin's. */
-const waitedForOrigin = allOf(askedOrigin, not(oneOf("cacheReason", ["only-if-cached"])));
-const servedStale = oneOf("cacheReason", ["origin error", "origin unreachable"]);
 
 const FILTERS = {
   requests: reachedCache,
   hits: allOf(reachedCache, not(askedOrigin)),
-  originRequests: anyOf(waitedForOrigin, servedStale),
-  originErrors: anyOf(
-    allOf(waitedForOrigin, { field: "status", op: "gte", value: 500 }),
-    servedStale,
-  ),
+  originRequests: triedOrigin,
+  originErrors: originFailed,
   attacks: anyOf(
     oneOf("securityAction", ["block"]),
     allOf(

@@ -1,117 +1,90 @@
-import type { Advice, AdviceAction } from "@selvedge/analytics";
+import type { Advice, AdviceAction, AppliedAdvice, Served } from "@selvedge/analytics";
 import {
-  apiFetch,
+  api,
   Badge,
   Button,
   ErrorNotice,
+  formatCount,
   formatPercent,
-  metricOf,
   Row,
   refreshReports,
-  type Scope,
   Stack,
   useAction,
-  useReport,
+  useLive,
 } from "../../kit/index.ts";
-import { createStore, useStore } from "../../kit/store.ts";
 import { UNITS } from "./view.ts";
 
-interface Applied {
-  advice: Advice;
-  undo: AdviceAction[];
-  /** The start of the period that the advice came from, and when it was applied. */
-  since: string;
-  at: string;
-}
-
-// In memory only: the site's scripts share this origin's storage, and could plant calls there.
-const applied = createStore<readonly Applied[]>([]);
-
-const send = ({ method, path, body, if_match }: AdviceAction) =>
-  apiFetch(path, { method, body, ifMatch: if_match });
-
-async function apply(advice: Advice, since: string): Promise<void> {
-  const tags = new Map<string, string | undefined>();
-  for (const action of advice.actions) {
-    const { headers } = await send(action);
-    if (action.if_match) tags.set(action.path, headers.get("etag") ?? undefined);
-  }
-  const undo = advice.undo.map((call) => ({ ...call, if_match: tags.get(call.path) }));
-  applied.set([{ advice, undo, since, at: new Date().toISOString() }, ...applied.get()]);
-}
-
-async function takeBack(entry: Applied): Promise<void> {
-  // Calls leave the list as they succeed, so that another try repeats none.
-  for (const call of entry.undo) {
-    await send(call);
-    entry.undo = entry.undo.slice(1);
-  }
-  applied.set(applied.get().filter((each) => each !== entry));
+/** Sends the calls in order. Even a failure may have changed the advice, as in another tab. */
+function useCalls(calls: AdviceAction[]) {
+  return useAction(async () => {
+    try {
+      for (const { method, path, body } of calls) await api(path, { method, body });
+    } finally {
+      refreshReports();
+    }
+  });
 }
 
 const sentences = (calls: AdviceAction[]) => calls.map((call) => call.description).join(" ");
 
 /** What applying a piece of advice would do, and the button that does it. */
-export function ApplyAdvice({ advice, scope }: { advice: Advice; scope: Scope }) {
-  const action = useAction(() => apply(advice, scope.range.bounds().since).finally(refreshReports));
-  if (advice.actions.length === 0) return null;
+export function ApplyAdvice({ advice }: { advice: Advice }) {
+  const { actions, actions_save, saves } = advice;
+  const apply = useCalls(actions);
+  if (actions.length === 0) return null;
   return (
     <>
-      <p>{sentences(advice.actions)}</p>
-      <p class="muted">To undo: {sentences(advice.undo)}</p>
-      <ErrorNotice error={action.error} />
+      <p>{sentences(actions)}</p>
+      <ErrorNotice error={apply.error} />
       <Row>
-        <Button variant="primary" busy={action.pending} onClick={action.run}>
+        <Button variant="primary" busy={apply.pending} onClick={apply.run}>
           Apply
         </Button>
+        <span class="muted">
+          {actions_save.requests < saves.requests &&
+            `It saves ${formatCount(actions_save.requests)} of these ${UNITS.requests.describe(saves.requests)}. `}
+          You can undo it.
+        </span>
       </Row>
     </>
   );
 }
 
-/** The advice that was applied in this tab, each with its effect and its undo. */
-export function AppliedAdvice({ scope }: { scope: Scope }) {
-  return useStore(applied).map((entry) => <Outcome key={entry.at} entry={entry} scope={scope} />);
+/** The advice that was applied lately, each with its effect and its undo. */
+export function AppliedList() {
+  const { data = [] } = useLive<AppliedAdvice[]>("/analytics/advice/applied");
+  return data.map((entry) => <Outcome key={entry.kind + entry.applied_at} entry={entry} />);
 }
 
-function Outcome({ entry, scope }: { entry: Applied; scope: Scope }) {
-  const undo = useAction(() => takeBack(entry).finally(refreshReports));
-  const before = useEdgeShare(scope, entry.advice, entry.since, entry.at);
-  const after = useEdgeShare(scope, entry.advice, entry.at, "now");
+const shareOf = ({ requests, edge_requests }: Served) =>
+  `${formatPercent(edge_requests / requests)} of ${UNITS.requests.describe(requests)}`;
+
+function changeOf({ before, after }: AppliedAdvice): string {
+  if (after.requests === 0) return "The change shows here once its URLs are visited.";
+  const earlier = before.requests === 0 ? "" : `${shareOf(before)} in the day before, and `;
+  return `For its URLs, the edge served ${earlier}${shareOf(after)} since.`;
+}
+
+function Outcome({ entry }: { entry: AppliedAdvice }) {
+  const undo = useCalls(entry.undo);
   return (
     <div class="applied" role="status">
       <Stack>
         <Row>
-          <strong>{entry.advice.title}</strong>
+          <strong>{entry.title}</strong>
           <Badge tone="good">Applied</Badge>
         </Row>
-        <p>
-          {before && after
-            ? `On its top paths, the edge served ${before} before, and ${after} since.`
-            : "The change shows here once these paths are visited."}
-        </p>
+        <p>{changeOf(entry)}</p>
         <ErrorNotice error={undo.error} />
-        <Row>
-          <Button busy={undo.pending} onClick={undo.run}>
-            Undo
-          </Button>
-          <span class="muted">{sentences(entry.undo)}</span>
-        </Row>
+        {entry.undo.length > 0 && (
+          <Row>
+            <Button busy={undo.pending} onClick={undo.run}>
+              Undo
+            </Button>
+            <span class="muted">{sentences(entry.undo)}</span>
+          </Row>
+        )}
       </Stack>
     </div>
   );
-}
-
-/** Such as "80% of 10 requests", for the advice's paths; undefined if they had none. */
-function useEdgeShare(scope: Scope, { paths }: Advice, since: string, until: string) {
-  const range = { key: since, live: until === "now", bounds: () => ({ since, until }) };
-  const report = useReport(
-    { ...scope, range, filters: { ...scope.filters, values: {} } },
-    { metrics: ["requests", "edgeRequests"], filter: paths.map(({ path }) => `path=${path}`) },
-  );
-  const row = report.data?.rows[0];
-  const requests = metricOf(row, "requests");
-  if (!requests) return undefined;
-  const share = (metricOf(row, "edgeRequests") ?? 0) / requests;
-  return `${formatPercent(share)} of ${UNITS.requests.describe(requests)}`;
 }

@@ -6,7 +6,6 @@ import {
   may,
   metricOf,
   Notice,
-  type ReportRow,
   type Resource,
   useAction,
   useResource,
@@ -33,28 +32,26 @@ export interface Trouble {
 export const isTroubled = (trouble: Trouble) =>
   trouble.isDevelopmentMode || trouble.isOriginFailing;
 
-// A stale copy hides the failure from the visitor, but should not from the owner.
-const hasFailed = ({ status, cacheReason }: ReportRow) =>
-  Number(status) >= 500 || cacheReason === "origin error" || cacheReason === "origin unreachable";
-const neededOrigin = (row: ReportRow) =>
-  hasFailed(row) || !["hit", "updating", "none"].includes(String(row.cacheStatus));
-
 async function loadTrouble(signal: AbortSignal): Promise<Trouble> {
-  const query = { since: `-${RECENT_MINUTES}m`, by: "cacheStatus,cacheReason,status", limit: 1000 };
+  const query = {
+    since: `-${RECENT_MINUTES}m`,
+    by: "cacheReason",
+    metrics: "requests,originAttempts,originErrors",
+  };
   const [{ rows }, setting] = await Promise.all([
-    zoneApi<Report>("/analytics/http", { query: { ...query, metrics: "requests" }, signal }),
+    zoneApi<Report>("/analytics/http", { query, signal }),
     may("cache:read") ? zoneApi<{ value: string }>(DEVELOPMENT_MODE, { signal }) : undefined,
   ]);
-  const count = (some: ReportRow[]) =>
-    some.reduce((sum, row) => sum + (metricOf(row, "requests") ?? 0), 0);
-  const asked = count(rows.filter(neededOrigin));
-  const failed = count(rows.filter(hasFailed));
+  const count = (metric: string) =>
+    rows.reduce((sum, row) => sum + (metricOf(row, metric) ?? 0), 0);
+  const asked = count("originAttempts");
+  const failed = count("originErrors");
   return {
     isDevelopmentMode: setting
       ? setting.value === "on"
       : rows.some((row) => row.cacheReason === "development mode"),
     isOriginFailing: failed > 0 && failed >= asked * FAILING_SHARE,
-    requests: count(rows),
+    requests: count("requests"),
     asked,
     failed,
   };

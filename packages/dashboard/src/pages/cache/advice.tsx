@@ -10,7 +10,7 @@ import {
   TopList,
   useAnalytics,
 } from "../../kit/index.ts";
-import { AppliedAdvice, ApplyAdvice } from "./advice-actions.tsx";
+import { AppliedList, ApplyAdvice } from "./advice-actions.tsx";
 import { isTroubled, type Trouble, TroubleNotices, useTrouble } from "./advice-trouble.tsx";
 import { otherUnit, UNITS, type View } from "./view.ts";
 
@@ -47,7 +47,7 @@ export function AdviceList({ trouble, ...view }: View & { trouble: Trouble | und
   };
   return (
     <>
-      <AppliedAdvice scope={view.scope} />
+      <AppliedList />
       <Async of={advice}>{list}</Async>
     </>
   );
@@ -83,7 +83,7 @@ function Fix({ advice, open, scope, unit }: View & { advice: Advice; open: boole
             format={shown.format}
             onSelect={(key) => scope.filters.set("path", paths.get(key)?.path ?? null)}
           />
-          <ApplyAdvice advice={advice} scope={scope} />
+          <ApplyAdvice advice={advice} />
         </Stack>
       </details>
     </li>

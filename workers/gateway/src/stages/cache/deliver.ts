@@ -1,5 +1,5 @@
 import { cacheSettingsOf } from "@selvedge/contract/cache";
-import { decisionFor } from "@selvedge/http-cache";
+import { decisionFor, isGuest } from "@selvedge/http-cache";
 import { type Answer, passOn, respond } from "@selvedge/http-cache/engine";
 import { BODY_ID_HEADER, bodyIdOf } from "../../cache.ts";
 import { failurePage } from "../../upstream/failure.ts";
@@ -13,14 +13,16 @@ export async function deliver(visit: RoutedVisit, answer: Answer | Response): Pr
   const { request, route, zone, trace } = visit;
   const { reason, entry, failure } = answer;
   const upstream = reason === "upper tier" ? undefined : answer.upstream;
+  const settings = cacheSettingsOf(zone);
   trace.add({
     cache: { status: decisionFor(reason).status, reason, ttl: entry?.response.ttl },
     originMs: upstream?.ms,
     originStatus: upstream?.status,
+    isGuest: upstream && isGuest(request.headers, settings.impersonalHeaders),
     failure,
   });
 
-  const policy = { settings: cacheSettingsOf(zone), overrides: route.cache, now };
+  const policy = { settings, overrides: route.cache, now };
   if (failure) {
     const page = passOn({ response: failurePage(failure) }, reason);
     return respond(policy, request, { ...answer, head: page.head, body: page.body });

@@ -1,25 +1,27 @@
 import { advise, datasets, readSelection } from "@selvedge/analytics";
+import { ignoredQueryParameters } from "@selvedge/contract/cache";
 import { z } from "zod";
+import { selectionParameters } from "../analytics/parameters.ts";
+import { readerOf, refusing } from "../analytics/reader.ts";
 import { operation, ZONE } from "../http/index.ts";
-import { selectionParameters } from "./parameters.ts";
-import { readerOf, refusing } from "./reader.ts";
+import { readDocument } from "../zone/client.ts";
+import { readAdviceRules } from "./advice-rules.ts";
+import { appliedAdvice } from "./applied.ts";
 import { remediesFor } from "./remedies.ts";
 
 const saving = z.object({ requests: z.number(), bytes: z.number() });
 const calls = z.array(
   z.object({
     description: z.string(),
-    method: z.enum(["POST", "PATCH", "DELETE"]),
+    method: z.enum(["POST", "DELETE"]),
     path: z.string().describe("Below /client/v4"),
     body: z.unknown().optional(),
-    if_match: z
-      .string()
-      .optional()
-      .describe("For If-Match. The undo of such a call takes the ETag of its reply"),
   }),
 );
 
-export const adviceOperation = operation({
+const served = z.object({ requests: z.number(), edge_requests: z.number() });
+
+const list = operation({
   id: "analytics-advice-list",
   method: "GET",
   path: `${ZONE}/analytics/advice`,
@@ -42,13 +44,39 @@ export const adviceOperation = operation({
         .array(z.string())
         .describe("Values of the filter parameter that select the requests concerned"),
       actions: calls.describe("The calls that apply it; none unless it is safe and you may"),
+      actions_save: saving.describe("The part of saves that actions achieve"),
       undo: calls.describe("The calls that take actions back"),
     }),
   ),
   handle: ({ query, env, principal }) =>
     refusing(async () => {
       const selection = readSelection("http", query, Date.now());
-      const remedies = await remediesFor(env, principal.scopes, selection);
+      const remedies = remediesFor(
+        await readAdviceRules(env, principal),
+        await readDocument(env, ignoredQueryParameters),
+      );
       return advise(readerOf(env), selection, { remedies });
     }),
 });
+
+const applied = operation({
+  id: "analytics-advice-applied-list",
+  method: "GET",
+  path: `${ZONE}/analytics/advice/applied`,
+  summary: "List the advice applied this week, with its measured effect and its undo",
+  scope: "analytics:read",
+  result: z.array(
+    z.object({
+      kind: z.string(),
+      title: z.string(),
+      applied_at: z.string(),
+      before: served.describe("The requests concerned, in the day before"),
+      after: served.describe("And since"),
+      undo: calls.describe("The calls that take it back; none unless you may"),
+    }),
+  ),
+  handle: ({ env, principal }) =>
+    refusing(async () => appliedAdvice(env, await readAdviceRules(env, principal))),
+});
+
+export const adviceOperations = [list, applied];

@@ -33,6 +33,17 @@ test("a file with a BOM and CRLF reads like a clean one", async () => {
   expect(await load(`\uFEFF\r\n${CLEAN.replaceAll("\n", "\r\n")}`)).toEqual(clean);
 });
 
+test("a pasted name or URL loses its spaces and its final dot", async () => {
+  const { config } = await load(`origin = "http://127.0.0.1:8000 "
+hosts = [" Example.com.", "*.example.com."]
+admin_hosts = ["edge.example.com."]`);
+  expect(config).toMatchObject({
+    origin: "http://127.0.0.1:8000",
+    hosts: ["example.com", "*.example.com"],
+    admin_hosts: ["edge.example.com"],
+  });
+});
+
 test("Workers can parse the parsed configuration again", async () => {
   const { config } = await load(CLEAN);
   expect(parseConfig(JSON.parse(JSON.stringify(config)), "CONFIG")).toEqual(config);
@@ -47,6 +58,11 @@ test.each([
   ['[apis.a]\nspec = "a.json"\nbearer = "hunter2"', "apis.a.bearer: unknown key"],
   ['[apis.a]\nspec = "a.json"\nbearer_env = "sk-hunter2"', "apis.a.bearer_env: expected the name"],
   ["\norigin = hunter2", "selvedge.toml:2:10"],
+  ["port = 80\norigin = “hunter2”", "2:10: Invalid TOML document: invalid value. Retype"],
+  ["port =\u00a080", "curly quotes or no-break spaces"],
+  [Buffer.from("\uFEFFport = 80", "utf16le"), "is not UTF-8 text"],
+  ['[images]\nhosts = ["example.com"]', "images.hosts: unknown key (it belongs above the first"],
+  ['hosts = ["café.example"]', "hosts[0]: expected the name's ASCII form"],
 ])("%j is refused by key, without its value", async (text, message) => {
   const error = await load(text).catch((caught) => caught);
   expect(error.message).toContain(message);

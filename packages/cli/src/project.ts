@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
@@ -13,6 +14,9 @@ import { UsageError } from "./errors.ts";
 import { placementOf, type WorkerName } from "./workers.ts";
 
 export const CONFIG_FILE = "selvedge.toml";
+
+/** What text copied from a web page has in place of quotes and spaces. */
+const PASTED = /[‘’“”\u00a0]/;
 
 /** A configuration with what it refers to. */
 export interface Project {
@@ -45,13 +49,20 @@ export function checkFlags(flags: Flags): Flags {
 }
 
 async function readToml(path: string): Promise<object> {
+  const bytes = await readFile(path).catch((error) => {
+    throw new UsageError(`${path}: ${error.message}`);
+  });
+  if (!isUtf8(bytes)) throw new UsageError(`${path} is not UTF-8 text. Save it as UTF-8`);
+  const text = new TextDecoder().decode(bytes);
   try {
-    return parse(new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path)));
+    return parse(text);
   } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
     // The parser's message goes on to quote the line, which may hold a misplaced secret.
-    const [cause] = (error as Error).message.split("\n");
-    const where = error instanceof TomlError ? `${path}:${error.line}:${error.column}` : path;
-    throw new UsageError(`${where}: ${cause}`);
+    const [cause] = error.message.split("\n");
+    const line = text.split("\n")[error.line - 1] ?? "";
+    const hint = PASTED.test(line) ? ". Retype the line's curly quotes or no-break spaces" : "";
+    throw new UsageError(`${path}:${error.line}:${error.column}: ${cause}${hint}`);
   }
 }
 

@@ -17,7 +17,7 @@ function describe(issue: z.core.$ZodIssue): string[] {
   const key = (...rest: string[]) => z.core.toDotPath([...issue.path, ...rest]);
   switch (issue.code) {
     case "unrecognized_keys":
-      return issue.keys.map((name) => `${key(name)}: unknown key${spellingHint(name)}`);
+      return issue.keys.map((name) => `${key(name)}: unknown key${hint(name)}`);
     case "invalid_key":
       return issue.issues.map(({ message }) => `${key()}: ${message}`);
     default:
@@ -25,6 +25,8 @@ function describe(issue: z.core.$ZodIssue): string[] {
   }
 }
 
-function spellingHint(name: string): string {
+function hint(name: string): string {
+  // In TOML, a line added at the end of the file belongs to the last table.
+  if (Object.hasOwn(configSchema.shape, name)) return " (it belongs above the first [table])";
   return /[A-Z-]/.test(name) ? " (keys are lower case, with underscores)" : "";
 }

@@ -10,21 +10,23 @@ import { serverKeys } from "./sections/server.ts";
 import { speedtestKeys } from "./sections/speedtest.ts";
 import { REGIONS, tiersKeys } from "./sections/tiers.ts";
 
-const hostname = z
+/** Requests are matched without the final dot that a zone file gives a name. */
+const name = z
   .string()
+  .trim()
   .toLowerCase()
-  .refine(
-    (text) => URL.parse(`http://${text}`)?.hostname === text,
-    "expected a host name, with no scheme, port or path",
-  );
+  .overwrite((text) => text.replace(/\.+$/, ""))
+  .regex(/^\p{ASCII}*$/u, { error: "expected the name's ASCII form, with xn--", abort: true });
 
-const hostPattern = z
-  .string()
-  .toLowerCase()
-  .refine(
-    (text) => hostname.safeParse(text.replace(/^\*\./, "")).success && !text.includes("*", 1),
-    "expected a host name such as example.com or *.example.com, with no scheme, port or path",
-  );
+const hostname = name.refine(
+  (text) => URL.parse(`http://${text}`)?.hostname === text,
+  "expected a host name, with no scheme, port or path",
+);
+
+const hostPattern = name.refine(
+  (text) => hostname.safeParse(text.replace(/^\*\./, "")).success && !text.includes("*", 1),
+  "expected a host name such as example.com or *.example.com, with no scheme, port or path",
+);
 
 /** `selvedge.toml`. Workers parse the result a second time, so no field may change its type. */
 export const configSchema = z.strictObject({

@@ -11,11 +11,14 @@ const httpOrigin = httpUrl.refine(
 );
 
 /** An HTTP or HTTPS URL, or `unix:` and the path of a socket. */
-const serverUrl = z.string().superRefine((text, context) => {
-  if (/^unix:./.test(text)) return;
-  const issue = httpOrigin.safeParse(text).error?.issues[0];
-  if (issue) context.addIssue(issue.message);
-});
+const serverUrl = z
+  .string()
+  .trim()
+  .superRefine((text, context) => {
+    if (/^unix:./.test(text)) return;
+    const issue = httpOrigin.safeParse(text).error?.issues[0];
+    if (issue) context.addIssue(issue.message);
+  });
 
 const originHost = z
   .string()

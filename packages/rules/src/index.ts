@@ -26,7 +26,7 @@ export { type AttackScores, Facts, type RequestFacts } from "./request/facts.ts"
 export { FIELDS } from "./request/fields.ts";
 export { normalizePath } from "./request/parts.ts";
 export * from "./routing/decide.ts";
-export { newLoop } from "./routing/loops.ts";
+export { loopFromItems, newLoop } from "./routing/loops.ts";
 export * from "./routing/verdict.ts";
 export { type SecurityHeader, securityHeaderSchema } from "./rulesets/derived.ts";
 export {

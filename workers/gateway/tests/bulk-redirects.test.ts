@@ -149,3 +149,44 @@ it("refuses a rule that loops through a list, or names one of another kind", asy
   await sdk.rules.lists.create({ account_id, name: "hosts", kind: "hostname" });
   await expect(enable(ruleFor("hosts"))).rejects.toThrow("no list of redirects");
 });
+
+it("refuses a loop through two lists, whether a rule or an item closes it", async () => {
+  await listOf("there", [{ source_url: "example.com/ping", target_url: "/pong" }]);
+  const id = await listOf("back", [{ source_url: "example.com/pong", target_url: "/ping" }]);
+  const rules = [ruleFor("moved"), ruleFor("there"), ruleFor("back")];
+  await expect(enable(...rules)).rejects.toThrow(/loop: \S+p[io]ng → \S+p[io]ng/);
+
+  await sdk.rules.lists.items.update(id, { account_id, body: [] });
+  await enable(...rules);
+  const body = [{ redirect: { source_url: "example.com/pong", target_url: "/ping" } }];
+  await expect(sdk.rules.lists.items.create(id, { account_id, body })).rejects.toThrow("loop");
+  expect([await visit("/ping"), await visit("/pong")]).toEqual(["301 /pong", "200"]);
+});
+
+it("refuses a loop between an item of a long list and a rule that does not name it", async () => {
+  const toBare = {
+    action: "redirect",
+    expression: 'http.host eq "www.example.com"',
+    action_parameters: {
+      from_value: {
+        target_url: { expression: 'concat("https://example.com", http.request.uri.path)' },
+      },
+    },
+  };
+  const toWww = (n: number) => ({
+    source_url: `example.com/shop/${n}`,
+    target_url: `https://www.example.com/shop/${n}`,
+  });
+  const id = await listOf(
+    "shop",
+    Array.from({ length: 1200 }, (_, n) => toWww(n)),
+  );
+  await enable(ruleFor("shop"));
+  const { body } = await setRules("http_request_dynamic_redirect", [toBare]);
+  expect(body.errors[0].message).toContain("loop");
+
+  await sdk.rules.lists.items.update(id, { account_id, body: [] });
+  expect((await setRules("http_request_dynamic_redirect", [toBare])).status).toBe(200);
+  const adding = sdk.rules.lists.items.create(id, { account_id, body: [{ redirect: toWww(1) }] });
+  await expect(adding).rejects.toThrow("loop");
+});

@@ -9,7 +9,7 @@ import {
   redirectEntries,
   redirectFinder,
 } from "./redirects.ts";
-import { type Entry, openTable, packTable } from "./table.ts";
+import { type Entry, keysOf, openTable, packTable } from "./table.ts";
 
 export const LIST_KINDS = ["ip", "asn", "hostname", "redirect"] as const;
 
@@ -21,6 +21,8 @@ export interface List {
   has(value: string | number): boolean;
   /** Only a list of redirects has this. It takes a request's full URL. */
   readonly redirect?: FindRedirect;
+  /** And this: the keys of its redirects, the latest changes first. */
+  sources?(): IteratorObject<string>;
 }
 
 /** The items that a list has beside those of its index, and the keys that it no longer has. */
@@ -72,7 +74,16 @@ export function openList(kind: ListKind, changes: ListChanges, index?: Uint8Arra
       return { type: "String", has: (host: string) => hasHost(has, host.toLowerCase()) };
     case "redirect": {
       const redirect = redirectFinder(get);
-      return { type: "String", has: (url: string) => redirect(url) !== undefined, redirect };
+      function* sources() {
+        yield* added.keys().filter(get);
+        if (index) yield* keysOf(index).filter(get);
+      }
+      return {
+        type: "String",
+        has: (url: string) => redirect(url) !== undefined,
+        redirect,
+        sources,
+      };
     }
   }
 }

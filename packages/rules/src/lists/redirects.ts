@@ -100,10 +100,15 @@ export function hasFixedTarget(value: string): boolean {
   return !variesByHost && (flags & KEEPS_SUFFIX) !== KEEPS_SUFFIX;
 }
 
+/** The URLs that a redirect's key spells out. */
+export function urlsOf(key: string): string[] {
+  return key.startsWith("//") ? [`https:${key}`, `http:${key}`] : [key];
+}
+
 /** Follows a stored redirect as a browser would. Gives the URLs visited if it never arrives. */
 export function loopFrom([key, value]: Entry, find: FindRedirect): string[] | undefined {
   const { flags } = fieldsOf(value);
-  const starts = key.startsWith("//") ? [`https:${key}`, `http:${key}`] : [key];
+  const starts = urlsOf(key);
   // Another item may catch the source itself, and leave the paths or hosts below it to this one.
   if (flags & FLAGS.subpath_matching) {
     starts.push(...starts.map((url) => url.replace(/\/?$/, "/any-page")));

@@ -85,3 +85,11 @@ export function openTable(bytes: Uint8Array): (key: string) => string | undefine
     return undefined;
   };
 }
+
+/** A table's keys, in the order in which they were packed. */
+export function* keysOf(bytes: Uint8Array): Generator<string> {
+  const [slots = 1] = new Uint32Array(bytes.buffer, bytes.byteOffset, 1);
+  for (let at = 4 + 5 * slots; at < bytes.length; at = bytes.indexOf(NEWLINE, at) + 1) {
+    yield fromBytes(bytes.subarray(at, bytes.indexOf(TAB, at)));
+  }
+}

@@ -31,13 +31,13 @@ export const bulkRedirects = definePhase({
   ],
   compile(rule, compiler) {
     const { name, key } = rule.action_parameters.from_list;
-    const find = compiler.options.list?.(name)?.redirect;
+    const { redirect: find, sources } = compiler.options.list?.(name) ?? {};
     if (!find) {
       const message = `There is no list of redirects named ${JSON.stringify(name)}`;
       throw new Refusal("invalid", message, [...FROM_LIST, "name"]);
     }
     compiler.lists.add(name);
     const { evaluate } = compiler.value(key, [...FROM_LIST, "key"]);
-    return { redirect: (facts: Facts) => find(evaluate(facts) as string) };
+    return { redirect: (facts: Facts) => find(evaluate(facts) as string), sources };
   },
 });

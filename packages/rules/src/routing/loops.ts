@@ -1,3 +1,5 @@
+import { urlsOf } from "../lists/redirects.ts";
+import { bulkRedirects } from "../phases/bulk-redirects.ts";
 import type { Site } from "../phases/define.ts";
 import { redirects } from "../phases/redirects.ts";
 import { Facts } from "../request/facts.ts";
@@ -12,14 +14,16 @@ const MAX_HOPS = 20;
 const MAX_HOSTS = 3;
 const MAX_PATHS = 6;
 const MAX_REQUESTS = 8000;
+/** Items of all lists that are tried as starts. Each is up to two URLs, and their targets. */
+const MAX_ITEMS = 2000;
 
 const ANY_HOST = "example.invalid";
 /** A literal that starts like a URL, a host or a path: its host, and its path. */
 const URL_LIKE = /^(?:[a-z]*:\/\/)?((?:[\w-]*\.)+[\w-]*(?::\d+)?)?(\/.*)?$/is;
 
-interface Loop {
-  readonly urls: readonly string[];
-  readonly rules: ReadonlySet<string>;
+interface Hop {
+  readonly url: string;
+  readonly rule: CompiledRule["rule"];
 }
 
 /**
@@ -29,58 +33,79 @@ interface Loop {
 export function newLoop(before: () => Plan, after: Plan, site: Site): string | undefined {
   const loops = findLoops(after, site);
   const known = loops.size > 0 ? findLoops(before(), site) : loops;
-  for (const [key, { urls, rules }] of loops) {
-    if (known.has(key)) continue;
-    const names = [...rules].map((name) => JSON.stringify(name)).join(" and ");
-    const way = urls.slice(0, 4).join(" → ");
-    return `${names} would redirect in a loop: ${way} → …`;
-  }
-  return undefined;
+  return loops.entries().find(([key]) => !known.has(key))?.[1];
+}
+
+/** Describes a loop that these redirects of a list lead into, through any rule or other list. */
+export function loopFromItems(plan: Plan, site: Site, keys: IteratorObject<string>) {
+  return findLoops(plan, site, keys).values().next().value;
 }
 
 /**
- * Follows redirects from URLs that the rules themselves spell out, as an anonymous visitor would.
- * So each loop that it finds is real, though it misses one that needs, say, a cookie.
+ * Follows redirects from URLs that the rules and their lists spell out, or from `items` alone, as an
+ * anonymous visitor would. So each loop that it finds is real, though it misses one that needs a cookie.
  */
-function findLoops(plan: Plan, site: Site): Map<string, Loop> {
+function findLoops(plan: Plan, site: Site, items?: IteratorObject<string>): Map<string, string> {
   const places = [
     ...plan.rulesOf(redirects).map((each) => placesIn(each.rule.expression, each)),
     ...plan.pageRules.flatMap(({ expression, rulesOf }) =>
       rulesOf(redirects).map((each) => placesIn(expression, each)),
     ),
   ];
-  const named = [...new Set([ANY_HOST, ...places.flatMap(({ matchedHosts }) => matchedHosts)])];
+  const lists = plan.rulesOf(bulkRedirects).flatMap(({ sources }) => sources?.() ?? []);
+  const listed = (items ? [items] : lists)
+    .flatMap((keys, _, { length }) => [...keys.take(Math.ceil(MAX_ITEMS / length))])
+    .flatMap(urlsOf)
+    .flatMap((url) => URL.parse(url) ?? []);
+  const named = new Set([
+    ANY_HOST,
+    ...places.flatMap(({ matchedHosts }) => matchedHosts),
+    ...listed.map(({ hostname }) => hostname),
+  ]);
   const isOurs = (host: string) =>
     site.hosts.length === 0
-      ? named.some((name) => `.${host}`.endsWith(`.${name}`))
+      ? host.split(".").some((_, index, labels) => named.has(labels.slice(index).join(".")))
       : site.hosts.some((own) =>
           own.startsWith("*.") ? host.endsWith(own.slice(1)) : host === own,
         );
   const usualHost = site.hosts[0]?.replace("*", "x") ?? ANY_HOST;
 
-  const starts = places.flatMap(({ hosts, paths }) =>
+  const ruled = (items ? [] : places).flatMap(({ hosts, paths }) =>
     [...hosts.filter(isOurs).slice(0, MAX_HOSTS), usualHost].flatMap((host) =>
       [...paths.slice(0, MAX_PATHS), "/"].flatMap((path) =>
         ["http", "https"].flatMap((scheme) => URL.parse(`${scheme}://${host}${path}`) ?? []),
       ),
     ),
   );
-  const loops = new Map<string, Loop>();
+  const loops = new Map<string, string>();
   const visited = new Set<string>();
-  for (const start of starts) {
+  for (const start of [...ruled, ...listed]) {
     if (visited.size > MAX_REQUESTS) break;
     const hops = follow(plan, start, isOurs, visited);
     if (!hops) continue;
-    const key = [...new Set(hops.map(({ rule }) => rule.id))].sort().join();
-    const names = new Set(hops.map(({ rule }) => rule.description || rule.expression));
-    if (!loops.has(key)) loops.set(key, { urls: hops.map(({ url }) => url), rules: names });
+    // One rule turns on a whole list, whose items make loops of their own.
+    const steps = hops.map(({ url, rule }) => (isBulk(rule) ? url : rule.id));
+    const key = [...new Set(steps)].sort().join();
+    if (!loops.has(key)) loops.set(key, describe(hops));
   }
   return loops;
 }
 
+function isBulk({ action_parameters = {} }: Hop["rule"]): boolean {
+  return "from_list" in action_parameters;
+}
+
+function describe(hops: readonly Hop[]): string {
+  const names = new Set(
+    hops.map(({ rule }) => JSON.stringify(rule.description || rule.expression)),
+  );
+  const way = hops.slice(0, 4).map(({ url }) => url);
+  return `${[...names].join(" and ")} would redirect in a loop: ${way.join(" → ")} → …`;
+}
+
 /** The hops of the loop that `start` leads into, with the first once more at the end. */
 function follow(plan: Plan, start: URL, isOurs: (host: string) => boolean, visited: Set<string>) {
-  const hops: { url: string; rule: CompiledRule["rule"] }[] = [];
+  const hops: Hop[] = [];
   for (let url = start; hops.length <= MAX_HOPS; ) {
     url.hash = "";
     const cycle = hops.findIndex((hop) => hop.url === url.href);

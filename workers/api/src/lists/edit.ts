@@ -8,7 +8,6 @@ import {
   type ListState,
   loopFrom,
   MAX_REDIRECT_CHAIN,
-  openList,
   packList,
 } from "@selvedge/rules/lists";
 import { ApiError } from "../http/index.ts";
@@ -40,6 +39,11 @@ export class Edit {
 
   get changed(): boolean {
     return this.#touched?.size !== 0;
+  }
+
+  /** The keys that it wrote or deleted, unless they are very many. */
+  get touched(): ReadonlySet<string> | undefined {
+    return this.#touched ?? undefined;
   }
 
   /** Takes each batch off the array, to free it. With `replace`, every other item goes. */
@@ -79,8 +83,7 @@ export class Edit {
   }
 
   /** A new loop passes through a new item, unless a removal uncovered it or paths are carried on. */
-  async refuseLoops(state: ListState, index?: Uint8Array): Promise<void> {
-    const list = openList(this.kind, state, index);
+  async refuseLoops(list: List): Promise<void> {
     const written = Array.from(
       this.#touched ?? [],
       (key): Entry => [key, this.#items.valueAt(key) ?? ""],

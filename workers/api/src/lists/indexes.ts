@@ -34,13 +34,13 @@ export async function deleteIndexesBut(env: Env, kept: ReadonlySet<unknown>): Pr
  * @example
  * compileFilter(expression, { list: await readLists(env, expression) });
  */
-export async function readLists(env: Env, rules: string): Promise<FindList> {
+export async function readLists(env: Env, rules: string, except?: string): Promise<FindList> {
   const [{ lists }, states] = await Promise.all([
     readDocument(env, rulebook),
     readDocument(env, listStates),
   ]);
   const opening = lists
-    .filter(({ name }) => rules.includes(name))
+    .filter(({ name }) => rules.includes(name) && name !== except)
     .map(async ({ id, name, kind }) => {
       const state = states[id] ?? NO_ITEMS;
       const index = state.index ? await readIndex(env, state.index) : undefined;

@@ -7,9 +7,11 @@ import {
   type ListStates,
   type NamedList,
   NO_ITEMS,
+  openList,
 } from "@selvedge/rules/lists";
 import type { Env } from "../env.ts";
 import { ApiError } from "../http/index.ts";
+import { checkItemsForLoops } from "../rulesets/zone-rules.ts";
 import { Edit } from "./edit.ts";
 import { deleteIndexesBut, putIndex, readIndex } from "./indexes.ts";
 import { ITEM_SCHEMA, ItemTable } from "./item-table.ts";
@@ -66,7 +68,7 @@ export class ListStore {
 
   /** Makes all of a change or none of it. A new index is in KV before any state names it. */
   async change(
-    { id, kind }: NamedList,
+    { id, name, kind }: NamedList,
     apply: (edit: Edit) => void | Promise<void>,
     { repack = false } = {},
   ): Promise<void> {
@@ -84,7 +86,9 @@ export class ListStore {
       if (kind === "redirect") {
         const index = packed ?? (state.index ? await readIndex(this.#env, state.index) : undefined);
         if (state.index && !index) ({ state, packed } = edit.finish({ repack: true }));
-        await edit.refuseLoops(state, packed ?? index);
+        const list = openList(kind, state, packed ?? index);
+        await edit.refuseLoops(list);
+        if (edit.grew) await checkItemsForLoops(this.#env, name, list, edit.touched);
       }
       if (packed && state.index) {
         if (edit.grew) this.#checkSize(id, packed.length);

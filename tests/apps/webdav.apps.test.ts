@@ -117,3 +117,36 @@ test("with the recipe, a change on the server's disk is seen at once", async () 
   await writeFile(`${site.root}/public/disk.csv`, "newer");
   expect(await read("/public/disk.csv")).toBe("newer");
 });
+
+test("Polish and the beacon change what visitors get, and never a client's copy", async () => {
+  await site.api("PATCH", "Z/settings/polish", { value: "lossy" });
+  await site.api("PATCH", "Z/settings/web_vitals", { value: "on" });
+  const files = {
+    "page.html": Buffer.from("<!doctype html><head></head>"),
+    "photo.png": await sharp((await photograph("")).buffer)
+      .png({ compressionLevel: 0 })
+      .toBuffer(),
+  };
+  for (const [name, bytes] of Object.entries(files)) {
+    const url = `${site.url}/public/${name}`;
+    await put(`public/${name}`, bytes);
+    await expect.poll(async () => bytes.equals((await get(url)).bytes)).toBe(false);
+    expect(bytes.equals((await get(url, { authorization, accept: "*/*" })).bytes)).toBe(true);
+  }
+});
+
+test("under a URL rewrite, a file is moved to where visitors will look for it", async () => {
+  await site.api("POST", "Z/rulesets/phases/http_request_transform/entrypoint/rules", {
+    expression: 'starts_with(http.request.uri.path, "/files/")',
+    action: "rewrite",
+    action_parameters: {
+      uri: {
+        path: { expression: 'wildcard_replace(http.request.uri.path, "/files/*", "/public/${1}")' },
+      },
+    },
+  });
+  await put("files/from.csv", "moved");
+  const headers = { authorization, destination: `${site.url}/files/to.csv` };
+  await fetch(`${site.url}/files/from.csv`, { method: "MOVE", headers });
+  expect([await read("/files/from.csv"), await read("/files/to.csv")]).toEqual([404, "moved"]);
+});

@@ -52,6 +52,14 @@ export function acceptedEncodings({ cf, headers }: Request): string {
   );
 }
 
+/**
+ * A program that signs in and asks for no page or image, as a WebDAV client does, may keep or write
+ * back what it reads. It gets the origin's own bytes and ETag.
+ */
+export function wantsOriginal({ headers }: Request): boolean {
+  return headers.has("authorization") && !/text\/html|image\//i.test(headers.get("accept") ?? "");
+}
+
 function isWithheld(field: string): boolean {
   // CGI-style servers read `_` as `-`.
   const name = field.replaceAll("_", "-");

@@ -9,6 +9,7 @@ import {
   webVitals,
 } from "@selvedge/contract/speed";
 import * as rewrites from "@selvedge/page-speed";
+import { wantsOriginal } from "../../upstream/headers.ts";
 import type { RoutedVisit } from "../../visit.ts";
 import { imageMeasurer } from "./image-sizes.ts";
 import { largestImageOf } from "./largest-images.ts";
@@ -35,6 +36,7 @@ export function planOf(visit: RoutedVisit, heldMarks: string[]): Plan | undefine
   const hasBeacon = zone.read(webVitals) === "on";
   const on = PAGE_REWRITES.filter((each) => zone.read(each) === "on").map(({ id }) => id);
   if (!hasImageUrls && !hasBeacon && on.length === 0) return undefined;
+  if (wantsOriginal(request)) return undefined;
 
   const plain = { hasBeacon, hasImageUrls, rewrites: [] };
   if (!NAVIGATIONS.includes(request.headers.get("sec-fetch-dest") ?? "document")) return plain;

@@ -1,6 +1,7 @@
 import { polish } from "@selvedge/contract/image-delivery";
 import type { Answer } from "@selvedge/http-cache/engine";
 import { isImagePath, splitImageUrl } from "@selvedge/image-url";
+import { wantsOriginal } from "../../upstream/headers.ts";
 import type { CacheHandler, RoutedVisit } from "../../visit.ts";
 import { polished } from "./polish.ts";
 import { resize, respondToError } from "./resize.ts";
@@ -16,7 +17,8 @@ export async function images(visit: RoutedVisit, next: CacheHandler): Promise<An
   }
   const mode = visit.zone.read(polish);
   // A resizer in front of this one wants the original.
-  if (mode === "off" || isFromResizer(visit.request)) return next(visit);
+  if (mode === "off" || isFromResizer(visit.request) || wantsOriginal(visit.request))
+    return next(visit);
   return polished(visit, await next(visit), mode).catch(respondToError);
 }
 

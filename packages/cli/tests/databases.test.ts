@@ -1,11 +1,21 @@
-import { cpSync, globSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  globSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { expect, test } from "vitest";
 import { blocking, CUSTOM_RULES, install } from "./support.ts";
 
 const zero = (file) => writeFileSync(file, Buffer.alloc(statSync(file).size));
+const cut = (file) => truncateSync(file, statSync(file).size - 5000);
+const zeroEnd = (file) => writeFileSync(file, readFileSync(file).fill(0, statSync(file).size / 2));
 const empty = (file) => writeFileSync(file, "");
 
-test("a lost or zeroed database or -wal is refused, and a restore mends it", async () => {
+test("a lost, cut or zeroed database or -wal is refused, and a restore mends it", async () => {
   const home = install();
   const server = await home.start();
   await server.api("PUT", CUSTOM_RULES, blocking("/private"));
@@ -23,7 +33,8 @@ test("a lost or zeroed database or -wal is refused, and a restore mends it", asy
   }
   const isNoLock = (path) => !path.endsWith("/lock");
 
-  for (const damage of [rmSync, zero, empty]) await expectRefused("data", `${name}-wal`, damage);
+  for (const damage of [rmSync, zero, empty, cut, zeroEnd])
+    await expectRefused("data", `${name}-wal`, damage);
   await expectRefused("data", name, zero);
   expect((await home.cli("backup", "b.tar.gz", "--data", "damaged")).stderr).toContain("damaged");
   await expectRefused("data", `${name}-wal`, (wal) => {

@@ -24,6 +24,8 @@ const REGISTER_VERSION = 1;
 export const GUARDED_CLASSES = ["Zone", "AuditLog", "Lists", "Catalog"];
 
 const PAGE_BYTES = 4_096;
+const WAL_HEAD_BYTES = 32;
+const FRAME_BYTES = 24 + PAGE_BYTES;
 const DATABASE_MAGIC = Buffer.from("SQLite format 3");
 const WAL_MAGIC = Buffer.from([0x37, 0x7f, 0x06]);
 
@@ -99,6 +101,8 @@ export class Databases {
     const isNew = !expected && statSync(path).size === 0;
     if (!isNew && !startsWith(path, DATABASE_MAGIC)) return `${path} is damaged`;
     const wal = `${path}-wal`;
+    if (isGuarded(name) && lacksLastCommit(path))
+      return `${wal} is cut short, and held the latest changes`;
     // In a folder from before the register, a database that is only a header has the rest there.
     const isHeader = isGuarded(name) && statSync(path).size === PAGE_BYTES && !isEmpty(wal);
     const needsWal = expected?.wal ?? (isHeader && !existsSync(this.#file));
@@ -141,6 +145,23 @@ function isGuarded(name: string): boolean {
   return GUARDED_CLASSES.includes(basename(dirname(name))) && !holdsAlarms(name);
 }
 
+/**
+ * SQLite reads a `-wal` up to its first bad frame, and silently drops the rest. The `-shm` that a
+ * crash leaves behind says which frame was committed last: https://sqlite.org/walformat.html
+ */
+function lacksLastCommit(path: string): boolean {
+  const index = bytesAt(`${path}-shm`, 0, 40);
+  const [lastFrame = 0] = new Uint32Array(index.buffer, 16, 1);
+  const salt = index.subarray(32);
+  const isCurrent = () => bytesAt(`${path}-wal`, 16, 8).equals(salt);
+  if (lastFrame === 0 || !isCurrent()) return false;
+  const end = WAL_HEAD_BYTES + lastFrame * FRAME_BYTES;
+  const frameSalt = bytesAt(`${path}-wal`, end - FRAME_BYTES + 8, 8);
+  const size = statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0;
+  // A running Worker may have begun the log anew in the meantime, with another salt.
+  return (size < end || !frameSalt.equals(salt)) && isCurrent();
+}
+
 function isEmpty(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.size === 0;
 }
@@ -155,13 +176,18 @@ function readRegister(file: string): Register {
 }
 
 function startsWith(path: string, magic: Buffer): boolean {
-  if (!existsSync(path)) return false;
-  const start = Buffer.alloc(magic.length);
+  return bytesAt(path, 0, magic.length).equals(magic);
+}
+
+/** What the file lacks reads as zeros. */
+function bytesAt(path: string, position: number, length: number): Buffer {
+  const bytes = Buffer.alloc(length);
+  if (!existsSync(path)) return bytes;
   const file = openSync(path, "r");
   try {
-    readSync(file, start);
+    readSync(file, bytes, { position });
   } finally {
     closeSync(file);
   }
-  return start.equals(magic);
+  return bytes;
 }

@@ -183,6 +183,12 @@ test("pages are kept for guests, and no cookie, key or address makes one persona
   expect(namedIn(advice)).toEqual(["/about", "/address", "/office"]);
   await send(advice.actions);
 
+  const headers = { "user-agent": "Firefox" };
+  const sample = { url: `${edge.url}/about`, headers, response: { headers: PAGE } };
+  const { account } = (await edge.api("GET", "Z")).result;
+  const trace = await edge.api("POST", `/accounts/${account.id}/request-tracer/trace`, sample);
+  expect(trace.result.outcome.cache_ttl).toBe(300);
+
   const signedIn = async () => [
     (await visit("/about", { cookie: "_ga=1; user=ann" })).body,
     (await visit("/about", { "x-api-key": "bob" })).body,

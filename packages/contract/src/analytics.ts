@@ -20,6 +20,17 @@ export interface MoveProgress {
   remaining: number;
 }
 
+export interface AlertsStatus {
+  /** The conditions that the present window meets. */
+  active: { alert: "origin_errors" | "hit_ratio" | "attacks"; summary: string }[];
+  webhooks: { name: string; waiting: number }[];
+}
+
+export interface TestDelivery {
+  name: string;
+  failure: string | null;
+}
+
 export interface AnalyticsService extends Service, SessionService {
   /** Resolves, once they are durable, to how many of the events were new. */
   ingest(batch: EventBatch): Promise<number>;
@@ -28,6 +39,8 @@ export interface AnalyticsService extends Service, SessionService {
   /** By request ID, for those that have any. */
   firewallDetails(requestIds: string[]): Promise<Record<string, EventDetails>>;
   eraseFirewallDetails(): Promise<void>;
+  alerts(): Promise<Answer<AlertsStatus>>;
+  testAlerts(): Promise<TestDelivery[]>;
   status(): Promise<StoreStatus>;
   /** Moves the next part of the built-in store's events to ClickHouse. */
   move(): Promise<Answer<MoveProgress>>;

@@ -15,7 +15,14 @@ beforeAll(async () => {
     if (url === "/about") return response.writeHead(200, { "content-type": "text/html" }).end("us");
     response.writeHead(200, { "cache-control": "max-age=3600" }).end("text");
   });
-  edge = await startSelvedge({ origin: origin.url, processes: ["analytics"] });
+  const alerts = { webhooks: { ops: { url_env: "OPS" } }, attacks: { min_requests: 5 } };
+  const env = { OPS: `${origin.url}/hook` };
+  edge = await startSelvedge({
+    origin: origin.url,
+    processes: ["analytics"],
+    config: { alerts },
+    env,
+  });
 });
 beforeEach(async () => {
   tab = await openTab(edge);
@@ -92,6 +99,15 @@ test("a page that advice keeps for guests is a hit in a real browser", async () 
   await tab.getByText("Nothing to fix").waitFor();
   const opened = async () => (await tab.goto(`${edge.url}/about`)).headerValue("cf-cache-status");
   await expect.poll(opened, POLL).toBe("HIT");
+});
+
+test("a burst of attacks needs attention, and a webhook can be tested", async () => {
+  const search = `/?${new URLSearchParams({ q: "1' UNION SELECT password FROM users-- " })}`;
+  for (let i = 0; i < 5; i++) await visit(search);
+  await shows("A burst of attacks: 5 requests");
+  await tab.getByText("Needs attention").waitFor();
+  await tab.button("Send a test").click();
+  await tab.getByText("The test reached ops.").waitFor();
 });
 
 test("a failing origin is named, here and on the cache page", async () => {

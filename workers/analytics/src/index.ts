@@ -18,6 +18,7 @@ import type {
 } from "@selvedge/contract/analytics";
 import { sessionOf } from "@selvedge/contract/session";
 import { watchTraffic } from "./alerts/alerts.ts";
+import { alertsStatus, sendTest } from "./alerts/status.ts";
 import type { Env } from "./env.ts";
 import { detailsOf, keepDetails } from "./event-details.ts";
 import { outboxesOf, retentionOf, shardOf, storeOf } from "./stores.ts";
@@ -64,6 +65,14 @@ export default class extends WorkerEntrypoint<Env> implements AnalyticsService {
 
   eraseFirewallDetails(): Promise<void> {
     return detailsOf(this.env).clear();
+  }
+
+  alerts() {
+    return answer(alertsStatus(this.env, this.#analytics()));
+  }
+
+  testAlerts() {
+    return sendTest(this.env);
   }
 
   async status(): Promise<StoreStatus> {

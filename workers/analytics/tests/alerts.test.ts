@@ -64,8 +64,41 @@ test("a webhook hears once of each beginning and end, through a redirect and a r
     "origin_errors ended",
   ]);
   expect(new Set(posts.map(({ path }) => path))).toEqual(new Set(["/s3cret"]));
+  expect((await selvedge.api("GET", "Z/alerts")).result.webhooks).toEqual([
+    { name: "broken", waiting: 4 },
+    { name: "ops", waiting: 0 },
+  ]);
+  expect((await selvedge.api("POST", "Z/alerts/test")).result).toEqual([
+    { name: "broken", failure: "its variable holds no HTTP or HTTPS URL" },
+    { name: "ops", failure: null },
+  ]);
+  expect(heard().at(-1)).toBe("test began");
   const logs = selvedge.logs.join("\n");
   expect(logs).toContain("it answered 307");
   expect(logs).toContain("holds no HTTP or HTTPS URL");
   expect(logs).not.toContain("s3cret");
 }, 120_000);
+
+test("a fall in the hit ratio shows with no webhook, and a test says that there is none", async () => {
+  const origin = await startOrigin((_, response) =>
+    response.writeHead(200, { "cache-control": "max-age=3600" }).end(),
+  );
+  const config = { alerts: { window_seconds: 8, hit_ratio: { min_requests: 10 } } };
+  const selvedge = await startSelvedge({ origin: origin.url, processes: ["analytics"], config });
+  onTestFinished(async () => {
+    await Promise.all([selvedge.stop(), origin.close()]);
+  });
+  const active = async () => (await selvedge.api("GET", "Z/alerts")).result.active;
+
+  for (let i = 0; i < 40; i++) await (await fetch(`${selvedge.url}/popular`)).text();
+  expect(await active()).toEqual([]);
+  const afterMisses = async () => {
+    for (let i = 0; i < 3; i++)
+      await (await fetch(`${selvedge.url}/${crypto.randomUUID()}`)).text();
+    return active();
+  };
+  await expect
+    .poll(afterMisses, PATIENCE)
+    .toEqual([{ alert: "hit_ratio", summary: expect.stringContaining("The hit ratio fell from") }]);
+  expect((await selvedge.api("POST", "Z/alerts/test")).status).toBe(400);
+}, 90_000);

@@ -41,6 +41,15 @@ export class Alerts extends DurableObject<Env> {
     return (await this.ctx.storage.getAlarm()) ?? 0;
   }
 
+  /** The webhook of each message whose delivery has failed so far. */
+  waiting(): string[] {
+    const failing = "SELECT webhook FROM outbox WHERE attempts > 0";
+    return this.#sql
+      .exec<{ webhook: string }>(`SELECT webhook FROM outbox WHERE webhook IN (${failing})`)
+      .toArray()
+      .map(({ webhook }) => webhook);
+  }
+
   override async alarm(): Promise<void> {
     const webhooks = Object.entries(this.#config.webhooks);
     this.#sql.exec(
@@ -108,13 +117,15 @@ export class Alerts extends DurableObject<Env> {
   }
 }
 
+export const alertsOf = (env: Env) => env.ALERTS.getByName("alerts", nearHome(env));
+
 let nextCheck = 0;
 
 /** Has the requests just stored checked. It never fails, since their batch would be sent again. */
 export async function watchTraffic(env: Env): Promise<void> {
   if (Date.now() < nextCheck || Object.keys(configOf(env).alerts.webhooks).length === 0) return;
   try {
-    nextCheck = await env.ALERTS.getByName("alerts", nearHome(env)).checkSoon();
+    nextCheck = await alertsOf(env).checkSoon();
   } catch (error) {
     log("warn", "alerts.check_failed", { error: errorMessage(error) });
   }

@@ -5,8 +5,10 @@ import type { Change } from "./conditions.ts";
 
 const TIMEOUT_MS = 10 * SECOND;
 
+type News = Pick<Change, "state" | "since" | "summary"> & { alert: Change["alert"] | "test" };
+
 /** Chat services show `text`. The other fields are for programs. */
-export function bodyOf({ alert, state, since, summary }: Change, config: Config, time: number) {
+export function bodyOf({ alert, state, since, summary }: News, config: Config, time: number) {
   const site = siteNamesOf(config)[0] ?? config.zone_name ?? null;
   return JSON.stringify({
     text: `[${site ?? "Selvedge"}] ${summary}`,

@@ -47,8 +47,8 @@ export function AdviceList({ trouble, ...view }: View & { trouble: Trouble | und
   };
   return (
     <>
-      <AppliedList />
       <Async of={advice}>{list}</Async>
+      <AppliedList />
     </>
   );
 }

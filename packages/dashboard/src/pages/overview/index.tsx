@@ -1,12 +1,16 @@
+import type { AlertsStatus } from "@selvedge/contract/analytics";
 import {
   Async,
   Badge,
   Card,
+  ErrorNotice,
   formatBytes,
   formatCount,
   formatMs,
   formatPercent,
+  may,
   metricOf,
+  Notice,
   orDash,
   Page,
   type ReportRow,
@@ -16,6 +20,7 @@ import {
   Stats,
   type TimeRange,
   TimeRangePicker,
+  useLive,
   useReport,
   useScope,
 } from "../../kit/index.ts";
@@ -23,10 +28,14 @@ import { TrafficButton } from "../../traffic/traffic-button.tsx";
 import { AdviceList } from "../cache/advice.tsx";
 import { isTroubled, type Trouble, TroubleNotices, useTrouble } from "../cache/advice-trouble.tsx";
 import { UNITS, type View } from "../cache/view.ts";
+import { AlertsCard } from "./alerts.tsx";
 
 export function OverviewPage() {
   const scope = useScope("http", []);
   const trouble = useTrouble();
+  const { data: alerts, error } = useLive<AlertsStatus>("/alerts");
+  // A failing origin is named sooner than its alert begins, and only once.
+  const warnings = alerts?.active.filter(({ alert }) => alert !== "origin_errors");
   // This page has no filters of its own: a click on a path opens the cache page for it.
   const set = (name: string, value: string | null) => {
     const params = new URLSearchParams(location.hash.split("?")[1]);
@@ -40,8 +49,24 @@ export function OverviewPage() {
   return (
     <Page title="Overview" actions={<TimeRangePicker />}>
       <Card title="Right now">
-        {trouble.data && <Verdict trouble={trouble.data} />}
+        {trouble.data && warnings && (
+          <Verdict
+            trouble={trouble.data}
+            isWell={!isTroubled(trouble.data) && warnings.length === 0}
+          />
+        )}
         <TroubleNotices trouble={trouble} />
+        {!trouble.error && <ErrorNotice error={error} />}
+        {warnings?.map(({ alert, summary }) => (
+          <Notice key={alert} tone="warn">
+            <span>{summary}</span>
+            {alert === "hit_ratio" ? (
+              <a href="#/cache">See what missed</a>
+            ) : (
+              may("firewall:read") && <a href="#/firewall">See the events</a>
+            )}
+          </Notice>
+        ))}
       </Card>
       <Changes scope={scope} />
       <Card
@@ -50,12 +75,12 @@ export function OverviewPage() {
       >
         <AdviceList {...view} trouble={trouble.data} />
       </Card>
+      {alerts && <AlertsCard webhooks={alerts.webhooks} />}
     </Page>
   );
 }
 
-function Verdict({ trouble }: { trouble: Trouble }) {
-  const isWell = !isTroubled(trouble);
+function Verdict({ trouble, isWell }: { trouble: Trouble; isWell: boolean }) {
   if (isWell && trouble.requests === 0) {
     return (
       <Row>

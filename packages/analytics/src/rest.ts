@@ -16,8 +16,6 @@ export interface Report {
 
 /** An API call that applies a piece of advice, or undoes it. */
 export interface AdviceAction {
-  /** What it does, in a few sentences. */
-  description: string;
   method: "POST" | "DELETE";
   /** Below `/client/v4`. */
   path: string;
@@ -40,6 +38,8 @@ export interface Advice {
   filters: string[];
   /** The calls that apply the fix, in order. None where only the origin can. */
   actions: AdviceAction[];
+  /** What `actions` do, in a few sentences; empty if there are none. */
+  preview: string;
   /** The part of `saves` that `actions` achieve. */
   actions_save: { requests: number; bytes: number };
   /** The calls that take `actions` back, in order. */

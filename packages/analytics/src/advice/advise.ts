@@ -26,7 +26,9 @@ export interface Remedy {
   /** Whether its calls can help these requests. */
   suits(row: Row): boolean;
   /** The calls for some of these paths, which come best first. */
-  callsFor(gains: Gain[]): (Pick<Advice, "actions" | "undo"> & { covered: Gain[] }) | undefined;
+  callsFor(
+    gains: Gain[],
+  ): (Pick<Advice, "actions" | "preview" | "undo"> & { covered: Gain[] }) | undefined;
 }
 
 const counted = (count: number, noun: string) =>
@@ -133,6 +135,7 @@ export async function advise(
       paths: gains.slice(0, PATHS_SHOWN).map(({ trips, rows, ...path }) => path),
       filters: finding.filters,
       actions: calls?.actions ?? [],
+      preview: calls?.preview ?? "",
       actions_save: sumOf(calls?.covered ?? []),
       undo: calls?.undo ?? [],
     });

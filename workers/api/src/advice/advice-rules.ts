@@ -23,17 +23,15 @@ export async function readAdviceRules(env: Env, { scopes }: Principal) {
   const mayWrite = ruleset !== undefined && allows(scopes, "rules.cache:write");
 
   const undoOf = (ref: string): AdviceAction[] =>
-    mayWrite
-      ? [{ method: "DELETE", path: `${path}/${ref}`, description: "Delete its cache rule." }]
-      : [];
+    mayWrite ? [{ method: "DELETE", path: `${path}/${ref}` }] : [];
 
   function callsFor(kind: string, { preview, rule }: Draft) {
     // A call that is sent twice has the same ref, and is refused.
     const ref = `advice_${kind}_${ruleset?.version}`;
     // It goes first, so that the owner's own rules overrule it.
     const body = { ref, ...rule, action: "set_cache_settings", position: { before: "" } };
-    const actions: AdviceAction[] = [{ method: "POST", path, description: preview, body }];
-    return { actions, undo: undoOf(ref) };
+    const actions: AdviceAction[] = [{ method: "POST", path, body }];
+    return { actions, preview, undo: undoOf(ref) };
   }
 
   // A rule that reads a list does not compile here. It is about some visitors only.

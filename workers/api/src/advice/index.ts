@@ -12,7 +12,6 @@ import { remediesFor } from "./remedies.ts";
 const saving = z.object({ requests: z.number(), bytes: z.number() });
 const calls = z.array(
   z.object({
-    description: z.string(),
     method: z.enum(["POST", "DELETE"]),
     path: z.string().describe("Below /client/v4"),
     body: z.unknown().optional(),
@@ -44,6 +43,7 @@ const list = operation({
         .array(z.string())
         .describe("Values of the filter parameter that select the requests concerned"),
       actions: calls.describe("The calls that apply it; none unless it is safe and you may"),
+      preview: z.string().describe("What actions do"),
       actions_save: saving.describe("The part of saves that actions achieve"),
       undo: calls.describe("The calls that take actions back"),
     }),

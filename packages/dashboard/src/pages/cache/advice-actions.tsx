@@ -25,8 +25,6 @@ function useCalls(calls: AdviceAction[]) {
   });
 }
 
-const sentences = (calls: AdviceAction[]) => calls.map((call) => call.description).join(" ");
-
 /** What applying a piece of advice would do, and the button that does it. */
 export function ApplyAdvice({ advice }: { advice: Advice }) {
   const { actions, actions_save, saves } = advice;
@@ -34,7 +32,7 @@ export function ApplyAdvice({ advice }: { advice: Advice }) {
   if (actions.length === 0) return null;
   return (
     <>
-      <p>{sentences(actions)}</p>
+      <p>{advice.preview}</p>
       <ErrorNotice error={apply.error} />
       <Row>
         <Button variant="primary" busy={apply.pending} onClick={apply.run}>
@@ -81,7 +79,7 @@ function Outcome({ entry }: { entry: AppliedAdvice }) {
             <Button busy={undo.pending} onClick={undo.run}>
               Undo
             </Button>
-            <span class="muted">{sentences(entry.undo)}</span>
+            <span class="muted">This deletes its cache rule.</span>
           </Row>
         )}
       </Stack>

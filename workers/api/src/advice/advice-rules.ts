@@ -1,4 +1,5 @@
 import type { AdviceAction } from "@selvedge/analytics";
+import { isLocal } from "@selvedge/config";
 import { rulebook } from "@selvedge/contract/firewall";
 import { allows, type Principal } from "@selvedge/contract/scopes";
 import { cacheRules, entryPoint, Plan, type Rule } from "@selvedge/rules";
@@ -7,6 +8,10 @@ import { identityOf, readDocument } from "../zone/client.ts";
 import type { Draft } from "./fixes.ts";
 
 type CacheRule = Rule<typeof cacheRules>;
+
+/** A Worker cannot always replace `CF-Connecting-IP`, so there a stranger may be recognised. */
+const ON_CLOUDFLARE =
+  " Cloudflare may still tell the origin the visitor's address, so check that none of these depends on it.";
 
 /** The kind of advice that a rule applies. Its `ref` is the only record of that. */
 export function kindOf({ ref }: Pick<Rule, "ref">): string | undefined {
@@ -31,7 +36,8 @@ export async function readAdviceRules(env: Env, { scopes }: Principal) {
     // It goes first, so that the owner's own rules overrule it.
     const body = { ref, ...rule, action: "set_cache_settings", position: { before: "" } };
     const actions: AdviceAction[] = [{ method: "POST", path, body }];
-    return { actions, preview, undo: undoOf(ref) };
+    const caution = rule.action_parameters.confirm_public && !isLocal(env) ? ON_CLOUDFLARE : "";
+    return { actions, preview: preview + caution, undo: undoOf(ref) };
   }
 
   // A rule that reads a list does not compile here. It is about some visitors only.

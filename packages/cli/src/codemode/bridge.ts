@@ -13,9 +13,12 @@ export async function bridge(url: URL, token: string): Promise<void> {
   /** The client's requests that have no answer yet. */
   const open = new Map<unknown, AbortController>();
 
+  // Sending fails only if the client has gone, and then nobody waits for the message.
+  const toClient = (message: JSONRPCMessage) => void local.send(message).catch(() => {});
+
   function fail(id: string | number, reason: string): void {
     const error = { code: SERVER_ERROR, message: `${url.origin}: ${reason}` };
-    if (open.delete(id)) void local.send({ jsonrpc: "2.0", id, error });
+    if (open.delete(id)) toClient({ jsonrpc: "2.0", id, error });
   }
 
   local.onmessage = (message: JSONRPCMessage) => {
@@ -38,7 +41,7 @@ export async function bridge(url: URL, token: string): Promise<void> {
     if (!("method" in message)) open.delete(message.id);
     const { protocolVersion } = asObject("result" in message && message.result);
     if (typeof protocolVersion === "string") remote.setProtocolVersion(protocolVersion);
-    void local.send(message);
+    toClient(message);
   };
 
   const ended = new Promise((resolve) => process.stdin.once("close", resolve).once("end", resolve));

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { runCli, startSelvedge, temporaryFolder } from "@selvedge/testing";
+import { runCli, startOrigin, startSelvedge, temporaryFolder } from "@selvedge/testing";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { stageAdminWorker } from "../src/deploy/stage.ts";
 import { wrangler } from "../src/deploy/wrangler.ts";
@@ -27,8 +27,14 @@ function deploy(config, args, env = {}) {
 }
 
 test("a dry run measures every Worker and sends nothing", async () => {
-  const { code, stdout } = await deploy("", ["--dry-run"]);
+  const hub = await startOrigin((_, response) => response.writeHead(404).end());
+  onTestFinished(() => hub.close());
+  const download = vi.fn();
+  hub.server.on("request", download);
+  const online = { HF_HUB_OFFLINE: "", HF_ENDPOINT: hub.url };
+  const { code, stdout } = await deploy("", ["--dry-run"], online);
   expect(code).toBe(0);
+  expect(download).not.toHaveBeenCalled();
   expect(stdout.match(/MiB, starts in \d+ ms/g)).toHaveLength(WORKER_NAMES.length);
   expect(cloudflare.uploads).toEqual([]);
 });

@@ -50,8 +50,9 @@ async function deploy(flags: Flags): Promise<void> {
   try {
     const account = flags.dryRun ? undefined : await Account.open(staging);
     const plan = planOf(project.config, (await account?.workersDev()) ?? "example.workers.dev");
+    const source = flags.dryRun ? withoutModel(project) : project;
     const staged = await Promise.all(
-      WORKER_NAMES.map((worker) => stage(worker, project, plan, staging)),
+      WORKER_NAMES.map((worker) => stage(worker, source, plan, staging)),
     );
     // All are checked before any is sent, so that a refusal leaves no half-updated site.
     for (const each of staged) await check(each);
@@ -70,6 +71,11 @@ async function deploy(flags: Flags): Promise<void> {
   } finally {
     await rm(staging, { recursive: true, force: true });
   }
+}
+
+/** The search model takes a download and minutes, and counts towards no limit. */
+function withoutModel({ config, ...project }: Project): Project {
+  return { ...project, config: { ...config, codemode: { ...config.codemode, model: false } } };
 }
 
 /** Refuses what cannot work on Cloudflare, and gives what is still missing. */

@@ -1,3 +1,4 @@
+import { globSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startSelvedge } from "@selvedge/testing";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
@@ -71,6 +72,20 @@ describe("a call that ends", () => {
 });
 
 describe("a request that needs approval", () => {
+  test("leaves no token that its script made readable in the data folder", async () => {
+    const code = `const { result } = await apis.edge.request({method: "POST", path: "/user/tokens",
+        body: {name: "made by a script", scopes: ["zone:read"]}});
+      await store.set("made", result.value);
+      await api.request({method: "DELETE", path: "/orders/1", body: {key: result.value}})`;
+    expect((await agent.execute(code)).text).toMatch(/^Paused/);
+    const [{ body }] = await waiting();
+    const files = globSync(`${edge.dataFolder}/state/**/*.sqlite*`);
+    const holding = (text) => files.filter((file) => readFileSync(file).includes(text));
+    expect(holding("made by a script")).not.toEqual([]);
+    expect(holding(JSON.parse(body).key)).toEqual([]);
+    await decideAll(false);
+  });
+
   test("waits through a crash, is sent once, and going on repeats no write", async () => {
     const code = `const note = [new Date(), Math.random(), crypto.randomUUID()].join();
       await store.set("runs", ((await store.get("runs")) ?? 0) + 1);

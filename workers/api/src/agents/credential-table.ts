@@ -1,16 +1,7 @@
 import type { UserSecret } from "@selvedge/contract/agents";
+import { seal, unseal } from "./sealed.ts";
 
-const FORMAT_VERSION = 1;
-const NONCE_BYTES = 12;
-
-/** Binds a value to its row, so that one which is copied to another holder does not open. */
-const cipherFor = (holder: string, target: string, iv: Uint8Array) => ({
-  name: "AES-GCM",
-  iv,
-  additionalData: new TextEncoder().encode(`${FORMAT_VERSION} ${holder} ${target}`),
-});
-
-/** The `credentials` table. A value is a version byte, a nonce, and JSON under AES-256-GCM. */
+/** The `credentials` table. A value is sealed JSON. */
 export class CredentialTable {
   readonly #sql: SqlStorage;
   readonly #key: CryptoKey;
@@ -25,10 +16,7 @@ export class CredentialTable {
       "SELECT sealed FROM credentials WHERE holder = ? AND target = ?",
       ...[holder, target],
     );
-    if (!row) return null;
-    const cipher = cipherFor(holder, target, new Uint8Array(row.sealed, 1, NONCE_BYTES));
-    const json = await crypto.subtle.decrypt(cipher, this.#key, row.sealed.slice(1 + NONCE_BYTES));
-    return JSON.parse(new TextDecoder().decode(json));
+    return row ? JSON.parse(await unseal(this.#key, [holder, target], row.sealed)) : null;
   }
 
   async save(holder: string, target: string, secret: UserSecret | null): Promise<void> {
@@ -36,12 +24,8 @@ export class CredentialTable {
       this.#sql.exec("DELETE FROM credentials WHERE holder = ? AND target = ?", holder, target);
       return;
     }
-    const nonce = crypto.getRandomValues(new Uint8Array(NONCE_BYTES));
     const json = new TextEncoder().encode(JSON.stringify(secret));
-    const sealed = await crypto.subtle.encrypt(cipherFor(holder, target, nonce), this.#key, json);
-    this.#sql.exec(
-      "INSERT OR REPLACE INTO credentials VALUES (?, ?, ?)",
-      ...[holder, target, Uint8Array.of(FORMAT_VERSION, ...nonce, ...new Uint8Array(sealed))],
-    );
+    const sealed = await seal(this.#key, [holder, target], json);
+    this.#sql.exec("INSERT OR REPLACE INTO credentials VALUES (?, ?, ?)", holder, target, sealed);
   }
 }

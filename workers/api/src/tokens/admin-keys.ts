@@ -4,7 +4,7 @@ const ITERATIONS = 100_000;
 export interface AdminKeys {
   /** Tells one admin token from another, and is safe to store. */
   fingerprint: string;
-  /** Encrypts upstream credentials, and is never stored. */
+  /** Encrypts upstream credentials and agents' state, and is never stored. */
   sealingKey: CryptoKey;
 }
 

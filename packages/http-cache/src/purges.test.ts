@@ -48,6 +48,11 @@ it.each<[PurgeKind, string, boolean]>([
 it.each<[PurgeKind, string]>([
   ["url", "/a.css"],
   ["url", "https://example.com/p/*"],
+  ["url", "https://example.com/p/*.jpg"],
+  ["url", "https://example.com/a\nhttps://example.com/b"],
+  ["url", "https://example.com/a, https://example.com/b"],
+  ["prefix", "example.com/*/img"],
+  ["host", "a.example.com\nb.example.com"],
   ["url", "ftp://example.com/a"],
   ["prefix", "/img"],
   ["prefix", "example.com/a?b"],

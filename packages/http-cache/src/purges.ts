@@ -42,7 +42,8 @@ export function purgeTarget(kind: PurgeKind, text: string): PurgeTarget | undefi
   if (!hasScheme && (kind === "url" || /^\/|:\/\//.test(trimmed))) return undefined;
   const url = URL.parse(hasScheme ? trimmed : `http://${trimmed}`);
   if (!url || url.hostname.includes("*")) return undefined;
-  if (url.pathname.endsWith("*")) return undefined;
+  // A star within a name is an ordinary character. The parser would join several lines into one.
+  if (/\*$|\/\*[./]/.test(url.pathname) || /[\r\n]|\shttps?:\/\//i.test(trimmed)) return undefined;
   if (kind === "url") return { kind, value: locationOf(url) + url.search };
   if (url.search !== "") return undefined;
   if (kind === "prefix") return { kind, value: locationOf(url) };

@@ -30,6 +30,11 @@ test("a body with a BOM and CRLF reads like a clean one", async () => {
   expect((await post(`\uFEFF\r\n${TOKEN}\r\n`)).result.scopes).toEqual(["zone:read"]);
 });
 
+test("a body in another encoding is refused, not read with other letters", async () => {
+  const { body } = await post(Buffer.from('{"name": "café", "scopes": ["zone:read"]}', "latin1"));
+  expect(body.errors[0].message).toContain("UTF-8");
+});
+
 test("bodies are read up to the limits of size and depth", async () => {
   expect((await post(TOKEN.padEnd(DEFAULT_MAX_BODY_BYTES))).status).toBe(200);
   expect((await post(TOKEN.padEnd(DEFAULT_MAX_BODY_BYTES + 1))).status).toBe(413);

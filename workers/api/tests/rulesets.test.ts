@@ -125,6 +125,10 @@ describe("rulesets, through Cloudflare's SDK", () => {
 describe("a bad rule", () => {
   const ratelimit = { characteristics: ["ip.src"], period: 10, requests_per_period: 1 };
   const limited = (changes: object) => ({ ratelimit: { ...ratelimit, ...changes } });
+  const keyedBy = (custom_key: object) => ({
+    action: "set_cache_settings",
+    action_parameters: { cache_key: { custom_key } },
+  });
 
   it.each([
     [CUSTOM, { action: "execute" }, 'action: The action "execute" is not supported'],
@@ -139,6 +143,9 @@ describe("a bad rule", () => {
     [RATE, limited({ characteristics: ["cf.unique_visitor_id"] }), "`cf.unique_visitor_id`"],
     [RATE, limited({ counting_expression: "http.response.code" }), "counting_expression: line 1"],
     [CACHE, { action: "block" }, `"block" is not supported in ${CACHE}`],
+    [CACHE, keyedBy({ cookie: { include: ["session "] } }), '"session " is not one exact name'],
+    [CACHE, keyedBy({ cookie: { include: ["wordpress_*"] } }), "custom_key.cookie"],
+    [CACHE, keyedBy({ query_string: { include: { list: ["id, page"] } } }), "not one exact name"],
     ["ddos_l7", {}, '"ddos_l7" is not supported'],
   ])("in %s, %j, is refused by name and changes nothing", async (phase, changes, message) => {
     const before = await edge.api("GET", "Z/rulesets");

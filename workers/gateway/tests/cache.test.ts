@@ -352,7 +352,7 @@ describe("purging with Cloudflare's SDK", () => {
 
   it.each([
     [{}, "expected one of"],
-    [{ files: ["/app.css"] }, "expected a full URL"],
+    [{ files: ["/app.css"] }, "expected one full URL"],
     [{ prefixes: ["a.example/*"] }, "no query or wildcard"],
     [{ file: ["https://a.example/"] }, "Unrecognized key"],
     [{ tags: Array.from({ length: 1001 }, String) }, "1000"],

@@ -121,6 +121,7 @@ describe("expressions", () => {
       has_key(http.request.headers, "Cookie") and has_value(http.request.headers.names, "Cookie")
       not any(http.request.headers[*][*] contains "MOZILLA")
       ip.src.country in {"de" "at"}
+      http.request.method in {"get" "post"}
       http.host eq "Example.COM" and http.request.uri.path.extension eq "PDF"
       http.request.uri.path eq "/café/my file.pdf" and ends_with(http.request.uri.path, " file.pdf")
       http.request.uri contains "%c3%a9" and not http.request.uri contains "%2e"

@@ -13,7 +13,15 @@ export interface Effect {
 const onOff = z.enum(["on", "off"]);
 const names = z.array(z.string()).optional();
 const allOrNames = z.union([z.literal("*"), z.array(z.string())]).optional();
-const cookiePattern = z.string().min(1).max(1000).describe("Such as wp-.*|session");
+/** A list with commas, or any other regular expression, would match no cookie and say nothing. */
+const cookiePattern = z
+  .string()
+  .max(1000)
+  .refine(
+    (text) => /[^|\s]/.test(text) && !/[,;^$\\()[\]{}+?]|[^|\s]\s+[^|\s]/.test(text),
+    "Expected cookie names between |, in which only .* is special, such as wp-.*|session",
+  )
+  .describe("Such as wp-.*|session");
 
 function action<const Id extends string, Value extends z.ZodType>(
   id: Id,

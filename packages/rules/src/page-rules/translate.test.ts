@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { decide } from "../routing/decide.ts";
 import { factsOf, pageRule, planOf } from "../routing/fixtures.ts";
+import { actionSchema } from "./actions.ts";
 
 const BYPASS = [{ id: "cache_level", value: "bypass" }] as const;
 const under = (pageRules: object[], url: string, cookie = "", rules = {}) =>
@@ -68,13 +69,14 @@ it("only the highest priority applies, and other rules override it", () => {
 it.each([
   ["", true],
   ["a=1; wp-user_7=x", false],
-  ["cart(1)=x", false],
+  ["cart.1=x", false],
+  ["cart_1=x", true],
   ["wp-user=x; preview=1", true],
   ["wp-user=x; not_preview=1", false],
 ])("the cookies %j are cached: %s", (cookie, cache) => {
   const rule = pageRule("*", [
     { id: "cache_on_cookie", value: "preview" },
-    { id: "bypass_cache_on_cookie", value: "wp-.*| cart(1) |" },
+    { id: "bypass_cache_on_cookie", value: "wp-.*| cart.1 |" },
     { id: "cache_level", value: "cache_everything" },
   ]);
   expect(under([rule], "/", cookie).cache).toEqual({ cache });
@@ -103,3 +105,11 @@ it("gives a cache rule its key and its lifetimes", () => {
     },
   });
 });
+
+it.each(["wp-.*, session", "wp-.* session", "(wp-.*|session)", "^wp-", "wp-[0-9]+", " | "])(
+  "refuses the cookie pattern %j",
+  (value) => {
+    const { error } = actionSchema.safeParse({ id: "bypass_cache_on_cookie", value });
+    expect(error?.message).toContain("cookie names between |");
+  },
+);

@@ -1,5 +1,9 @@
 import { cacheOverridesSchema } from "@selvedge/http-cache";
+import { Refusal } from "../refusal.ts";
 import { action, definePhase } from "./define.ts";
+
+/** No request has such a name, so pages that differ by the one that was meant would share a key. */
+const MISTYPED = { cookie: /[\s,;=*]/, query_string: /^\s|\s$|[&=?]|,\s|\*./ };
 
 export const cacheRules = definePhase({
   name: "http_request_cache_settings",
@@ -27,4 +31,17 @@ export const cacheRules = definePhase({
   compile: ({ action_parameters: { cache, edge_ttl, cache_key, confirm_public } }) => ({
     partitionsCache: Boolean(cache || edge_ttl || cache_key || confirm_public),
   }),
+  check({ action_parameters: { cache_key } }) {
+    const { cookie, query_string: query } = cache_key?.custom_key ?? {};
+    const lists = {
+      cookie: [cookie?.include, cookie?.check_presence],
+      query_string: [query?.include?.list],
+    };
+    for (const part of ["cookie", "query_string"] as const) {
+      const name = lists[part].flat().find((each) => each && MISTYPED[part].test(each));
+      if (name === undefined) continue;
+      const message = `${JSON.stringify(name)} is not one exact name: give each on its own, with no spaces`;
+      throw new Refusal("invalid", message, ["action_parameters", "cache_key", "custom_key", part]);
+    }
+  },
 });

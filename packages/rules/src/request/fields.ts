@@ -115,7 +115,7 @@ const asn = field("Integer", (request) => request.asn);
 export const FIELDS: ReadonlyMap<string, Field> = new Map(
   Object.entries<Field>({
     "http.host": vouched(field("String", ({ url }) => url.hostname.replace(/\.$/, ""), lowerAscii)),
-    "http.request.method": field("String", (request) => request.method),
+    "http.request.method": field("String", (request) => request.method, upperAscii),
     "http.request.version": field("String", (request) => request.httpVersion),
     "http.request.timestamp.sec": field("Integer", ({ time }) => Math.floor(time / 1000)),
     "http.request.timestamp.msec": field("Integer", ({ time }) => time % 1000),

@@ -7,9 +7,9 @@ export const MAX_PURGE_TARGETS = 1000;
 export const MAX_TARGET_LENGTH = 8192;
 
 const EXPECTED: Record<PurgeKind, string> = {
-  url: "expected a full URL, such as https://example.com/app.css; for a wildcard, use prefixes",
-  prefix: "expected a host and path with no query or wildcard, such as example.com/images/",
-  host: "expected a host name with no path or wildcard, such as www.example.com",
+  url: "expected one full URL, such as https://example.com/app.css; for a wildcard, use prefixes",
+  prefix: "expected one host and path with no query or wildcard, such as example.com/images/",
+  host: "expected one host name with no path or wildcard, such as www.example.com",
   tag: "expected one tag, not empty and with no comma",
 };
 

@@ -28,12 +28,12 @@ export async function readJson(request: Request, maxBytes: number): Promise<unkn
 }
 
 export function parseJson(bytes: Uint8Array): unknown {
-  const text = new TextDecoder().decode(bytes).trim();
   let value: unknown;
   try {
+    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false }).decode(bytes).trim();
     value = text === "" ? {} : JSON.parse(text);
   } catch (error) {
-    throw new ApiError(400, `The body is not valid JSON: ${(error as SyntaxError).message}`);
+    throw new ApiError(400, `The body is not valid JSON in UTF-8: ${(error as Error).message}`);
   }
   if (isDeeperThan(MAX_JSON_DEPTH, value)) {
     throw new ApiError(400, `The body is nested over the limit of ${MAX_JSON_DEPTH} levels`);

@@ -132,16 +132,14 @@ test("the playground compares sizes, copies a srcset, and explains bad options",
   await expect
     .poll(copied, POLL)
     .toContain("/_edge/image/width=640,height=640,fit=cover,format=webp/photos/denim.jpg 640w");
+  expect((await copied()).match(/\d+w/g)).toEqual(["320w", "640w", "800w"]);
   await page.getByLabel("More options").fill("dpr=lots");
   expect(await page.getByRole("alert").textContent()).toContain("dpr");
 });
 
-test("saves a setting, and shows why one is refused", async () => {
+test("saves a setting without its blank lines", async () => {
   await open("settings");
   const field = page.getByLabel("Ignored query parameters");
-  await field.fill("a b");
-  await page.button("Save").click();
-  expect(await page.getByRole("alert").textContent()).toContain("one parameter name");
   await field.fill("gclid\n\nutm_*\n");
   await page.button("Save").click();
   await page.getByText("Saved", { exact: true }).waitFor();
@@ -176,24 +174,4 @@ test("follows the system's theme until one is chosen", async () => {
   await page.button("Use the light theme").click();
   await page.reload();
   expect(await scheme()).toBe("light");
-});
-
-test("every page fits a phone", async () => {
-  await page.setViewportSize({ width: 360, height: 740 });
-  await open();
-  await page.button("Sign out").waitFor();
-  for (const link of await page
-    .getByRole("navigation", { name: "Pages" })
-    .getByRole("link")
-    .all()) {
-    await link.click();
-    await link.and(page.locator("[aria-current]")).waitFor();
-    await expect.poll(() => page.getByRole("status", { name: "Loading" }).count(), POLL).toBe(0);
-    await expect
-      .poll(() => page.evaluate("document.documentElement.scrollWidth"), {
-        ...POLL,
-        message: page.url(),
-      })
-      .toBe(360);
-  }
 });

@@ -7,7 +7,7 @@ const FIREWALL = "/rulesets/phases/http_request_firewall_custom/entrypoint";
 let edge;
 
 beforeAll(async () => {
-  edge = await startSelvedge({ processes: ["analytics"] });
+  edge = await startSelvedge({ processes: ["analytics", "matcher"] });
 });
 afterAll(() => edge.stop());
 
@@ -121,6 +121,7 @@ it("shows a Page Rule's conflict, and takes no typing that closing would lose", 
   await tab.field("URL").press("Enter");
   await tab.locator("form[inert]").waitFor();
   await tab.keyboard.type("late");
+  await tab.button("Close").click();
   expect(await tab.field("URL").inputValue()).toBe("*/b/*");
   release();
   await tab.getByRole("dialog").waitFor({ state: "detached" });
@@ -142,6 +143,49 @@ it("does not replace list items that it has not seen", async () => {
   expect([await alertOf(tab), await count()]).toEqual([expect.stringContaining("has 2 now"), 2]);
   await tab.save("Save items");
   expect(await count()).toBe(1);
+});
+
+it("makes an event's rule once when the first answer is lost", async () => {
+  await call("PUT", FIREWALL, { rules: [] });
+  await (await fetch(`${edge.url}/search?q=1'+or+1=1--`)).bytes();
+  const tab = await openTab(edge, "firewall");
+  await tab.button("Details").click();
+  await tab.button("Block such requests").click();
+  await tab.route(/dry_run=false/, (route) => route.fetch().then(() => route.abort()), {
+    times: 1,
+  });
+  await tab.button("Apply").click();
+  expect(await alertOf(tab)).toContain("did not answer");
+  await tab.button("Apply").click();
+  await tab.getByText("Done.").waitFor();
+  expect(await rules()).toHaveLength(1);
+});
+
+it("neither overwrites nor deletes a hash list that it has not seen", async () => {
+  const tab = await openTab(edge, "hash-lists");
+  await tab.getByText("No lists yet").waitFor();
+  await call("PUT", "/hash_lists/known", { description: "theirs" });
+  await tab.button("New list").click();
+  await tab.field("Name").fill("known");
+  await tab.button("Create list").click();
+  expect(await alertOf(tab)).toContain("known is now “theirs”");
+  await tab.reload();
+
+  await tab.button("Edit known").click();
+  await tab.field("Description").fill("mine");
+  await call("PUT", "/hash_lists/known", { threshold: 100 });
+  await tab.button("Save").click();
+  expect(await alertOf(tab)).toContain("at threshold 100");
+  await tab.save("Save");
+  await tab.getByRole("cell", { name: "mine" }).waitFor();
+
+  await edge.api("POST", "Z/hash_lists/known/hashes", "ab".repeat(144));
+  await tab.button("Delete known").click();
+  await tab.button("Delete list").click();
+  expect(await alertOf(tab)).toContain("It has 1 now");
+  await tab.getByText("It has 1.").waitFor();
+  await tab.save("Delete list");
+  expect(await call("GET", "/hash_lists")).toEqual([]);
 });
 
 it("gives a narrow token its own pages, and says when it is revoked", async () => {

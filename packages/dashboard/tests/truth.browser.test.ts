@@ -50,7 +50,7 @@ test("a path is purged on the hosts that visitors use, and a CSV is named for it
   expect(download.suggestedFilename()).toBe("selvedge-http-requests-by-host.csv");
 
   await page.button("Purge").click();
-  await page.getByLabel("URLs or paths").fill("/a.css, b.css");
+  await page.getByLabel("URLs or paths").fill("/a.css,/b.css");
   await page.button("Purge these").click();
   await page.getByText("Put each on its own line").waitFor();
   await page.getByLabel("URLs or paths").fill("/a.css");
@@ -91,10 +91,33 @@ test("a zoom that includes the present goes on updating", async () => {
   await expect.poll(methods, { ...POLL, interval: 500 }).toContain("POST");
 });
 
-test("a token's areas show what Everything gives them", async () => {
+test("a refresh leaves a request ID that is being typed", async () => {
+  await page.clock.install();
+  await open("firewall");
+  await page.getByRole("table", { name: "Firewall events" }).waitFor();
+  await page.field("Find a request ID").pressSequentially("half");
+  await Promise.all([page.waitForResponse(/firewall\/events/), page.clock.runFor(11_000)]);
+  await page.clock.runFor(1000);
+  expect(await page.field("Find a request ID").inputValue()).toBe("half");
+});
+
+test("a cache rule's TTL needs no purge", async () => {
+  const status = async () => (await visit(`${edge.url}/kept.css`)).get("cf-cache-status");
+  await expect.poll(status, POLL).toBe("HIT");
+  await open("rules");
+  await page.button("Add cache rule").click();
+  await page.field("Expression").fill('http.request.uri.path eq "/kept.css"');
+  await page.field("Edge TTL (s)").fill("1");
+  await page.save("Save cache rule");
+  await expect.poll(status, POLL).not.toBe("HIT");
+});
+
+test("a token's areas show what wider ones give them", async () => {
   const access = (name) => page.getByRole("radiogroup", { name, exact: true });
   await open("tokens");
   await page.button("New token").click();
+  await access("Cache settings and purging").getByLabel("Write").check();
+  await access("Purging alone").getByRole("radio", { checked: true, name: "Write" }).waitFor();
   await access("Everything").getByLabel("Write").check();
   const checked = page.getByRole("dialog").getByRole("radio", { checked: true, name: "Write" });
   await expect.poll(() => checked.count()).toBe(await page.getByRole("radiogroup").count());

@@ -1,4 +1,4 @@
-import { sentenceOf } from "./problems.ts";
+import { InputError, problemOf } from "./problems.ts";
 import { endSession, session } from "./session.ts";
 
 type QueryValue = string | number | boolean | undefined;
@@ -25,7 +25,7 @@ export class ApiError extends Error {
   }
 }
 
-/** Calls a path under `/client/v4` and returns the raw response. Throws `ApiError` on failure. */
+/** Calls a path under `/client/v4` for its raw response. Throws an `InputError` or `ApiError`. */
 export async function apiFetch(path: string, request: ApiRequest = {}): Promise<Response> {
   const { method, query = {}, body, signal, ifMatch, token = session.get()?.token } = request;
   const url = new URL(`/client/v4${path}`, location.origin);
@@ -50,14 +50,20 @@ export async function apiFetch(path: string, request: ApiRequest = {}): Promise<
   });
   if (response.ok) return response;
   if (response.status === 401) endSession(token);
-  throw new ApiError(response.status, await failureMessage(response));
+  throw await failureOf(response, body);
 }
 
-async function failureMessage(response: Response): Promise<string> {
-  if (response.status === 412) return "This was changed elsewhere just now. Try again.";
+/** The statuses by which the API blames what was sent. */
+const INPUT_STATUSES = [400, 409, 413, 415, 422];
+
+async function failureOf(response: Response, sent: unknown): Promise<Error> {
+  const { status } = response;
+  if (status === 412) return new ApiError(412, "This was changed elsewhere just now. Try again.");
   const envelope: { errors?: { message: string }[] } = await response.json().catch(() => ({}));
-  const messages = envelope.errors?.map((error) => sentenceOf(error.message)).join("\n");
-  return messages || `The API answered with status ${response.status}.`;
+  if (!envelope.errors?.length)
+    return new ApiError(status, `The API answered with status ${status}.`);
+  const error = new InputError(envelope.errors.map(({ message }) => problemOf(message, sent)));
+  return INPUT_STATUSES.includes(status) ? error : new ApiError(status, error.message);
 }
 
 /** Calls a path under `/client/v4` and unwraps the envelope's `result`. */
@@ -67,6 +73,8 @@ export async function api<T>(path: string, request?: ApiRequest): Promise<T> {
 }
 
 export const zonePath = (path: string) => `/zones/${session.get()?.zone.id}${path}`;
+
+export const accountPath = (path: string) => `/accounts/${session.get()?.zone.account.id}${path}`;
 
 /** As `api`, for a path under the zone: `zoneApi("/purge_cache", { body })`. */
 export const zoneApi = <T>(path: string, request?: ApiRequest) => api<T>(zonePath(path), request);

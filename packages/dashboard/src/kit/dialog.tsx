@@ -18,13 +18,26 @@ export function Dialog(props: { title: string; onClose: () => void; children: Co
       if (opener instanceof HTMLElement) opener.focus();
     };
   }, []);
+  // Closing during a save would hide its outcome.
+  const isSaving = () => Boolean(ref.current?.querySelector("form[inert]"));
   return (
-    <dialog ref={ref} class="dialog" aria-labelledby={id} onClose={props.onClose}>
+    <dialog
+      ref={ref}
+      class="dialog"
+      aria-labelledby={id}
+      onCancel={(event) => isSaving() && event.preventDefault()}
+      onClose={props.onClose}
+    >
       <div class="stack">
         <h2 id={id}>{props.title}</h2>
         {props.children}
       </div>
-      <Button variant="quiet" icon={X} label="Close" onClick={props.onClose} />
+      <Button
+        variant="quiet"
+        icon={X}
+        label="Close"
+        onClick={() => isSaving() || props.onClose()}
+      />
     </dialog>
   );
 }

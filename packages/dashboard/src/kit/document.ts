@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { ApiError, type ApiRequest, api, apiFetch } from "./api.ts";
+import { ApiError, type ApiRequest, apiFetch } from "./api.ts";
 import { type Resource, useResource } from "./async.ts";
 
 /** A write to a document, or to a piece of it. A document that does not exist is `null`. */
@@ -14,7 +14,7 @@ export interface Change<T> extends Pick<ApiRequest, "method" | "body"> {
   isDone?: (document: T | null) => boolean;
 }
 
-export class Conflict<T> extends Error {
+class Conflict<T> extends Error {
   readonly current: T | null;
 
   constructor(current: T | null, description = "") {
@@ -36,34 +36,43 @@ async function read<T>(path: string, signal?: AbortSignal) {
 
 /**
  * Makes a change, unless it would overwrite something other than what was `seen`: then it throws
- * a `Conflict`. Gives the API's result, or nothing if the change was already made.
+ * an error that says what is there now.
  */
 export async function saveDocument<T>(path: string, seen: T | null, change: Change<T>) {
   const { method, body, part, describe, isDone } = change;
   const { current, tag } = await read<T>(path);
   if (part && JSON.stringify(part(current)) !== JSON.stringify(part(seen))) {
-    if (isDone?.(current)) return undefined;
+    if (isDone?.(current)) return;
     throw new Conflict(current, describe?.(current));
   }
   // The tag closes the gap between that check and the write.
-  return api<T>(change.path ?? path, { method, body, ifMatch: tag });
+  await apiFetch(change.path ?? path, { method, body, ifMatch: tag });
 }
 
 export interface Document<T> extends Resource<T | null> {
-  /** Waits for earlier saves. After a success or a conflict, `data` is up to date. */
-  save(change: Change<T>): Promise<void>;
+  /** Waits for earlier saves, and gives what is stored. After a success or a conflict, `data` is up to date. */
+  save(change: Change<T>): Promise<T | null>;
   isSaving: boolean;
 }
 
-/** Loads a document that the API tags, and saves changes to it one after another. */
-export function useDocument<T>(path: string): Document<T> {
-  const first = useResource(async (signal) => (await read<T>(path, signal)).current, [path]);
+/**
+ * Loads a document that the API tags, and saves changes to it one after another. A page that has
+ * it already, from a list, passes what it has `seen`.
+ */
+export function useDocument<T>(path: string, seen?: T | null): Document<T> {
+  const first = useResource(
+    async (signal) => (seen === undefined ? (await read<T>(path, signal)).current : seen),
+    [path],
+  );
   const [latest, setLatest] = useState<{ path: string; current: T | null }>();
   const [queue] = useState({ end: Promise.resolve() });
   const [waiting, setWaiting] = useState(0);
-  const loaded = latest?.path === path ? { data: latest.current, error: undefined } : first;
+  const loaded =
+    latest?.path === path
+      ? { data: latest.current, error: undefined }
+      : { data: first.data === undefined ? seen : first.data };
 
-  function save(change: Change<T>): Promise<void> {
+  function save(change: Change<T>) {
     setWaiting((count) => count + 1);
     const saved = queue.end.then(async () => {
       try {
@@ -73,7 +82,9 @@ export function useDocument<T>(path: string): Document<T> {
         if (error instanceof Conflict) setLatest({ path, current: error.current });
         throw error;
       }
-      setLatest({ path, ...(await read<T>(path)) });
+      const { current } = await read<T>(path);
+      setLatest({ path, current });
+      return current;
     });
     queue.end = saved.catch(() => {}).then(() => setWaiting((count) => count - 1));
     return saved;

@@ -1,32 +1,99 @@
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect } from "preact/hooks";
+import { useId } from "preact/hooks";
 import { type ChoiceProps, labelled } from "./buttons.tsx";
+import { useFieldErrors } from "./form.tsx";
+import type { Path } from "./problems.ts";
 
 interface Labelled {
   label: string;
   hint?: ComponentChildren;
 }
 
-/** A label and a hint around any control, which takes the attributes that tie it to them. */
-export function Field({
-  label,
-  hint,
-  children,
-}: Labelled & {
-  children: (control: { id: string; "aria-describedby"?: string }) => ComponentChildren;
-}) {
+interface FieldProps extends Labelled {
+  /** The part of the request that it fills, whose errors it shows. */
+  path?: Path;
+}
+
+interface ControlAttributes {
+  id: string;
+  "aria-describedby"?: string;
+  "aria-invalid"?: true;
+}
+
+/** The attributes that tie a control to its errors and hint, and those two as elements. */
+function useField({ label, hint, path, value }: FieldProps & { value?: unknown }) {
   const id = useId();
+  const sentences = useFieldErrors(id, label, path, value);
+  const errorId = sentences.length > 0 ? `${id}-error` : undefined;
   const hintId = hint ? `${id}-hint` : undefined;
+  const control: ControlAttributes = {
+    id,
+    "aria-describedby": [errorId, hintId].join(" ").trim() || undefined,
+    "aria-invalid": errorId ? true : undefined,
+  };
+  const notes = (
+    <>
+      {errorId && (
+        <div id={errorId} class="field-error" role="alert">
+          {sentences.map((error) => (
+            <FieldError key={error} error={error} />
+          ))}
+        </div>
+      )}
+      {hint && <small id={hintId}>{hint}</small>}
+    </>
+  );
+  return { control, notes };
+}
+
+/** A label, errors and a hint around any control, which takes the attributes that tie it to them. */
+export function Field(
+  props: FieldProps & {
+    value?: unknown;
+    children: (control: ControlAttributes) => ComponentChildren;
+  },
+) {
+  const { control, notes } = useField(props);
   return (
     <div class="field">
-      <label for={id}>{label}</label>
-      {children({ id, "aria-describedby": hintId })}
-      {hint && <small id={hintId}>{hint}</small>}
+      <label for={control.id}>{props.label}</label>
+      {props.children(control)}
+      {notes}
     </div>
   );
 }
 
-interface TextProps extends Labelled {
+/** Several controls that make up one value. */
+export function FieldGroup(props: FieldProps & { value: unknown; children: ComponentChildren }) {
+  const { control, notes } = useField(props);
+  return (
+    <fieldset {...control} class="field" aria-label={props.label} tabIndex={-1}>
+      {notes}
+      {props.children}
+    </fieldset>
+  );
+}
+
+/** An error in an expression goes on with an excerpt, and a line of carets under the mistake. */
+function FieldError({ error }: { error: string }) {
+  const [sentence, excerpt = "", carets] = error.split("\n");
+  const [start, end] = [carets?.indexOf("^"), carets?.length];
+  const characters = [...excerpt];
+  return (
+    <p>
+      {sentence}
+      {excerpt && (
+        <code>
+          {characters.slice(0, start).join("")}
+          <mark>{characters.slice(start, end).join("") || " "}</mark>
+          {characters.slice(end).join("")}
+        </code>
+      )}
+    </p>
+  );
+}
+
+interface TextProps extends FieldProps {
   value: string;
   onChange: (value: string) => void;
   placeholder?: string;
@@ -43,15 +110,19 @@ interface InputProps extends TextProps {
   autocomplete?: string;
   /** The id of a `<datalist>` of suggestions. */
   list?: string;
+  /** Why the form cannot be sent with this value. */
+  objection?: string;
 }
 
-export function TextField({ label, hint, onChange, mono, type = "text", ...input }: InputProps) {
+export function TextField(props: InputProps) {
+  const { label, hint, path, onChange, mono, objection = "", type = "text", ...input } = props;
   return (
-    <Field label={label} hint={hint}>
+    <Field {...props}>
       {(control) => (
         <input
           {...control}
           {...input}
+          ref={(element) => element?.setCustomValidity(objection)}
           // Preact's types pair each input type with its ARIA roles, and reject a union.
           type={type as "text"}
           class={mono ? "mono" : undefined}
@@ -63,9 +134,10 @@ export function TextField({ label, hint, onChange, mono, type = "text", ...input
   );
 }
 
-export function TextArea({ label, hint, onChange, mono, ...area }: TextProps & { rows?: number }) {
+export function TextArea(props: TextProps & { rows?: number }) {
+  const { label, hint, path, onChange, mono, ...area } = props;
   return (
-    <Field label={label} hint={hint}>
+    <Field {...props}>
       {(control) => (
         <textarea
           rows={4}
@@ -80,9 +152,9 @@ export function TextArea({ label, hint, onChange, mono, ...area }: TextProps & {
   );
 }
 
-export function Select<T extends string>(props: ChoiceProps<T> & Labelled) {
+export function Select<T extends string>(props: ChoiceProps<T> & FieldProps) {
   return (
-    <Field label={props.label} hint={props.hint}>
+    <Field {...props}>
       {(control) => (
         <select
           {...control}
@@ -116,48 +188,16 @@ export function Checkbox(props: Labelled & { checked: boolean; onChange: (on: bo
   );
 }
 
-export function FileField(props: Labelled & { accept?: string; onChange: (file: File) => void }) {
+export function FileField(props: FieldProps & { value?: File; onChange: (file?: File) => void }) {
   return (
-    <Field label={props.label} hint={props.hint}>
+    <Field {...props}>
       {(control) => (
         <input
           {...control}
           type="file"
-          accept={props.accept}
-          onChange={(event) => {
-            const file = event.currentTarget.files?.[0];
-            if (file) props.onChange(file);
-          }}
+          onChange={(event) => props.onChange(event.currentTarget.files?.[0])}
         />
       )}
     </Field>
-  );
-}
-
-/** Stacks its fields, and calls `onSubmit` once the browser's own validation passes. */
-export function Form(props: {
-  onSubmit: () => void;
-  /** Takes no input, for a form that closes when its save ends and would lose it. */
-  locked?: boolean;
-  children: ComponentChildren;
-}) {
-  // An inert form drops the focus, which is needed again if the save fails.
-  useLayoutEffect(() => {
-    const focused = document.activeElement;
-    if (props.locked && focused instanceof HTMLElement)
-      return () => void setTimeout(() => focused.focus());
-  }, [props.locked]);
-  return (
-    <form
-      class="stack"
-      inert={props.locked}
-      aria-busy={props.locked}
-      onSubmit={(event) => {
-        event.preventDefault();
-        props.onSubmit();
-      }}
-    >
-      {props.children}
-    </form>
   );
 }

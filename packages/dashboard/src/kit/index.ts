@@ -1,4 +1,4 @@
-export { ApiError, type ApiRequest, api, apiFetch, zoneApi, zonePath } from "./api.ts";
+export { ApiError, type ApiRequest, accountPath, api, apiFetch, zoneApi, zonePath } from "./api.ts";
 export { type Action, type Resource, useAction, useResource } from "./async.ts";
 export { Button, CopyButton, type Option, Segmented, saveFile } from "./buttons.tsx";
 export { Chart, COLORS } from "./chart.tsx";
@@ -6,18 +6,19 @@ export { ConfirmButton, Dialog } from "./dialog.tsx";
 export {
   addition,
   type Change,
-  Conflict,
   saveDocument,
   settingChange,
   useDocument,
 } from "./document.ts";
-export { Checkbox, Field, FileField, Form, Select, TextArea, TextField } from "./fields.tsx";
+export { Checkbox, Field, FieldGroup, FileField, Select, TextArea, TextField } from "./fields.tsx";
 export { FilterChips, type Filters, useFilters } from "./filters.tsx";
+export { Form } from "./form.tsx";
 export * from "./format.ts";
 export { Badge, Card, Grid, Page, Row, Stack, Stat, Stats, type Tone } from "./layout.tsx";
+export { fieldError, InputError } from "./problems.ts";
 export * from "./report.tsx";
 export * from "./report-views.tsx";
-export { may } from "./session.ts";
+export { isAdmin, may } from "./session.ts";
 export { useSetting, type ZoneSetting } from "./setting.ts";
 export { Async, Empty, ErrorNotice, Loading, Notice } from "./states.tsx";
 export { type Column, Table, type TopItem, TopList } from "./tables.tsx";

@@ -81,7 +81,7 @@ export function Breakdown<Name extends string>(props: {
           <Table
             label={title}
             rows={rows}
-            columns={[{ header: name, cell: keyCell }, ...props.columns]}
+            columns={[{ header: name, wide: true, cell: keyCell }, ...props.columns]}
           />
         )}
       </Async>

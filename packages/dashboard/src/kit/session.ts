@@ -1,10 +1,12 @@
-import { allows, type Scope } from "@selvedge/contract/scopes";
+import { ADMIN_ID, allows, type Scope } from "@selvedge/contract/scopes";
 import { createStore } from "./store.ts";
 
 export interface Session {
   token: string;
+  id: string;
   scopes: Scope[];
-  zone: { id: string; name: string };
+  expires_on: string | null;
+  zone: { id: string; name: string; account: { id: string } };
 }
 
 // The site shares this origin, so its scripts could read a cookie or localStorage from any tab.
@@ -18,6 +20,8 @@ export const wasRefused = createStore(false);
 
 /** Whether the signed-in token has a scope: `may("cache:write")`. */
 export const may = (scope: Scope) => allows(session.get()?.scopes ?? [], scope);
+
+export const isAdmin = () => session.get()?.id === ADMIN_ID;
 
 export const rememberedToken = () => sessionStorage.getItem(STORAGE_KEY);
 

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { formatCount, formatPercent } from "./format.ts";
 import { Empty } from "./states.tsx";
 
@@ -7,6 +8,29 @@ export interface Column<Row> {
   cell: (row: Row, index: number) => ComponentChildren;
   /** Right-aligned and never wrapped: for figures and buttons. */
   end?: boolean;
+  /** Breaks anywhere, and has a line to itself on a phone: for paths, names and expressions. */
+  wide?: boolean;
+}
+
+const classOf = ({ end, wide }: Column<never>) => (end ? "end" : wide ? "wide" : undefined);
+
+/** Lays each row out as a block of labelled values while the columns do not fit side by side. */
+function StackIfTight({ children }: { children: ComponentChildren }) {
+  const ref = useRef<HTMLDivElement>(null);
+  function fit() {
+    const box = ref.current;
+    box?.classList.remove("stacked");
+    box?.classList.toggle("stacked", box.scrollWidth > box.clientWidth);
+  }
+  useLayoutEffect(fit);
+  useLayoutEffect(() => {
+    // A cell may also grow by itself, once it has loaded something.
+    const observer = new ResizeObserver(() => requestAnimationFrame(fit));
+    for (const each of [ref.current, ref.current?.firstElementChild])
+      each && observer.observe(each);
+    return () => observer.disconnect();
+  }, []);
+  return <div ref={ref}>{children}</div>;
 }
 
 export function Table<Row>(props: {
@@ -19,13 +43,13 @@ export function Table<Row>(props: {
 }) {
   if (props.rows.length === 0) return <>{props.empty ?? <Empty title="Nothing here yet" />}</>;
   return (
-    <div class="table-scroll">
+    <StackIfTight>
       <table aria-label={props.label}>
         <thead>
           <tr>
-            {props.columns.map(({ header, end }) => (
-              <th key={header} scope="col" class={end ? "end" : undefined}>
-                {header}
+            {props.columns.map((column) => (
+              <th key={column.header} scope="col" class={classOf(column)}>
+                {column.header}
               </th>
             ))}
           </tr>
@@ -33,16 +57,16 @@ export function Table<Row>(props: {
         <tbody>
           {props.rows.map((row, index) => (
             <tr key={props.rowKey?.(row) ?? index}>
-              {props.columns.map(({ header, cell, end }) => (
-                <td key={header} class={end ? "end" : undefined}>
-                  {cell(row, index)}
+              {props.columns.map((column) => (
+                <td key={column.header} class={classOf(column)} data-label={column.header}>
+                  {column.cell(row, index)}
                 </td>
               ))}
             </tr>
           ))}
         </tbody>
       </table>
-    </div>
+    </StackIfTight>
   );
 }
 
@@ -67,7 +91,8 @@ export function TopList(props: {
       {items.map(({ key, label = key || "(none)", value }) => {
         const share = total ? Math.min(1, value / total) : 0;
         // A long path is shortened in its middle, since its end tells it from the others.
-        const fileNameStart = Math.max(0, label.lastIndexOf("/"));
+        const lastSlash = label.lastIndexOf("/");
+        const fileNameStart = lastSlash > 6 ? lastSlash : 0;
         const content = (
           <>
             <span class="top-label" title={label}>

@@ -6,7 +6,7 @@ export function Toggle(props: {
   checked: boolean;
   disabled?: boolean;
   /** Must not reject. */
-  onChange: (on: boolean) => Promise<void>;
+  onChange: (on: boolean) => Promise<unknown>;
 }) {
   const [wanted, setWanted] = useState<boolean>();
   const clicks = useRef(0);

@@ -56,7 +56,13 @@ export const PAGES: readonly PageEntry[] = [
     view: ImagesPage,
     needs: ["images:read", "analytics:read"],
   },
-  { id: "firewall", title: "Firewall", icon: Shield, view: FirewallPage, needs: ["firewall:read"] },
+  {
+    id: "firewall",
+    title: "Firewall",
+    icon: Shield,
+    view: FirewallPage,
+    needs: ["firewall:read", "analytics:read"],
+  },
   {
     id: "hash-lists",
     title: "Hash lists",

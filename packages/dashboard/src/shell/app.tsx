@@ -56,6 +56,7 @@ export function App() {
             <Page title={current.title}>
               <Empty title="This token may not use this page">
                 It needs {current.needs?.join(" or ")}.
+                {usable.length === 0 && " Its scopes are for agents, and open no page here."}
               </Empty>
             </Page>
           ) : (

@@ -3,11 +3,10 @@ import { Brand } from "../kit/brand.tsx";
 import {
   ApiError,
   api,
-  Button,
   Checkbox,
   ErrorNotice,
   Form,
-  Notice,
+  fieldError,
   TextField,
   useAction,
 } from "../kit/index.ts";
@@ -20,18 +19,19 @@ import {
 } from "../kit/session.ts";
 
 const REFUSED = "That token was not accepted. It may be mistyped, expired or revoked.";
+const ENDED = "Your token was revoked or has expired. Sign in with another.";
 
 async function signIn(token: string, remember: boolean): Promise<void> {
   // Anything else cannot travel in a header, and fetch would report it as a network failure.
-  if (!/^[!-~]+$/.test(token)) throw new Error(REFUSED);
+  if (!/^[!-~]+$/.test(token)) throw fieldError("token", REFUSED);
   const [zone] = await api<Session["zone"][]>("/zones", { token }).catch((error) => {
-    throw error instanceof ApiError && error.status === 401 ? new Error(REFUSED) : error;
+    throw error instanceof ApiError && error.status === 401 ? fieldError("token", REFUSED) : error;
   });
   if (!zone) throw new Error("This token cannot see the zone.");
-  const { scopes } = await api<Pick<Session, "scopes">>("/user/tokens/verify", { token });
+  const { id, scopes, expires_on } = await api<Session>("/user/tokens/verify", { token });
   if (remember) rememberToken(token);
   wasRefused.set(false);
-  session.set({ token, scopes, zone });
+  session.set({ token, id, scopes, expires_on, zone });
 }
 
 export function SignIn() {
@@ -39,11 +39,12 @@ export function SignIn() {
   const [token, setToken] = useState(remembered ?? "");
   const [remember, setRemember] = useState(true);
   const submit = useAction(() => signIn(token.trim(), remember));
+  const resume = useAction(() => signIn(token, true));
   const [resuming, setResuming] = useState(remembered !== null);
 
   useEffect(() => {
     document.title = "Sign in · Selvedge";
-    if (resuming) submit.run().then(() => setResuming(false));
+    if (resuming) resume.run().then(() => setResuming(false));
   }, []);
 
   if (resuming) return null;
@@ -52,12 +53,13 @@ export function SignIn() {
       <div class="card">
         <Brand />
         <h1>Sign in to your edge</h1>
-        {wasRefused.get() && !submit.error && (
-          <Notice tone="bad">Your token was revoked or has expired. Sign in with another.</Notice>
+        {!submit.error && (
+          <ErrorNotice error={wasRefused.get() ? new Error(ENDED) : resume.error} />
         )}
-        <Form onSubmit={submit.run}>
+        <Form action={submit} submit="Sign in">
           <TextField
             label="API token"
+            path="token"
             hint="The admin token is printed at the first start, or set with SELVEDGE_TOKEN."
             type="password"
             autocomplete="current-password"
@@ -71,10 +73,6 @@ export function SignIn() {
             checked={remember}
             onChange={setRemember}
           />
-          <ErrorNotice error={submit.error} />
-          <Button type="submit" variant="primary" busy={submit.pending}>
-            Sign in
-          </Button>
         </Form>
       </div>
     </main>

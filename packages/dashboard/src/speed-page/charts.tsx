@@ -124,7 +124,11 @@ function BoxPlots(props: {
           rows={groups}
           columns={[
             { header: "Group", cell: ({ name }) => name },
-            { header: "Samples", cell: ({ samples }) => samples.map(format).join(", ") },
+            {
+              header: "Samples",
+              wide: true,
+              cell: ({ samples }) => samples.map(format).join(", "),
+            },
           ]}
         />
       </details>

@@ -1,6 +1,5 @@
 import { showRequest } from "@selvedge/codemode/approvals";
 import {
-  ApiError,
   Async,
   api,
   Button,
@@ -31,26 +30,21 @@ export function Approvals() {
   const waiting = useResource((signal) => api<Approval[]>("/approvals", { signal }), [], {
     refreshMs: REFRESH_MS,
   });
-  const isOwner = !(waiting.error instanceof ApiError && waiting.error.status === 403);
   return (
     <Card
       title="Waiting for approval"
       description="An approval covers that very request, once. Tell the agent to go on afterwards."
     >
-      {isOwner ? (
-        <Async of={waiting}>
-          {(all) => (
-            <Stack>
-              {all.length === 0 && <Empty title="Nothing is waiting" />}
-              {all.map((one) => (
-                <Request key={one.id} approval={one} onDecided={waiting.reload} />
-              ))}
-            </Stack>
-          )}
-        </Async>
-      ) : (
-        <Empty title="Approving takes the admin token" />
-      )}
+      <Async of={waiting}>
+        {(all) => (
+          <Stack>
+            {all.length === 0 && <Empty title="Nothing is waiting" />}
+            {all.map((one) => (
+              <Request key={one.id} approval={one} onDecided={waiting.reload} />
+            ))}
+          </Stack>
+        )}
+      </Async>
     </Card>
   );
 }

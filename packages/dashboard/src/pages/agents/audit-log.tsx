@@ -34,6 +34,8 @@ interface LogPage {
   result_info: { cursor?: string };
 }
 
+const SHOWN_CODE = 80;
+
 async function loadPage(cursor: string | undefined, signal: AbortSignal): Promise<LogPage> {
   return (await apiFetch("/audit/executions", { query: { cursor, per_page: 25 }, signal })).json();
 }
@@ -45,6 +47,7 @@ export function AuditLog() {
   const columns: Column<Execution>[] = [
     {
       header: "Caller",
+      wide: true,
       cell: ({ caller, time }) => (
         <>
           <bdi>{caller.name}</bdi>
@@ -52,7 +55,7 @@ export function AuditLog() {
         </>
       ),
     },
-    { header: "Code", cell: ({ code }) => <code class="code-start">{startOf(code)}</code> },
+    { header: "Code", wide: true, cell: ({ code }) => <code>{startOf(code)}</code> },
     { header: "Result", cell: (execution) => <Result {...execution} /> },
     { header: "Requests", end: true, cell: ({ requests }) => requests.length },
     {
@@ -100,7 +103,8 @@ export function AuditLog() {
 
 /** Nearly every script begins the same way, which tells none apart. */
 function startOf(code: string): string {
-  return code.replace(/^\s*async\s*\(\)\s*=>\s*\{?/, "").slice(0, 200);
+  const body = code.replace(/^\s*async\s*\(\)\s*=>\s*\{?/, "").replace(/\s+/g, " ");
+  return body.length > SHOWN_CODE ? `${body.slice(0, SHOWN_CODE)}…` : body;
 }
 
 function isSentWrite({ write, outcome }: AuditedRequest): boolean {
@@ -116,7 +120,7 @@ function Result({ finished, failed, dry_run, requests }: Execution) {
 
 const REQUEST_COLUMNS: Column<AuditedRequest>[] = [
   { header: "To", cell: ({ target }) => target },
-  { header: "Request", cell: ({ method, path }) => <code>{`${method} ${path}`}</code> },
+  { header: "Request", wide: true, cell: ({ method, path }) => <code>{`${method} ${path}`}</code> },
   {
     header: "Status",
     end: true,

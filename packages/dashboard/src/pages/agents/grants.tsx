@@ -11,7 +11,7 @@ import {
   Table,
   useResource,
 } from "../../kit/index.ts";
-import { revokeColumn } from "../tokens/revoke-column.tsx";
+import { revokeColumns } from "../tokens/revoke-column.tsx";
 
 interface Grant {
   id: string;
@@ -49,6 +49,7 @@ export function Grants() {
   const columns: Column<Grant>[] = [
     {
       header: "App",
+      wide: true,
       cell: (grant) => (
         <>
           <bdi>{grant.client_name}</bdi>
@@ -59,7 +60,7 @@ export function Grants() {
     { header: "Access", cell: ({ scopes }) => <Scopes scopes={scopes} /> },
     { header: "Connected", cell: (grant) => formatTime(grant.created_on) },
     { header: "Last used", cell: (grant) => orDash(grant.last_used_on, formatTime) },
-    revokeColumn({
+    ...revokeColumns<Grant>({
       noun: "grant",
       question: ({ client_name }) => `Disconnect “${client_name}”?`,
       consequence: "It is refused from its next request on, as is any token that it made.",

@@ -1,5 +1,5 @@
 import "./agents.css";
-import { Page } from "../../kit/index.ts";
+import { isAdmin, may, Page } from "../../kit/index.ts";
 import { Approvals } from "./approvals.tsx";
 import { AuditLog } from "./audit-log.tsx";
 import { Grants } from "./grants.tsx";
@@ -14,9 +14,9 @@ export function AgentsPage() {
         </>
       }
     >
-      <Approvals />
-      <Grants />
-      <AuditLog />
+      {isAdmin() && <Approvals />}
+      {may("tokens:read") && <Grants />}
+      {may("audit:read") && <AuditLog />}
     </Page>
   );
 }

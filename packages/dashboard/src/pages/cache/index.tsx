@@ -27,7 +27,7 @@ import { PAGE_VIEWS } from "../../traffic/browse.ts";
 import { TrafficButton } from "../../traffic/traffic-button.tsx";
 import { AdviceCard } from "./advice.tsx";
 import { StatusByType, Timeline } from "./charts.tsx";
-import { PurgeButton } from "./purge.tsx";
+import { PurgeButton, PurgeForm } from "./purge.tsx";
 import { Rankings } from "./rankings.tsx";
 import { DIMENSIONS, otherUnit, UNITS, type View } from "./view.ts";
 
@@ -39,6 +39,17 @@ const TOTALS = [
 ];
 
 export function CachePage() {
+  if (may("analytics:read")) return <Analytics />;
+  return (
+    <Page title="Cache">
+      <Card title="Purge the cache">
+        <PurgeForm />
+      </Card>
+    </Page>
+  );
+}
+
+function Analytics() {
   const scope = useScope("http", DIMENSIONS);
   const [unitName, setUnitName] = useChoice("unit", ["requests", "bytes"], "requests");
   const view: View = { scope, unit: UNITS[unitName] };

@@ -4,7 +4,6 @@ import { useState } from "preact/hooks";
 import {
   Button,
   Dialog,
-  ErrorNotice,
   Form,
   may,
   Notice,
@@ -60,7 +59,7 @@ async function siteHosts(): Promise<string[]> {
   return [...new Set(names)];
 }
 
-function PurgeForm() {
+export function PurgeForm() {
   const [kind, setKind] = useState<Kind>("files");
   const [text, setText] = useState("");
   const target = kind === "everything" ? undefined : TARGETS[kind];
@@ -82,13 +81,21 @@ function PurgeForm() {
     purge.reset();
   };
   return (
-    <Form onSubmit={purge.run}>
+    <Form
+      action={purge}
+      buttons={
+        <Button type="submit" variant={target ? "primary" : "danger"} busy={purge.pending}>
+          {target ? "Purge these" : "Purge everything"}
+        </Button>
+      }
+    >
       <Row>
         <Segmented label="Purge by" value={kind} options={OPTIONS} onChange={choose} />
       </Row>
       {target ? (
         <TextArea
           label={target.field}
+          path={kind}
           hint="One a line."
           placeholder={target.example}
           mono
@@ -101,13 +108,7 @@ function PurgeForm() {
           Every request will go to the origin until the cache fills again.
         </Notice>
       )}
-      <ErrorNotice error={purge.error} />
       {purge.result && <Notice tone="good">{purge.result}</Notice>}
-      <Row>
-        <Button type="submit" variant={target ? "primary" : "danger"} busy={purge.pending}>
-          {target ? "Purge these" : "Purge everything"}
-        </Button>
-      </Row>
     </Form>
   );
 }

@@ -46,7 +46,7 @@ export function ActionFields(props: { rule: RuleInput; onChange: (rule: RuleInpu
 }
 
 function NumberField(
-  props: Editing<number | undefined> & { label: string; hint?: string; min: number },
+  props: Editing<number | undefined> & { label: string; path: string; hint?: string; min: number },
 ) {
   return (
     <TextField
@@ -64,6 +64,7 @@ function RateFields({ value, onChange }: Editing<RateLimit>) {
     value.score_per_period ? ("score_per_period" as const) : ("requests_per_period" as const),
   );
   const field = (name: typeof budget | "period" | "mitigation_timeout") => ({
+    path: `ratelimit.${name}`,
     value: value[name],
     onChange: (amount: number | undefined) => onChange({ ...value, [name]: amount }),
   });
@@ -80,6 +81,7 @@ function RateFields({ value, onChange }: Editing<RateLimit>) {
       </div>
       <TextArea
         label="Count by"
+        path="ratelimit.characteristics"
         hint={'One to a line, such as ip.src or http.request.headers["x-api-key"].'}
         mono
         rows={2}
@@ -91,6 +93,7 @@ function RateFields({ value, onChange }: Editing<RateLimit>) {
       />
       <TextField
         label="Count only"
+        path="ratelimit.counting_expression"
         hint="Such as http.response.code eq 401. Empty counts what the rule matches."
         mono
         value={value.counting_expression ?? ""}
@@ -132,6 +135,7 @@ function SkipFields({ value, onChange }: Editing<ParametersOf<"skip">>) {
       <Checkbox label="Skip the attack log" {...part("http_request_firewall_managed", "waf")} />
       <TextArea
         label="Leave out of the attack score"
+        path="action_parameters.score_fields"
         hint="One field to a line, as events name them: form:content, json:body."
         mono
         rows={2}
@@ -147,6 +151,7 @@ function SkipFields({ value, onChange }: Editing<ParametersOf<"skip">>) {
 
 function CacheFields({ value, onChange }: Editing<ParametersOf<"set_cache_settings">>) {
   const ttl = (name: "edge_ttl" | "browser_ttl") => ({
+    path: `action_parameters.${name}.default`,
     min: 0,
     value: value[name]?.mode === "override_origin" ? value[name].default : undefined,
     onChange(seconds: number | undefined) {
@@ -158,6 +163,7 @@ function CacheFields({ value, onChange }: Editing<ParametersOf<"set_cache_settin
     <>
       <Select
         label="Cache"
+        path="action_parameters.cache"
         value={String(value.cache ?? "")}
         options={[
           { value: "true", label: "Cache, whatever the file type" },

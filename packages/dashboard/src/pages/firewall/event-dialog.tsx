@@ -7,18 +7,18 @@ import {
   ErrorNotice,
   formatTime,
   humanize,
+  may,
   Notice,
   type ReportRow,
   Row,
   timeOf,
   useAction,
   useResource,
+  useSetting,
   zoneApi,
 } from "../../kit/index.ts";
 import { Facts } from "./facts.tsx";
 import { TrafficPreview } from "./preview.tsx";
-
-const SETTING = "/settings/firewall_event_details";
 
 export function EventDialog({ event, onClose }: { event: ReportRow; onClose: () => void }) {
   const [decision, decide] = useState<Decision>();
@@ -42,15 +42,17 @@ export function EventDialog({ event, onClose }: { event: ReportRow; onClose: () 
           onCancel={() => decide(undefined)}
         />
       ) : (
-        <Row>
-          <Button disabled={!clientIp} onClick={() => decide("block_sender")}>
-            Block sender
-          </Button>
-          <Button onClick={() => decide("block_requests")}>Block such requests</Button>
-          {attackSource && (
-            <Button onClick={() => decide("except_field")}>Allow this field here</Button>
-          )}
-        </Row>
+        may("firewall:write") && (
+          <Row>
+            <Button disabled={!clientIp} onClick={() => decide("block_sender")}>
+              Block sender
+            </Button>
+            <Button onClick={() => decide("block_requests")}>Block such requests</Button>
+            {attackSource && (
+              <Button onClick={() => decide("except_field")}>Allow this field here</Button>
+            )}
+          </Row>
+        )
       )}
       <details>
         <summary>All fields</summary>
@@ -65,13 +67,9 @@ function present(entries: readonly (readonly [string, unknown])[]) {
 }
 
 function MissingDetails() {
-  const setting = useResource((signal) => zoneApi<{ value: string }>(SETTING, { signal }));
-  const turnOn = useAction(async () => {
-    await zoneApi(SETTING, { method: "PATCH", body: { value: "on" } });
-    setting.reload();
-  });
-  if (!setting.data) return null;
-  if (setting.data.value === "on") {
+  const setting = useSetting<string>("firewall_event_details", "firewall");
+  if (!setting.value) return null;
+  if (setting.value === "on") {
     return (
       <Notice tone="neutral">
         New events show their sender and the text that scored, for {DETAILS_HOURS} hours.
@@ -85,16 +83,18 @@ function MissingDetails() {
           The sender and the text that scored were not recorded. They can be, for {DETAILS_HOURS}{" "}
           hours, with passwords, tokens and cookies masked.
         </span>
-        <Button busy={turnOn.pending} onClick={turnOn.run}>
-          Record details
-        </Button>
+        {setting.mayWrite && (
+          <Button busy={setting.isSaving} onClick={() => setting.set("on")}>
+            Record details
+          </Button>
+        )}
       </Notice>
-      <ErrorNotice error={turnOn.error} />
+      <ErrorNotice error={setting.error} />
     </>
   );
 }
 
-/** Shows the rule that a decision would make, and makes it. */
+/** Shows the rule that a decision would make, and makes it. The API adds the same rule only once. */
 function Proposal(props: { requestId: string; decision: Decision; onCancel: () => void }) {
   const { requestId, decision, onCancel } = props;
   const send = (dry_run: boolean) =>

@@ -34,16 +34,19 @@ const ANY_TIME: TimeRange = {
 
 export function Events({ scope }: { scope: EventScope }) {
   const [limit, setLimit] = useState(FIRST_EVENTS);
-  const range = scope.filters.values.requestId ? ANY_TIME : scope.range;
+  const { requestId = "" } = scope.filters.values;
+  const range = requestId ? ANY_TIME : scope.range;
   const events = useAnalytics<Report>({ ...scope, range }, "firewall/events", { limit });
   const [opened, open] = useState<ReportRow>();
   const search = (
     <div class="field">
       <input
+        // A controlled value would wipe what is being typed at each refresh.
+        key={requestId}
         type="search"
         aria-label="Find a request ID"
         placeholder="Find a request ID"
-        value={scope.filters.values.requestId ?? ""}
+        defaultValue={requestId}
         onChange={(event) =>
           scope.filters.set("requestId", event.currentTarget.value.trim() || null)
         }
@@ -61,9 +64,14 @@ export function Events({ scope }: { scope: EventScope }) {
             columns={[
               { header: "Time", cell: (row) => formatTime(timeOf(row)) },
               { header: "Action", cell: (row) => <ActionBadge action={String(row.action)} /> },
-              { header: "Rule", cell: (row) => row.description || sourceLabel(String(row.source)) },
+              {
+                header: "Rule",
+                wide: true,
+                cell: (row) => row.description || sourceLabel(String(row.source)),
+              },
               {
                 header: "Request",
+                wide: true,
                 cell: (row) => <code class="firewall-code">{`${row.method} ${row.path}`}</code>,
               },
               ...(rows.some((row) => row.clientIp)

@@ -1,9 +1,11 @@
 import type { ExpressionTest, Language } from "@selvedge/contract/firewall";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import {
-  ErrorNotice,
+  Form,
+  fieldError,
   Notice,
   type Resource,
+  Row,
   Select,
   splitLines,
   TextArea,
@@ -30,11 +32,13 @@ type Sample = typeof FIRST_SAMPLE;
 
 const takesBody = ({ method }: Sample) => method !== "GET" && method !== "HEAD";
 
-export function parseHeaders(text: string): Record<string, string> {
+/** `path` is that of the field which holds the text. */
+export function parseHeaders(text: string, path: string): Record<string, string> {
   const headers = new Headers();
   for (const line of splitLines(text)) {
     const [, name, value = ""] = /^([\w-]+)\s*:(.*)$/.exec(line) ?? [];
-    if (!name) throw new Error(`Write the header “${line}” as Name: value.`);
+    if (!name) throw fieldError(path, `Write the header “${line}” as Name: value.`);
+    if (/[^\t -~]/.test(value)) throw fieldError(path, `The value of ${name} must be ASCII text.`);
     headers.append(name, value);
   }
   return Object.fromEntries(headers);
@@ -49,62 +53,49 @@ export function useExpressionTest(expression: string) {
       const request = {
         ...sample,
         country: sample.country || undefined,
-        headers: parseHeaders(sample.headers),
+        headers: parseHeaders(sample.headers, "request.headers"),
         body: takesBody(sample) ? sample.body : undefined,
       };
       return zoneApi<ExpressionTest>("/waf/test", { body: { expression, request }, signal });
     },
     [expression, sample],
   );
-  return { sample, setSample, test };
+  const error = test.data?.error;
+  const mistake = useMemo(
+    () => (error ? fieldError("expression", error.message) : undefined),
+    [error],
+  );
+  const form = (
+    <Form check={test.error}>
+      <SampleFields sample={sample} onChange={setSample} />
+    </Form>
+  );
+  return { form, test, mistake };
 }
 
-/** Completes the name being typed at the end of the expression, or shows what is wrong with it. */
-export function ExpressionHelp(props: {
-  expression: string;
-  test: ExpressionTest | undefined;
-  onChange: (expression: string) => void;
-}) {
+/** Offers to complete the name being typed at the end of the expression. */
+export function Completions(props: { expression: string; onChange: (expression: string) => void }) {
   const { data } = useResource((signal) => zoneApi<Language>("/waf/language", { signal }));
   const [, before = "", typed = ""] = /^(|.*[\s(!])([a-z][\w.]+)$/s.exec(props.expression) ?? [];
   const names = [
     ...(data?.fields.map(({ name }) => name) ?? []),
     ...(data?.functions.map((name) => `${name}(`) ?? []),
   ];
-  const error = props.test?.error;
-  const suggestions = error && typed ? names.filter((name) => name.includes(typed)) : [];
+  const suggestions = typed ? names.filter((name) => name.includes(typed)) : [];
+  if (suggestions.length === 0) return null;
   return (
-    <>
-      {suggestions.length > 0 && (
-        <div class="row">
-          {suggestions.slice(0, MAX_SUGGESTIONS).map((name) => (
-            <button
-              key={name}
-              type="button"
-              class="chip"
-              onClick={() => props.onChange(before + name)}
-            >
-              {name}
-            </button>
-          ))}
-        </div>
-      )}
-      {error && (
-        <Notice tone="bad">
-          <div class="firewall-error">
-            Line {error.line}, column {error.column}: {error.reason}
-            <pre>
-              {error.message.slice(error.message.indexOf(error.reason) + error.reason.length + 1)}
-            </pre>
-          </div>
-        </Notice>
-      )}
-    </>
+    <Row>
+      {suggestions.slice(0, MAX_SUGGESTIONS).map((name) => (
+        <button key={name} type="button" class="chip" onClick={() => props.onChange(before + name)}>
+          {name}
+        </button>
+      ))}
+    </Row>
   );
 }
 
 export function Verdict({ test: { data, error } }: { test: Resource<ExpressionTest> }) {
-  if (error) return <ErrorNotice error={error} />;
+  if (error) return <Notice tone="neutral">Waiting for a valid sample.</Notice>;
   if (!data || data.error) return <Notice tone="neutral">Waiting for a valid expression.</Notice>;
   return (
     <>
@@ -124,8 +115,9 @@ export function Verdict({ test: { data, error } }: { test: Resource<ExpressionTe
   );
 }
 
-export function SampleForm(props: { sample: Sample; onChange: (sample: Sample) => void }) {
+function SampleFields(props: { sample: Sample; onChange: (sample: Sample) => void }) {
   const field = (name: keyof Sample) => ({
+    path: `request.${name}`,
     value: props.sample[name],
     onChange: (value: string) => props.onChange({ ...props.sample, [name]: value }),
   });

@@ -1,19 +1,19 @@
-import { Page, Segmented, TimeRangePicker, useChoice } from "../../kit/index.ts";
+import { may, Page, Segmented, TimeRangePicker, useChoice } from "../../kit/index.ts";
 import { Lists } from "../lists/index.tsx";
 import { PhaseCards } from "../rules/phase-card.tsx";
 import { Activity } from "./activity.tsx";
 import "./firewall.css";
 
 const VIEWS = [
-  { value: "activity", label: "Activity" },
-  { value: "rules", label: "Rules" },
-  { value: "lists", label: "Lists" },
+  { value: "activity", label: "Activity", needs: "analytics:read" },
+  { value: "rules", label: "Rules", needs: "firewall:read" },
+  { value: "lists", label: "Lists", needs: "firewall:read" },
 ] as const;
 
-const VIEW_NAMES = VIEWS.map(({ value }) => value);
-
 export function FirewallPage() {
-  const [view, setView] = useChoice("view", VIEW_NAMES, "activity");
+  const views = VIEWS.filter(({ needs }) => may(needs));
+  const names = views.map(({ value }) => value);
+  const [view, setView] = useChoice("view", names, names[0] ?? "activity");
   return (
     <Page
       title="Firewall"
@@ -21,7 +21,9 @@ export function FirewallPage() {
       actions={
         <>
           {view === "activity" && <TimeRangePicker />}
-          <Segmented label="View" value={view} options={VIEWS} onChange={setView} />
+          {views.length > 1 && (
+            <Segmented label="View" value={view} options={views} onChange={setView} />
+          )}
         </>
       }
     >

@@ -34,6 +34,7 @@ export function TrafficPreview({ expression }: { expression: string }) {
               columns={[
                 {
                   header: "Request",
+                  wide: true,
                   cell: (row) => <code class="firewall-code">{`${row.method} ${row.path}`}</code>,
                 },
                 { header: "Status", end: true, cell: (row) => row.status },

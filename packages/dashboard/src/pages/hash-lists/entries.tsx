@@ -4,8 +4,8 @@ import {
   Button,
   Card,
   ConfirmButton,
-  ErrorNotice,
   FileField,
+  Form,
   Notice,
   Row,
   Stack,
@@ -37,17 +37,20 @@ export function EntriesCard({ list, onChange }: ListProps) {
     <Card title="Add and remove" description={`Change what ${list.name} recognises.`}>
       <Stack>
         <AddPictures list={list} onChange={onChange} />
-        <FileField
-          label="File of hashes"
-          hint={`On each line, ${HASH_DIGITS} hex digits and then an optional label. Safe to repeat.`}
-          onChange={setFile}
-        />
-        <Row>
-          <Button disabled={!file} busy={upload.pending} onClick={upload.run}>
-            Import
-          </Button>
-        </Row>
-        <ErrorNotice error={upload.error} />
+        <Form action={upload}>
+          <FileField
+            label="File of hashes"
+            path="hashes"
+            hint={`On each line, ${HASH_DIGITS} hex digits and then an optional label. Safe to repeat.`}
+            value={file}
+            onChange={setFile}
+          />
+          <Row>
+            <Button type="submit" disabled={!file} busy={upload.pending}>
+              Import
+            </Button>
+          </Row>
+        </Form>
         {upload.result && (
           <Notice tone="good">
             {upload.result.added.toLocaleString()} added,{" "}

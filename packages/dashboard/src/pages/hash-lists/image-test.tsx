@@ -3,12 +3,10 @@ import { MAX_THRESHOLD } from "@selvedge/hash-match/hash";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import {
   Async,
-  Button,
   Card,
-  ErrorNotice,
   Form,
+  may,
   Notice,
-  Row,
   TextField,
   useAction,
   useResource,
@@ -68,18 +66,16 @@ function Verdict({ file, list, onChange }: ListProps & { file: File }) {
             {match.edits && ` Edits: ${match.edits.join(", ").replaceAll("_", " ")}.`}
           </Notice>
         ) : (
-          <Form onSubmit={add.run}>
+          <>
             <Notice tone="good">
               No match within {list.threshold}.{match && ` The nearest is ${describe(match)}.`}
             </Notice>
-            <TextField label="Label" value={label} onChange={setLabel} />
-            <ErrorNotice error={add.error} />
-            <Row>
-              <Button type="submit" busy={add.pending}>
-                Add to {list.name}
-              </Button>
-            </Row>
-          </Form>
+            {may("hash_lists:write") && (
+              <Form action={add} submit={`Add to ${list.name}`}>
+                <TextField label="Label" path="label" value={label} onChange={setLabel} />
+              </Form>
+            )}
+          </>
         )
       }
     </Async>

@@ -7,6 +7,7 @@ import {
   Card,
   Empty,
   Grid,
+  may,
   Page,
   useParam,
   useResource,
@@ -14,7 +15,8 @@ import {
 } from "../../kit/index.ts";
 import { EntriesCard } from "./entries.tsx";
 import { ImageTest } from "./image-test.tsx";
-import { ListDialog, ListTable } from "./lists.tsx";
+import { ListDialog } from "./list-dialog.tsx";
+import { ListTable } from "./lists.tsx";
 import { ScreeningCard } from "./screening.tsx";
 import "./hash-lists.css";
 
@@ -24,6 +26,7 @@ export function HashListsPage() {
   );
   const [chosen, choose] = useParam("list");
   const [creating, setCreating] = useState(false);
+  const mayWrite = may("hash_lists:write");
   const all = lists.data ?? [];
   const list = all.find(({ name }) => name === chosen) ?? all[0];
 
@@ -32,9 +35,11 @@ export function HashListsPage() {
       title="Hash lists"
       description="Recognise known images, even when they are resized, mirrored, framed or cropped."
       actions={
-        <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
-          New list
-        </Button>
+        mayWrite && (
+          <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
+            New list
+          </Button>
+        )
       }
     >
       <Card title="Lists">
@@ -58,8 +63,8 @@ export function HashListsPage() {
       {list && (
         <>
           <Grid key={list.name}>
+            {mayWrite && <EntriesCard list={list} onChange={lists.reload} />}
             <ImageTest list={list} onChange={lists.reload} />
-            <EntriesCard list={list} onChange={lists.reload} />
           </Grid>
           <ScreeningCard names={all.map(({ name }) => name)} />
         </>

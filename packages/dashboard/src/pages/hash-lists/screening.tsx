@@ -2,14 +2,13 @@ import type { Screening } from "@selvedge/contract/matcher";
 import { useState } from "preact/hooks";
 import {
   Async,
-  Button,
   Card,
   Checkbox,
-  ErrorNotice,
   Form,
+  fieldError,
   Grid,
+  may,
   Notice,
-  Row,
   Select,
   settingChange,
   useAction,
@@ -31,7 +30,7 @@ export function ScreeningCard({ names }: { names: string[] }) {
     <Card
       title="Screening at the edge"
       description="Check images as they pass through the site."
-      actions={<a href="#/firewall?source=hashList">See matches</a>}
+      actions={may("analytics:read") && <a href="#/firewall?source=hashList">See matches</a>}
     >
       <Async of={setting}>
         {(loaded) =>
@@ -55,51 +54,49 @@ function ScreeningForm({
 }: {
   saved: Screening;
   names: string[];
-  onSave(value: Screening): Promise<void>;
+  onSave(value: Screening): Promise<unknown>;
 }) {
+  const mayWrite = may("hash_lists:write");
   const [draft, setDraft] = useState(saved);
   const list = names.find((name) => name === draft.list) ?? "";
   const save = useAction(async () => {
-    if (!list && draft.mode !== "off") throw new Error("Choose the list to check against.");
+    if (!list && draft.mode !== "off")
+      throw fieldError("value.list", "Choose the list to check against.");
     await onSave(draft);
     return draft;
   });
   const edit =
     <Key extends keyof Screening>(key: Key) =>
     (value: Screening[Key]) => {
-      save.reset();
       setDraft({ ...draft, [key]: value });
     };
   return (
-    <Form onSubmit={save.run}>
-      <Grid>
-        <Select label="Mode" options={MODES} value={draft.mode} onChange={edit("mode")} />
-        <Select
-          label="Check against"
-          options={list ? names : [{ value: "", label: "Choose a list" }, ...names]}
-          value={list}
-          onChange={edit("list")}
+    <fieldset disabled={!mayWrite}>
+      <Form action={save} submit={mayWrite ? "Save screening" : undefined}>
+        <Grid>
+          <Select label="Mode" options={MODES} value={draft.mode} onChange={edit("mode")} />
+          <Select
+            label="Check against"
+            path="value.list"
+            options={list ? names : [{ value: "", label: "Choose a list" }, ...names]}
+            value={list}
+            onChange={edit("list")}
+          />
+        </Grid>
+        <Checkbox label="Uploads" checked={draft.uploads} onChange={edit("uploads")} />
+        <Checkbox
+          label="Images that the site serves"
+          checked={draft.responses}
+          onChange={edit("responses")}
         />
-      </Grid>
-      <Checkbox label="Uploads" checked={draft.uploads} onChange={edit("uploads")} />
-      <Checkbox
-        label="Images that the site serves"
-        checked={draft.responses}
-        onChange={edit("responses")}
-      />
-      <Checkbox
-        label="When blocking, also refuse images that cannot be checked"
-        hint="Without this, padding a file gets it through. Either way, a firewall event gives the cause."
-        checked={draft.fail_closed}
-        onChange={edit("fail_closed")}
-      />
-      <ErrorNotice error={save.error} />
-      {save.result === draft && <Notice tone="good">Saved.</Notice>}
-      <Row>
-        <Button type="submit" variant="primary" busy={save.pending}>
-          Save screening
-        </Button>
-      </Row>
-    </Form>
+        <Checkbox
+          label="When blocking, also refuse images that cannot be checked"
+          hint="Without this, padding a file gets it through. Either way, a firewall event gives the cause."
+          checked={draft.fail_closed}
+          onChange={edit("fail_closed")}
+        />
+        {save.result === draft && <Notice tone="good">Saved.</Notice>}
+      </Form>
+    </fieldset>
   );
 }

@@ -7,6 +7,7 @@ import {
   Card,
   CopyButton,
   Empty,
+  may,
   Page,
   Select,
   Stack,
@@ -32,6 +33,7 @@ const choices = (unset: string, values: readonly string[]) => [
 
 /** The site's most requested images, whether they were asked for as they are or resized. */
 async function popularSources(signal: AbortSignal): Promise<string[]> {
+  if (!may("analytics:read")) return [];
   const types = ["jpeg", "png", "gif", "webp", "avif"].map((type) => `contentType=${type}`);
   const query = {
     since: "-24h",
@@ -140,7 +142,8 @@ export function ImagesPage() {
         ) : (
           <Card title="Result">
             <Empty title="Pick a source">
-              Images that your site served today are suggested as you type.
+              {may("analytics:read") &&
+                "Images that your site served today are suggested as you type."}
             </Empty>
           </Card>
         )}

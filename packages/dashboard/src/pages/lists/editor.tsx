@@ -1,25 +1,22 @@
 import { useState } from "preact/hooks";
 import {
-  Button,
   Checkbox,
   Dialog,
-  ErrorNotice,
   FileField,
   Form,
   formatCount,
-  Row,
   TextArea,
   useAction,
   useDocument,
 } from "../../kit/index.ts";
 import { Items } from "./items.tsx";
-import { DISCARDING, KINDS, type ListSummary } from "./kinds.ts";
+import { DISCARDING, KINDS, type ListSummary, listsPath } from "./kinds.ts";
 
-export function ListEditor(props: { path: string; list: ListSummary; onDone: () => void }) {
-  const { onDone } = props;
-  const stored = useDocument<ListSummary>(`${props.path}/${props.list.id}`);
+export function ListEditor(props: { list: ListSummary; mayWrite: boolean; onDone: () => void }) {
+  const { mayWrite, onDone } = props;
+  const stored = useDocument<ListSummary>(`${listsPath()}/${props.list.id}`);
   const list = stored.data ?? props.list;
-  const path = `${props.path}/${list.id}/items`;
+  const path = `${listsPath()}/${list.id}/items`;
   const [text, setText] = useState("");
   const [file, setFile] = useState<File>();
   const [replace, setReplace] = useState(false);
@@ -37,39 +34,40 @@ export function ListEditor(props: { path: string; list: ListSummary; onDone: () 
   return (
     <Dialog title={`$${list.name}`} onClose={onDone}>
       <div class="list-editor stack">
-        <Form onSubmit={save.run} locked={save.pending}>
-          {!file && (
-            <TextArea
-              label="Items"
-              hint={format}
-              placeholder={example}
-              mono
-              required
-              value={text}
-              onChange={setText}
+        {mayWrite && (
+          <Form action={save} locks submit="Save items">
+            {!file && (
+              <TextArea
+                label="Items"
+                path="items"
+                hint={format}
+                placeholder={example}
+                mono
+                required
+                value={text}
+                onChange={setText}
+              />
+            )}
+            <FileField
+              label="Import a file"
+              path={file && "items"}
+              hint="In the same form, or JSON. Up to 40 MB."
+              value={file}
+              onChange={setFile}
             />
-          )}
-          <FileField
-            label="Import a file"
-            hint="In the same form, or JSON. Up to 40 MB."
-            onChange={setFile}
-          />
-          {stored.data && (list.num_items > 0 || replace) && (
-            <Checkbox
-              label="Replace what is listed"
-              hint={`The list has ${formatCount(list.num_items)} now. Those that are not given again are removed.`}
-              checked={replace}
-              onChange={setReplace}
-            />
-          )}
-          <ErrorNotice error={save.error} />
-          <Row>
-            <Button type="submit" variant="primary" busy={save.pending}>
-              Save items
-            </Button>
-          </Row>
-        </Form>
-        {list.num_items > 0 && <Items path={path} list={list} onRemove={remove} />}
+            {stored.data && (list.num_items > 0 || replace) && (
+              <Checkbox
+                label="Replace what is listed"
+                hint={`The list has ${formatCount(list.num_items)} now. Those that are not given again are removed.`}
+                checked={replace}
+                onChange={setReplace}
+              />
+            )}
+          </Form>
+        )}
+        {(list.num_items > 0 || !mayWrite) && (
+          <Items path={path} list={list} onRemove={mayWrite ? remove : undefined} />
+        )}
       </div>
     </Dialog>
   );

@@ -9,7 +9,7 @@ export function FromListField(props: {
   onChange: (rule: RuleInput) => void;
 }) {
   const { value, rule } = props;
-  const names = useLists(["redirect"]).data?.rows.map(({ name }) => name) ?? [];
+  const names = useLists(["redirect"]).data?.map(({ name }) => name) ?? [];
   const choose = (name: string) =>
     props.onChange({
       ...rule,
@@ -22,6 +22,7 @@ export function FromListField(props: {
   return (
     <Select
       label="List"
+      path="action_parameters.from_list.name"
       hint="Make one under Redirect lists."
       value={value.name}
       options={[...prompt, ...names]}

@@ -1,5 +1,5 @@
 import type { ListKind } from "@selvedge/rules/lists";
-import { Pencil, Plus, Trash2 } from "lucide-preact";
+import { Eye, Pencil, Plus, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import {
   Async,
@@ -9,11 +9,9 @@ import {
   ConfirmButton,
   Dialog,
   Empty,
-  ErrorNotice,
   Form,
   formatCount,
   may,
-  Row,
   Select,
   saveDocument,
   Table,
@@ -21,7 +19,7 @@ import {
   useAction,
 } from "../../kit/index.ts";
 import { ListEditor } from "./editor.tsx";
-import { DISCARDING, KINDS, type ListSummary, useLists } from "./kinds.ts";
+import { DISCARDING, KINDS, type ListSummary, listsPath, useLists } from "./kinds.ts";
 import "./lists.css";
 
 const FAMILIES = {
@@ -44,7 +42,7 @@ const FAMILIES = {
 export function Lists({ of }: { of: keyof typeof FAMILIES }) {
   const { kinds, writer, title, description, empty } = FAMILIES[of];
   const lists = useLists(kinds);
-  const path = lists.data?.path ?? "";
+  const mayWrite = may(writer);
   const [open, setOpen] = useState<ListSummary>();
   const [adding, setAdding] = useState(false);
   const show = (list?: ListSummary) => {
@@ -54,20 +52,27 @@ export function Lists({ of }: { of: keyof typeof FAMILIES }) {
   };
   const controls = (list: ListSummary) => (
     <div class="list-controls">
-      <Button variant="quiet" icon={Pencil} label="Edit items" onClick={() => setOpen(list)} />
-      <ConfirmButton
+      <Button
         variant="quiet"
-        icon={Trash2}
-        label="Delete"
-        disabled={!may(writer)}
-        question={`Delete $${list.name}?`}
-        confirm="Delete list"
-        onConfirm={() =>
-          saveDocument(`${path}/${list.id}`, list, { ...DISCARDING, method: "DELETE" }).finally(
-            lists.reload,
-          )
-        }
+        icon={mayWrite ? Pencil : Eye}
+        label={mayWrite ? "Edit items" : "View items"}
+        onClick={() => setOpen(list)}
       />
+      {mayWrite && (
+        <ConfirmButton
+          variant="quiet"
+          icon={Trash2}
+          label="Delete"
+          question={`Delete $${list.name}?`}
+          confirm="Delete list"
+          onConfirm={() =>
+            saveDocument(`${listsPath()}/${list.id}`, list, {
+              ...DISCARDING,
+              method: "DELETE",
+            }).finally(lists.reload)
+          }
+        />
+      )}
     </div>
   );
   return (
@@ -75,41 +80,44 @@ export function Lists({ of }: { of: keyof typeof FAMILIES }) {
       title={title}
       description={description}
       actions={
-        <Button icon={Plus} disabled={!path || !may(writer)} onClick={() => setAdding(true)}>
-          Add list
-        </Button>
+        mayWrite && (
+          <Button icon={Plus} onClick={() => setAdding(true)}>
+            Add list
+          </Button>
+        )
       }
     >
       <Async of={lists}>
-        {({ rows }) => (
+        {(rows) => (
           <Table
             label="Lists"
             rows={rows}
             rowKey={(list) => list.id}
             empty={<Empty title="No lists yet">{empty}</Empty>}
             columns={[
-              { header: "Name", cell: (list) => <span class="list-value">${list.name}</span> },
+              {
+                header: "Name",
+                wide: true,
+                cell: (list) => <span class="list-value">${list.name}</span>,
+              },
               {
                 header: "Holds",
                 cell: ({ kind }) => KINDS[kind].label,
               },
               { header: "Items", end: true, cell: (list) => formatCount(list.num_items) },
               { header: "Rules", end: true, cell: (list) => list.num_referencing_filters },
-              { header: "Change", end: true, cell: controls },
+              { header: "Actions", end: true, cell: controls },
             ]}
           />
         )}
       </Async>
-      {adding && (
-        <NewList path={path} kinds={kinds} onCreated={show} onClose={() => setAdding(false)} />
-      )}
-      {open && <ListEditor path={path} list={open} onDone={() => show()} />}
+      {adding && <NewList kinds={kinds} onCreated={show} onClose={() => show()} />}
+      {open && <ListEditor mayWrite={mayWrite} list={open} onDone={() => show()} />}
     </Card>
   );
 }
 
 function NewList(props: {
-  path: string;
   kinds: readonly [ListKind, ...ListKind[]];
   onCreated: (list: ListSummary) => void;
   onClose: () => void;
@@ -117,13 +125,14 @@ function NewList(props: {
   const [name, setName] = useState("");
   const [kind, setKind] = useState(props.kinds[0]);
   const create = useAction(async () =>
-    props.onCreated(await api<ListSummary>(props.path, { body: { name, kind } })),
+    props.onCreated(await api<ListSummary>(listsPath(), { body: { name, kind } })),
   );
   return (
     <Dialog title="Add list" onClose={props.onClose}>
-      <Form onSubmit={create.run} locked={create.pending}>
+      <Form action={create} locks submit="Create list">
         <TextField
           label="Name"
+          path="name"
           hint="a-z, 0-9 and _"
           mono
           required
@@ -138,12 +147,6 @@ function NewList(props: {
             onChange={setKind}
           />
         )}
-        <ErrorNotice error={create.error} />
-        <Row>
-          <Button type="submit" variant="primary" busy={create.pending}>
-            Create list
-          </Button>
-        </Row>
       </Form>
     </Dialog>
   );

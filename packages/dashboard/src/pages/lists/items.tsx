@@ -35,13 +35,13 @@ const nameOf = ({ ip, asn, hostname, redirect }: ItemInput) =>
   ip ?? asn ?? hostname?.url_hostname ?? redirect?.source_url;
 
 const VALUE_COLUMNS: Column<ItemInput>[] = [
-  { header: "Value", cell: (item) => code(nameOf(item)) },
-  { header: "Comment", cell: ({ comment }) => comment },
+  { header: "Value", wide: true, cell: (item) => code(nameOf(item)) },
+  { header: "Comment", wide: true, cell: ({ comment }) => comment },
 ];
 
 const REDIRECT_COLUMNS: Column<ItemInput>[] = [
-  { header: "From", cell: (item) => code(nameOf(item)) },
-  { header: "To", cell: ({ redirect }) => code(redirect?.target_url) },
+  { header: "From", wide: true, cell: (item) => code(nameOf(item)) },
+  { header: "To", wide: true, cell: ({ redirect }) => code(`→ ${redirect?.target_url}`) },
   { header: "Options", cell: ({ redirect }) => redirect && <Options redirect={redirect} /> },
 ];
 
@@ -82,7 +82,7 @@ export function Items({
 }: {
   path: string;
   list: ListSummary;
-  onRemove: (id?: string) => Promise<void>;
+  onRemove?: (id?: string) => Promise<unknown>;
 }) {
   const [typed, setTyped] = useState("");
   /** The cursor of each page from the second to this one. */
@@ -96,9 +96,10 @@ export function Items({
   const [error, setError] = useState<Error>();
   const remove = ({ id }: ItemInput) => {
     setError(undefined);
-    onRemove(id).catch(setError);
+    onRemove?.(id).catch(setError);
   };
   const save = useAction(() => download(path, list.name));
+  const find = useAction(async () => setPlace({ search: typed.trim(), cursors: [] }));
   const removal: Column<ItemInput> = {
     header: "Remove",
     end: true,
@@ -114,7 +115,7 @@ export function Items({
   const turnTo = (next: string[]) => () => setPlace({ search, cursors: next });
   return (
     <section class="stack" aria-label="Listed">
-      <Form onSubmit={() => setPlace({ search: typed.trim(), cursors: [] })}>
+      <Form action={find}>
         <div class="list-search">
           <TextField label="Search the list" value={typed} onChange={setTyped} />
           <Button type="submit" icon={Search} busy={page.loading}>
@@ -130,7 +131,10 @@ export function Items({
               label={`In $${list.name}`}
               rows={items}
               empty={<Empty title={search ? "Nothing matches" : "Nothing is listed"} />}
-              columns={[...(list.kind === "redirect" ? REDIRECT_COLUMNS : VALUE_COLUMNS), removal]}
+              columns={[
+                ...(list.kind === "redirect" ? REDIRECT_COLUMNS : VALUE_COLUMNS),
+                ...(onRemove ? [removal] : []),
+              ]}
             />
             <Row>
               <Button

@@ -1,5 +1,5 @@
 import type { ListKind, NamedList } from "@selvedge/rules/lists";
-import { api, type Change, formatCount, useResource, zoneApi } from "../../kit/index.ts";
+import { accountPath, api, type Change, formatCount, useResource } from "../../kit/index.ts";
 
 export type ListSummary = NamedList & { num_items: number; num_referencing_filters: number };
 
@@ -34,14 +34,13 @@ export const DISCARDING: Change<ListSummary> = {
     list ? `The list has ${formatCount(list.num_items)} now.` : "It has been deleted.",
 };
 
-/** The lists of some kinds, and the path of all lists in the API. */
+export const listsPath = () => accountPath("/rules/lists");
+
 export function useLists(kinds: readonly ListKind[]) {
   return useResource(
     async (signal) => {
-      const { account } = await zoneApi<{ account: { id: string } }>("", { signal });
-      const path = `/accounts/${account.id}/rules/lists`;
-      const all = await api<ListSummary[]>(path, { signal });
-      return { path, rows: all.filter(({ kind }) => kinds.includes(kind)) };
+      const all = await api<ListSummary[]>(listsPath(), { signal });
+      return all.filter(({ kind }) => kinds.includes(kind));
     },
     [kinds],
   );

@@ -9,6 +9,7 @@ import {
   ErrorNotice,
   Form,
   formatCount,
+  may,
   Select,
   Table,
   TextField,
@@ -28,9 +29,17 @@ const REFRESH_MS = 10_000;
 const TONES: Partial<Record<Comparison["verdict"], Tone>> = { better: "good", worse: "bad" };
 
 export function Experiment() {
-  const { value: running, set, isSaving, error } = useSetting<Running | null>("speed_experiment");
+  const {
+    value: running,
+    mayWrite,
+    set,
+    isSaving,
+    error,
+  } = useSetting<Running | null>("speed_experiment", "speed");
   const [rewrite, setRewrite] = useState<PageRewrite>("responsive_images");
   const [percent, setPercent] = useState("50");
+  const start = { run: () => set({ rewrite, percent: Number(percent) }), pending: isSaving, error };
+  const mayStart = running === null && mayWrite;
   return (
     <Card
       title="Experiment"
@@ -40,25 +49,29 @@ export function Experiment() {
           : "Turn a rewrite on for a share of page views, and compare real visitors' Web Vitals."
       }
       actions={
-        running && (
+        running &&
+        mayWrite && (
           <Button busy={isSaving} onClick={() => set(null)}>
             End it
           </Button>
         )
       }
     >
-      {running && <Results running={running} />}
-      {running === null && (
-        <Form onSubmit={() => set({ rewrite, percent: Number(percent) })}>
+      {running === null && !mayWrite && <p class="muted">None is running.</p>}
+      {running && may("analytics:read") && <Results running={running} />}
+      {mayStart ? (
+        <Form action={start}>
           <div class="row analyse">
             <Select
               label="Rewrite"
+              path="value.rewrite"
               value={rewrite}
               options={pageRewriteSchema.options}
               onChange={setRewrite}
             />
             <TextField
               label="Percent of views"
+              path="value.percent"
               type="number"
               min={1}
               max={99}
@@ -71,8 +84,9 @@ export function Experiment() {
             </Button>
           </div>
         </Form>
+      ) : (
+        <ErrorNotice error={error} />
       )}
-      <ErrorNotice error={error} />
     </Card>
   );
 }
@@ -100,7 +114,7 @@ function Results({ running }: { running: Running }) {
           label="Results"
           rows={comparisons}
           columns={[
-            { header: "Vital", cell: ({ vital }) => VITALS[vital].name },
+            { header: "Vital", wide: true, cell: ({ vital }) => VITALS[vital].name },
             group("Without", "off"),
             group("With", "on"),
             { header: "Difference (95% interval)", end: true, cell: describeDifference },

@@ -9,6 +9,7 @@ import {
   ErrorNotice,
   Form,
   formatBytes,
+  may,
   Page,
   Table,
   TextField,
@@ -21,11 +22,17 @@ import { Experiment } from "./experiment.tsx";
 import { Resources } from "./resources.tsx";
 
 const SETTINGS = [
-  ...PAGE_REWRITES.map(({ id, description }) => ({ id, description, on: "on" })),
+  ...PAGE_REWRITES.map(({ id, description }) => ({
+    id,
+    description,
+    on: "on",
+    area: "speed" as const,
+  })),
   {
     id: "polish",
     description: "Recompresses images at their own URLs. The saving is with webp on too.",
     on: "lossy",
+    area: "images" as const,
   },
 ];
 
@@ -39,15 +46,14 @@ export function PageSpeedPage() {
         title="Analyse a page"
         description="Loads it as a phone would, from the origin and through Selvedge."
       >
-        <Form onSubmit={analysis.run}>
+        <Form action={analysis}>
           <div class="row analyse">
-            <TextField label="Path or URL" mono required value={url} onChange={setUrl} />
+            <TextField label="Path or URL" path="url" mono required value={url} onChange={setUrl} />
             <Button type="submit" variant="primary" busy={analysis.pending}>
               Analyse
             </Button>
           </div>
         </Form>
-        <ErrorNotice error={analysis.error} />
       </Card>
       <Card
         title="Settings"
@@ -55,13 +61,13 @@ export function PageSpeedPage() {
       >
         <Table
           label="Settings"
-          rows={SETTINGS}
+          rows={SETTINGS.filter(({ area }) => may(`${area}:read`))}
           rowKey={({ id }) => id}
           columns={[
-            { header: "Setting", cell: ({ id }) => <code class="nowrap">{id}</code> },
-            { header: "What it does", cell: ({ description }) => description },
+            { header: "Setting", wide: true, cell: ({ id }) => <code class="nowrap">{id}</code> },
+            { header: "What it does", wide: true, cell: ({ description }) => description },
             { header: "Saving on this page", cell: ({ id }) => describe(savingOf(id)) },
-            { header: "State", end: true, cell: ({ id, on }) => <Switch id={id} on={on} /> },
+            { header: "State", end: true, cell: (setting) => <Switch {...setting} /> },
           ]}
         />
       </Card>
@@ -79,16 +85,18 @@ function describe(saving: Saving | undefined): string {
   return bytes > 0 ? formatBytes(bytes) : "None";
 }
 
-function Switch({ id, on }: { id: string; on: string }) {
-  const { value, set, isSaving, error } = useSetting<string>(id);
-  if (value === undefined) return null;
+function Switch({ id, on, area }: (typeof SETTINGS)[number]) {
+  const { value, mayWrite, set, isSaving, error } = useSetting<string>(id, area);
+  if (value === undefined) return <ErrorNotice error={error} />;
   const isOff = value === "off";
   return (
     <>
       <Badge tone={isOff ? "neutral" : "good"}>{value}</Badge>{" "}
-      <Button busy={isSaving} onClick={() => set(isOff ? on : "off")}>
-        Turn {isOff ? "on" : "off"}
-      </Button>
+      {mayWrite && (
+        <Button busy={isSaving} onClick={() => set(isOff ? on : "off")}>
+          Turn {isOff ? "on" : "off"}
+        </Button>
+      )}
       <ErrorNotice error={error} />
     </>
   );

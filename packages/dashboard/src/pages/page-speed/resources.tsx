@@ -30,7 +30,7 @@ export function Resources({ analysis: { url, resources, complete } }: { analysis
         label="Resources"
         rows={resources}
         columns={[
-          { header: "File", cell: (each) => <code class="resource-url">{nameOf(each)}</code> },
+          { header: "File", wide: true, cell: (each) => <code>{nameOf(each)}</code> },
           { header: "Type", cell: ({ type }) => type },
           ...sides.map(([side, header]) => ({
             header,

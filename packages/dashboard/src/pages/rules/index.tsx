@@ -28,7 +28,11 @@ export function RulesPage() {
     <Page
       title="Rules"
       description="Redirects, rewrites, headers, origins and caching, in the order that they run."
-      actions={<Segmented label="View" value={view} options={views} onChange={setView} />}
+      actions={
+        views.length > 1 && (
+          <Segmented label="View" value={view} options={views} onChange={setView} />
+        )
+      }
     >
       {view === "rules" && <PhaseCards where={({ area }) => area !== "firewall"} />}
       {view === "page-rules" && <PageRules />}

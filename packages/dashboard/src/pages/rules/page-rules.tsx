@@ -12,6 +12,7 @@ import {
   Empty,
   ErrorNotice,
   Form,
+  fieldError,
   may,
   Row,
   splitLines,
@@ -42,10 +43,18 @@ function lineOf(action: PageRule["actions"][number]): string {
   return `${id} ${typeof value === "string" ? value : JSON.stringify(value)}`.trim();
 }
 
+function parseValue(id: string, text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw fieldError("actions", `The value of ${id} is neither a number nor valid JSON.`);
+  }
+}
+
 function actionOf(line: string) {
-  const [, id, text = ""] = /^(\S+)\s*(.*)$/.exec(line) ?? [];
+  const [, id = "", text = ""] = /^(\S+)\s*(.*)$/.exec(line) ?? [];
   if (id !== "forwarding_url") {
-    return { id, value: /^(?:\d+$|\{)/.test(text) ? JSON.parse(text) : text || undefined };
+    return { id, value: /^(?:\d+$|\{)/.test(text) ? parseValue(id, text) : text || undefined };
   }
   const [, status = 301, url] = /^(?:(\d{3})\s+)?(.*)$/.exec(text) ?? [];
   return { id, value: { url, status_code: Number(status) } };
@@ -143,7 +152,7 @@ export function PageRules() {
               empty={<Empty title="No Page Rules yet" />}
               columns={[
                 { header: "On", cell: checkbox },
-                { header: "Rule", cell: summary },
+                { header: "Rule", wide: true, cell: summary },
                 { header: "Priority", end: true, cell: ({ priority }) => priority },
                 ...(mayWrite ? [{ header: "Change", end: true, cell: controls }] : []),
               ]}
@@ -160,7 +169,7 @@ export function PageRules() {
 
 function Editor(props: {
   pageRule?: PageRule;
-  onSave: (body: object) => Promise<void>;
+  onSave: (body: object) => Promise<unknown>;
   onClose: () => void;
 }) {
   const { pageRule } = props;
@@ -177,9 +186,15 @@ function Editor(props: {
   });
   return (
     <Dialog title={`${pageRule ? "Edit" : "Add"} Page Rule`} onClose={props.onClose}>
-      <Form onSubmit={save.run} locked={save.pending}>
+      <Form
+        action={save}
+        locks
+        submit="Save Page Rule"
+        buttons={<Button onClick={props.onClose}>Cancel</Button>}
+      >
         <TextField
           label="URL"
+          path="targets.0.constraint.value"
           placeholder="*example.com/blog/*"
           mono
           required
@@ -188,6 +203,7 @@ function Editor(props: {
         />
         <TextArea
           label="Actions"
+          path="actions"
           hint="One to a line: its name, then its value."
           mono
           required
@@ -203,18 +219,12 @@ function Editor(props: {
         </Row>
         <TextField
           label="Priority"
+          path="priority"
           type="number"
           required
           value={priority}
           onChange={setPriority}
         />
-        <ErrorNotice error={save.error} />
-        <Row>
-          <Button type="submit" variant="primary" busy={save.pending}>
-            Save Page Rule
-          </Button>
-          <Button onClick={props.onClose}>Cancel</Button>
-        </Row>
       </Form>
     </Dialog>
   );

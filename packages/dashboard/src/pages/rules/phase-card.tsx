@@ -129,7 +129,7 @@ function PhaseCard({ phase }: { phase: PhaseDescription }) {
   return (
     <Card
       title={title}
-      description={description}
+      description={description.replaceAll("`", "")}
       actions={
         mayWrite && (
           <Button
@@ -152,7 +152,7 @@ function PhaseCard({ phase }: { phase: PhaseDescription }) {
                 rowKey={(rule) => rule.id}
                 columns={[
                   { header: "On", cell: toggle },
-                  { header: "Rule", cell: (rule) => <Summary rule={rule} /> },
+                  { header: "Rule", wide: true, cell: (rule) => <Summary rule={rule} /> },
                   { header: "Action", cell: (rule) => <ActionBadge action={rule.action} /> },
                   ...(mayWrite ? [{ header: "Change", end: true, cell: controls }] : []),
                 ]}

@@ -5,9 +5,8 @@ import { useState } from "preact/hooks";
 import {
   Button,
   Dialog,
-  ErrorNotice,
   Form,
-  Row,
+  may,
   Select,
   Stack,
   TextArea,
@@ -15,12 +14,7 @@ import {
   useAction,
 } from "../../kit/index.ts";
 import { ActionFields, useActionChoice } from "../firewall/action-fields.tsx";
-import {
-  ExpressionHelp,
-  SampleForm,
-  useExpressionTest,
-  Verdict,
-} from "../firewall/expression-test.tsx";
+import { Completions, useExpressionTest, Verdict } from "../firewall/expression-test.tsx";
 import { ACTIONS } from "../firewall/labels.ts";
 import { TrafficPreview } from "../firewall/preview.tsx";
 import { TraceResult, useTrace } from "./trace.tsx";
@@ -32,7 +26,7 @@ interface Props {
   rules: readonly Rule[];
   /** One of them, or a template for a new one. */
   rule: RuleInput;
-  onSave: (rule: RuleInput) => Promise<void>;
+  onSave: (rule: RuleInput) => Promise<unknown>;
   onClose: () => void;
 }
 
@@ -56,15 +50,16 @@ export function RuleEditor(props: Props) {
 function FirewallEditor(props: Draft) {
   const { phase, rule, onChange } = props;
   const withAction = useActionChoice();
-  const { sample, setSample, test } = useExpressionTest(rule.expression);
+  const { form, test, mistake } = useExpressionTest(rule.expression);
   return (
     <>
-      <RuleForm {...props}>
-        <ExpressionHelp
-          expression={rule.expression}
-          test={test.data}
-          onChange={(expression) => onChange({ ...rule, expression })}
-        />
+      <RuleForm {...props} check={mistake}>
+        {mistake && (
+          <Completions
+            expression={rule.expression}
+            onChange={(expression) => onChange({ ...rule, expression })}
+          />
+        )}
         <Select
           label="Action"
           value={rule.action}
@@ -72,13 +67,13 @@ function FirewallEditor(props: Draft) {
           onChange={(action) => onChange(withAction(rule, action))}
         />
         <ActionFields rule={rule} onChange={onChange} />
-        {!test.loading && test.data?.error === null && (
+        {may("analytics:read") && !test.loading && test.data?.error === null && (
           <TrafficPreview expression={rule.expression} />
         )}
       </RuleForm>
       <Sample>
         <Verdict test={test} />
-        <SampleForm sample={sample} onChange={setSample} />
+        {form}
       </Sample>
     </>
   );
@@ -86,52 +81,55 @@ function FirewallEditor(props: Draft) {
 
 function TrafficEditor(props: Draft) {
   const { phase, rules, rule, onChange } = props;
-  const drafted = rule.id
-    ? rules.map((each) => (each.id === rule.id ? rule : each))
-    : [...rules, rule];
-  const { form, trace } = useTrace({ rulesets: [{ phase: phase.name, rules: drafted }] });
+  const saved = rules.findIndex(({ id }) => id === rule.id);
+  const index = saved < 0 ? rules.length : saved;
+  const drafted = (rules as readonly RuleInput[]).toSpliced(index, 1, rule);
+  const { form, trace, mistake } = useTrace({ phase: phase.name, rules: drafted, index });
   return (
     <>
-      <RuleForm {...props}>
+      <RuleForm {...props} check={mistake}>
         <ActionFields rule={rule} onChange={onChange} />
         <TrafficFields value={rule} onChange={onChange} />
       </RuleForm>
-      <Sample>
-        {form}
-        <TraceResult of={trace} />
-      </Sample>
+      {may("rules.trace:read") && (
+        <Sample>
+          {form}
+          <TraceResult of={trace} />
+        </Sample>
+      )}
     </>
   );
 }
 
-function RuleForm(props: Draft & { children: ComponentChildren }) {
+function RuleForm(props: Draft & { check?: Error; children: ComponentChildren }) {
   const { rule, onChange } = props;
   const save = useAction(async () => {
     await props.onSave(rule);
     props.onClose();
   });
   return (
-    <Form onSubmit={save.run} locked={save.pending}>
+    <Form
+      action={save}
+      check={props.check}
+      locks
+      submit={`Save ${props.phase.noun}`}
+      buttons={<Button onClick={props.onClose}>Cancel</Button>}
+    >
       <TextField
         label="Name"
+        path="description"
         value={rule.description ?? ""}
         onChange={(description) => onChange({ ...rule, description })}
       />
       <TextArea
         label="Expression"
+        path="expression"
         mono
         required
         value={rule.expression}
         onChange={(expression) => onChange({ ...rule, expression })}
       />
       {props.children}
-      <ErrorNotice error={save.error} />
-      <Row>
-        <Button type="submit" variant="primary" busy={save.pending}>
-          Save {props.phase.noun}
-        </Button>
-        <Button onClick={props.onClose}>Cancel</Button>
-      </Row>
     </Form>
   );
 }

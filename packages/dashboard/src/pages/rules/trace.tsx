@@ -1,10 +1,13 @@
 import type { Trace, TraceOutcome } from "@selvedge/contract/trace";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import {
+  accountPath,
   api,
   Card,
-  ErrorNotice,
+  Form,
   Grid,
+  InputError,
+  may,
   Notice,
   type Resource,
   Select,
@@ -13,6 +16,7 @@ import {
   TextField,
   useResource,
 } from "../../kit/index.ts";
+import { startsWith } from "../../kit/problems.ts";
 import { METHODS, parseHeaders, TYPING_PAUSE_MS } from "../firewall/expression-test.tsx";
 import { Facts } from "../firewall/facts.tsx";
 
@@ -36,47 +40,70 @@ const ANSWERS: Record<TraceOutcome["answered_by"], string> = {
   origin: "Passed to the cache and the origin",
 };
 
-/** Traces a sample request each time the typing pauses, with `unsaved` rules if there are any. */
-export function useTrace(unsaved?: object) {
+/** A phase's rules as they would be, and which of them is being edited. */
+interface Draft {
+  phase: string;
+  rules: readonly object[];
+  index: number;
+}
+
+/** Parts what is wrong with the rule being edited from what is wrong with the sample. */
+function blame(error: Error | undefined, draft: Draft | undefined) {
+  const place = ["unsaved", "rulesets", "0", "rules", `${draft?.index}`];
+  const problems = (error instanceof InputError ? error.problems : [])
+    .filter(({ path }) => startsWith(path, place))
+    .map(({ path, fault }) => ({ path: path.slice(place.length), fault }));
+  return problems.length > 0 ? { ofRule: new InputError(problems) } : { ofSample: error };
+}
+
+/** Traces a sample request each time the typing pauses. `mistake` is what is wrong with the draft. */
+export function useTrace(draft?: Draft) {
+  const unsaved = draft && { rulesets: [{ phase: draft.phase, rules: draft.rules }] };
   const [sample, setSample] = useState({
     url: `${location.origin}/`,
     method: "GET",
     headers: "",
     status: "200",
   });
-  const account = useResource((signal) => api<{ id: string }[]>("/accounts", { signal })).data?.[0];
   const trace = useResource(
     async (signal) => {
       await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
-      if (!account) return undefined;
+      if (!may("rules.trace:read")) return undefined;
       const { url, method, headers, status } = sample;
       const response = { status_code: Number(status) };
-      const body = { url, method, headers: parseHeaders(headers), response, unsaved };
-      return api<Trace>(`/accounts/${account.id}/request-tracer/trace`, { body, signal });
+      const body = { url, method, headers: parseHeaders(headers, "headers"), response, unsaved };
+      return api<Trace>(accountPath("/request-tracer/trace"), { body, signal });
     },
-    [account, sample, unsaved],
+    [sample, unsaved],
   );
+  const { ofRule, ofSample } = useMemo(() => blame(trace.error, draft), [trace.error]);
   const field = (name: keyof typeof sample) => ({
     value: sample[name],
     onChange: (value: string) => setSample({ ...sample, [name]: value }),
   });
   const form = (
-    <Stack>
-      <TextField label="Request URL" mono {...field("url")} />
+    <Form check={ofSample}>
+      <TextField label="Request URL" path="url" mono {...field("url")} />
       <div class="firewall-fields">
         <Select label="Method" options={METHODS} {...field("method")} />
-        <TextField label="If the origin answers" type="number" {...field("status")} />
+        <TextField
+          label="If the origin answers"
+          path="response.status_code"
+          type="number"
+          {...field("status")}
+        />
       </div>
       <TextArea
         label="Request headers"
+        path="headers"
         mono
         rows={2}
         placeholder="Cookie: session=1"
         {...field("headers")}
       />
-    </Stack>
+    </Form>
   );
-  return { form, trace };
+  return { form, trace, mistake: ofRule };
 }
 
 export function TraceView() {
@@ -101,7 +128,7 @@ function show(value: unknown): string {
 }
 
 export function TraceResult({ of: { data, error } }: { of: Resource<Trace | undefined> }) {
-  if (error) return <ErrorNotice error={error} />;
+  if (error) return <Notice tone="neutral">Waiting for input that can be traced.</Notice>;
   if (!data) return null;
   const { outcome, trace, differences } = data;
   const entries = Object.entries(LABELS).flatMap(([field, label]) => {

@@ -1,9 +1,8 @@
 import { PAGE_REWRITES } from "@selvedge/contract/speed";
 import type { RuleInput } from "@selvedge/rules";
-import { Plus, Trash2 } from "lucide-preact";
-import { useState } from "preact/hooks";
-import { Button, Checkbox, Row, Select, TextArea, TextField } from "../../kit/index.ts";
+import { Checkbox, Select, TextArea, TextField } from "../../kit/index.ts";
 import { FromListField } from "../lists/from-list.tsx";
+import { HeaderFields } from "./header-fields.tsx";
 
 interface Editing<T> {
   value: T;
@@ -47,10 +46,13 @@ export function TrafficFields({ value: rule, onChange }: Editing<RuleInput>) {
 }
 
 /** Fixed text or an expression. If it is `optional`, the part can also be left as it is. */
-function EitherField(props: Editing<Either | undefined> & { label: string; optional?: boolean }) {
+function EitherField(
+  props: Editing<Either | undefined> & { label: string; path: string; optional?: boolean },
+) {
   const { label, value, onChange } = props;
   const kind = value && (value.expression === undefined ? "value" : "expression");
   const text = value?.expression ?? value?.value ?? "";
+  const path = `action_parameters.${props.path}`;
   const kinds = [
     { value: "value", label: "Fixed text" },
     { value: "expression", label: "An expression" },
@@ -60,6 +62,7 @@ function EitherField(props: Editing<Either | undefined> & { label: string; optio
     <>
       <Select
         label={`${label} is`}
+        path={kind ? undefined : path}
         value={kind ?? ""}
         options={kinds}
         onChange={(chosen) => onChange(chosen ? { [chosen]: text } : undefined)}
@@ -67,6 +70,7 @@ function EitherField(props: Editing<Either | undefined> & { label: string; optio
       {kind && (
         <TextField
           label={label}
+          path={`${path}.${kind}`}
           mono
           value={text}
           onChange={(typed) => onChange({ [kind]: typed })}
@@ -85,6 +89,7 @@ function RedirectFields({
     <>
       <EitherField
         label="Target"
+        path="from_value.target_url"
         value={from_value.target_url}
         onChange={(target_url) => change({ target_url })}
       />
@@ -114,75 +119,18 @@ function RewriteFields({ value: { uri }, onChange }: Editing<ParametersWith<"uri
     <>
       <EitherField
         label="Path"
+        path="uri.path"
         optional
         value={uri.path}
         onChange={(path) => onChange({ uri: { ...uri, path } })}
       />
       <EitherField
         label="Query"
+        path="uri.query"
         optional
         value={uri.query}
         onChange={(query) => onChange({ uri: { ...uri, query } })}
       />
-    </>
-  );
-}
-
-const HEADER_OPERATIONS = [
-  { value: "set value", label: "Set to" },
-  { value: "set expression", label: "Set to expression" },
-  { value: "add value", label: "Add" },
-  { value: "add expression", label: "Add expression" },
-  { value: "remove", label: "Remove" },
-];
-
-function HeaderFields({ value, onChange }: Editing<ParametersWith<"headers">>) {
-  // Rows are kept apart from the record, in which two half-typed names could collide.
-  const [rows, setRows] = useState(
-    Object.entries(value.headers).map(([name, { operation, value, expression }]) => ({
-      name,
-      how:
-        operation === "remove" ? operation : `${operation} ${expression ? "expression" : "value"}`,
-      text: expression ?? value ?? "",
-    })),
-  );
-  function update(next: typeof rows) {
-    setRows(next);
-    const headers = next.map(({ name, how, text }) => {
-      const [operation, kind] = how.split(" ");
-      return [name.trim(), { operation, ...(kind && { [kind]: text }) }];
-    });
-    onChange({ headers: Object.fromEntries(headers) });
-  }
-  return (
-    <>
-      {rows.map((row, index) => {
-        const field = (name: keyof typeof row) => ({
-          value: row[name],
-          onChange: (typed: string) => update(rows.with(index, { ...row, [name]: typed })),
-        });
-        return (
-          <div class="rules-line" key={index}>
-            <TextField label="Header" mono required {...field("name")} />
-            <Select label="Change" options={HEADER_OPERATIONS} {...field("how")} />
-            {row.how !== "remove" && <TextField label="Value" mono {...field("text")} />}
-            <Button
-              variant="quiet"
-              icon={Trash2}
-              label="Delete this header"
-              onClick={() => update(rows.toSpliced(index, 1))}
-            />
-          </div>
-        );
-      })}
-      <Row>
-        <Button
-          icon={Plus}
-          onClick={() => update([...rows, { name: "", how: "set value", text: "" }])}
-        >
-          Add header
-        </Button>
-      </Row>
     </>
   );
 }
@@ -192,6 +140,7 @@ function OriginFields({ value, onChange }: Editing<ParametersOf<"route">>) {
     <>
       <TextField
         label="Origin"
+        path="action_parameters.origin.host"
         hint="A name under [origins] in selvedge.toml. Empty keeps the usual one."
         mono
         value={value.origin?.host ?? ""}
@@ -199,6 +148,7 @@ function OriginFields({ value, onChange }: Editing<ParametersOf<"route">>) {
       />
       <TextField
         label="Host header"
+        path="action_parameters.host_header"
         mono
         value={value.host_header ?? ""}
         onChange={(host) => onChange({ ...value, host_header: host || undefined })}
@@ -212,6 +162,7 @@ function ConfigFields({ value, onChange }: Editing<ParametersOf<"set_config">>) 
     <>
       <Select
         label="Polish"
+        path="action_parameters.polish"
         value={value.polish ?? ""}
         options={[{ value: "", label: "As the zone has it" }, "off", "lossless", "lossy", "webp"]}
         onChange={(polish) => onChange({ ...value, polish: polish || undefined })}
@@ -249,6 +200,7 @@ function PageFields({
         />
         <TextField
           label="Status"
+          path="action_parameters.status_code"
           type="number"
           value={String(value.status_code ?? "")}
           onChange={(text) => onChange({ ...value, status_code: text ? Number(text) : undefined })}
@@ -256,6 +208,7 @@ function PageFields({
       </div>
       <TextArea
         label="Page"
+        path="action_parameters.content"
         mono
         rows={8}
         value={value.content}

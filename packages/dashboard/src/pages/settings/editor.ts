@@ -1,4 +1,5 @@
 import { splitLines } from "../../kit/format.ts";
+import { fieldError } from "../../kit/problems.ts";
 
 /** The part of JSON Schema that decides how a setting is edited. */
 export interface Schema {
@@ -21,7 +22,7 @@ function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new Error(`This is not valid JSON: ${(error as SyntaxError).message}.`);
+    throw fieldError("value", `This is not valid JSON: ${(error as SyntaxError).message}.`);
   }
 }
 

@@ -5,19 +5,17 @@ import {
   Badge,
   Button,
   Card,
-  Conflict,
   Empty,
-  ErrorNotice,
   Form,
   humanize,
   Page,
   Row,
   Select,
-  saveDocument,
   settingChange,
   TextArea,
   TextField,
   useAction,
+  useDocument,
   useResource,
   zoneApi,
   zonePath,
@@ -63,22 +61,14 @@ export function SettingsPage() {
 function SettingRow({ setting }: { setting: Setting }) {
   const { id, schema } = setting;
   const { control, choices = [], toText, fromText } = editorFor(schema);
-  const [seen, setSeen] = useState({ value: setting.value });
-  const saved = toText(seen.value);
+  const stored = useDocument<{ value: unknown }>(zonePath(`/${setting.path}`), setting);
+  const saved = toText((stored.data ?? setting).value);
   const [text, setText] = useState(saved);
   const save = useAction(async () => {
-    const value = fromText(text);
-    try {
-      const path = zonePath(`/${setting.path}`);
-      const stored = (await saveDocument(path, seen, settingChange(value, toText))) ?? { value };
-      setSeen(stored);
-      // Whatever was typed in the meantime stays.
-      setText((typed) => (typed === text ? toText(stored.value) : typed));
-      return true;
-    } catch (error) {
-      if (error instanceof Conflict && error.current) setSeen(error.current);
-      throw error;
-    }
+    const now = await stored.save(settingChange(fromText(text), toText));
+    // Whatever was typed in the meantime stays.
+    if (now) setText((typed) => (typed === text ? toText(now.value) : typed));
+    return true;
   });
 
   const label = setting.title.charAt(0).toUpperCase() + setting.title.slice(1);
@@ -87,11 +77,11 @@ function SettingRow({ setting }: { setting: Setting }) {
       {setting.description} <code>{id}</code>
     </>
   );
-  const field = { label, hint, value: text, onChange: setText };
+  const field = { label, hint, path: "value", value: text, onChange: setText };
   const initial = toText(setting.default);
   return (
     <fieldset class="setting" disabled={!setting.editable}>
-      <Form onSubmit={save.run}>
+      <Form action={save}>
         {control === "choice" && <Select {...field} options={choices} />}
         {control === "number" && (
           <TextField
@@ -112,7 +102,7 @@ function SettingRow({ setting }: { setting: Setting }) {
               <Badge tone="good">Saved</Badge>
             </span>
           )}
-          {text !== initial && (
+          {setting.editable && text !== initial && (
             <Button variant="quiet" onClick={() => setText(initial)}>
               Use the default
             </Button>
@@ -123,7 +113,6 @@ function SettingRow({ setting }: { setting: Setting }) {
             </Button>
           )}
         </Row>
-        <ErrorNotice error={save.error} />
       </Form>
       {save.result && AFFECTS_STORED.has(id) && <PurgeOffer />}
     </fieldset>

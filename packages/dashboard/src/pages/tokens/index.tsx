@@ -9,13 +9,14 @@ import {
   type Column,
   Empty,
   formatTime,
+  may,
   Page,
   Row,
   Table,
   useResource,
 } from "../../kit/index.ts";
 import { NewTokenDialog } from "./new-token.tsx";
-import { revokeColumn } from "./revoke-column.tsx";
+import { revokeColumns } from "./revoke-column.tsx";
 
 interface Token {
   id: string;
@@ -37,7 +38,7 @@ export function TokensPage() {
   const [creating, setCreating] = useState(false);
   const timeOrNever = (time: string | null) => (time ? formatTime(time) : "Never");
   const columns: Column<Token>[] = [
-    { header: "Name", cell: ({ name }) => name },
+    { header: "Name", wide: true, cell: ({ name }) => name },
     { header: "Status", cell: ({ status }) => <Badge tone={TONES[status]}>{status}</Badge> },
     {
       header: "Scopes",
@@ -51,7 +52,7 @@ export function TokensPage() {
     },
     { header: "Last used", cell: (token) => timeOrNever(token.last_used_on) },
     { header: "Expires", cell: (token) => timeOrNever(token.expires_on) },
-    revokeColumn({
+    ...revokeColumns<Token>({
       noun: "token",
       question: ({ name }) => `Revoke “${name}”?`,
       consequence: "Whatever uses this token is refused from its next request on.",
@@ -73,9 +74,11 @@ export function TokensPage() {
         </>
       }
       actions={
-        <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
-          New token
-        </Button>
+        may("tokens:write") && (
+          <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
+            New token
+          </Button>
+        )
       }
     >
       <Card title="API tokens">

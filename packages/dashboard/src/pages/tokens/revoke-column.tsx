@@ -1,4 +1,4 @@
-import { api, type Column, ConfirmButton } from "../../kit/index.ts";
+import { api, type Column, ConfirmButton, may } from "../../kit/index.ts";
 
 interface Revocation<Row> {
   noun: "token" | "grant";
@@ -7,10 +7,10 @@ interface Revocation<Row> {
   onRevoked(): void;
 }
 
-/** The last column of a table of tokens or grants. */
-export function revokeColumn<Row extends { id: string }>(props: Revocation<Row>): Column<Row> {
+/** The last column of a table of tokens or grants, if they may be revoked. */
+export function revokeColumns<Row extends { id: string }>(props: Revocation<Row>): Column<Row>[] {
   const revoke = (id: string) => api(`/user/${props.noun}s/${id}`, { method: "DELETE" });
-  return {
+  const column: Column<Row> = {
     header: "Action",
     end: true,
     cell: (row) => (
@@ -18,10 +18,11 @@ export function revokeColumn<Row extends { id: string }>(props: Revocation<Row>)
         question={props.question(row)}
         consequence={props.consequence}
         confirm={`Revoke ${props.noun}`}
-        onConfirm={() => revoke(row.id).then(props.onRevoked)}
+        onConfirm={() => revoke(row.id).finally(props.onRevoked)}
       >
         Revoke
       </ConfirmButton>
     ),
   };
+  return may("tokens:write") ? [column] : [];
 }

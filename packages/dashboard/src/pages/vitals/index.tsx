@@ -44,14 +44,14 @@ const TOTALS = [
 export function VitalsPage() {
   const scope = useScope("vitals", DIMENSIONS);
   const totals = useReport(scope, { metrics: TOTALS });
-  const beacon = useSetting<string>("web_vitals");
+  const beacon = useSetting<string>("web_vitals", "speed");
   return (
     <Page
       title="Web Vitals"
       description="How your pages feel in visitors' browsers, at the 75th percentile."
       actions={
         <>
-          {beacon.value === "on" && (
+          {beacon.value === "on" && beacon.mayWrite && (
             <Button busy={beacon.isSaving} onClick={() => beacon.set("off")}>
               Turn the beacon off
             </Button>
@@ -94,9 +94,11 @@ function BeaconNotice({ beacon }: { beacon: ZoneSetting<string> }) {
           <span>
             The beacon is off. It adds one small script to your pages, and sets no cookie.
           </span>
-          <Button variant="primary" busy={beacon.isSaving} onClick={() => beacon.set("on")}>
-            Turn it on
-          </Button>
+          {beacon.mayWrite && (
+            <Button variant="primary" busy={beacon.isSaving} onClick={() => beacon.set("on")}>
+              Turn it on
+            </Button>
+          )}
         </Notice>
       )}
       <ErrorNotice error={beacon.error} />

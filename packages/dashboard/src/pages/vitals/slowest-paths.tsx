@@ -6,6 +6,7 @@ import {
   formatCount,
   formatMs,
   humanize,
+  may,
   orDash,
   type Scope,
   Segmented,
@@ -22,9 +23,13 @@ export function SlowestPaths(props: { scope: Scope; vital: Vital; onSort(vital: 
   const columns = [
     {
       header: "Path",
-      cell: ({ path }: Diagnosis) => (
-        <a href={`#/page-speed?${new URLSearchParams({ url: path })}`}>{path}</a>
-      ),
+      wide: true,
+      cell: ({ path }: Diagnosis) =>
+        may("speed:read") ? (
+          <a href={`#/page-speed?${new URLSearchParams({ url: path })}`}>{path}</a>
+        ) : (
+          path
+        ),
     },
     { header: "Views", end: true, cell: ({ views }: Diagnosis) => formatCount(views) },
     ...VITAL_NAMES.map((name) => ({
@@ -34,6 +39,7 @@ export function SlowestPaths(props: { scope: Scope; vital: Vital; onSort(vital: 
     })),
     {
       header: "Cause",
+      wide: true,
       cell: (path: Diagnosis) => <Cause path={path} hasPhases={vital === "lcp"} />,
     },
   ];
@@ -54,13 +60,14 @@ export function SlowestPaths(props: { scope: Scope; vital: Vital; onSort(vital: 
 function Cause({ path, hasPhases }: { path: Diagnosis; hasPhases: boolean }) {
   const { cause, setting, element, lcp_phases } = path;
   const phases = Object.entries((hasPhases && lcp_phases) || {});
-  const page = setting === "cache_rule" ? "rules" : "page-speed";
+  const [page, needs, remedy] =
+    setting === "cache_rule"
+      ? (["rules", "rules.cache:read", "a cache rule"] as const)
+      : (["page-speed", "speed:read", setting] as const);
   return (
     <>
       {cause ?? "None: it is good"}. {element && <code>{element}</code>}{" "}
-      {setting && (
-        <a href={`#/${page}`}>Try {setting === "cache_rule" ? "a cache rule" : setting}</a>
-      )}
+      {remedy && (may(needs) ? <a href={`#/${page}`}>Try {remedy}</a> : `Try ${remedy}.`)}
       <span class="phases">
         {phases.map(([name, ms], index) => (
           <span key={name} style={{ "--phase": PHASE_COLORS[index] }}>

@@ -129,14 +129,28 @@ it("keeps what the editor has no field for", async () => {
     action_parameters,
   });
   await page.getByRole("link", { name: "Rules" }).click();
-  await page
+  const edit = page
     .getByRole("table", { name: "Cache rules" })
-    .getByRole("button", { name: "Edit" })
-    .click();
+    .getByRole("button", { name: "Edit" });
+  await edit.click();
   await page.field("Edge TTL (s)").fill("300");
   await page.save("Save cache rule");
   expect((await edge.api("GET", path)).result.rules[0].action_parameters).toEqual({
     ...action_parameters,
     edge_ttl: { mode: "override_origin", default: 300 },
+  });
+
+  await edit.click();
+  await page.getByLabel("only where the origin gives none").check();
+  await page.getByLabel("Share only what a stranger gets").check();
+  await page.save("Save cache rule");
+  await edit.click();
+  expect(await page.field("Edge TTL (s)").inputValue()).toBe("300");
+  await page.field("Edge TTL (s)").fill("");
+  await page.field("Edge TTL (s)").fill("60");
+  await page.save("Save cache rule");
+  expect((await edge.api("GET", path)).result.rules[0].action_parameters).toMatchObject({
+    edge_ttl: { mode: "respect_origin", default: 60 },
+    confirm_public: true,
   });
 });

@@ -27,12 +27,9 @@ beforeEach(async () => {
 
 /** Runs in the page. Finds what is wider than its box, be it hidden, scrolled or spilling out. */
 function findCutOff() {
-  const isMeant = (element) =>
-    element.matches("input, textarea, select, svg, svg *") ||
-    (getComputedStyle(element).textOverflow === "ellipsis" && element.closest("[title]"));
   return [...document.querySelectorAll("*")]
     .filter((each) => each.clientWidth > 0 && each.scrollWidth > each.clientWidth + 3)
-    .filter((each) => !isMeant(each))
+    .filter((each) => !each.matches("input, textarea, select, svg, svg *"))
     .map((each) => each.cloneNode().outerHTML);
 }
 

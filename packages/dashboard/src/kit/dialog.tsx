@@ -26,7 +26,7 @@ export function Dialog(props: { title: string; onClose: () => void; children: Co
       class="dialog"
       aria-labelledby={id}
       onCancel={(event) => isSaving() && event.preventDefault()}
-      onClose={props.onClose}
+      onClose={(event) => event.currentTarget.isConnected && props.onClose()}
     >
       <div class="stack">
         <h2 id={id}>{props.title}</h2>

@@ -90,14 +90,10 @@ export function TopList(props: {
     <ol class="top-list">
       {items.map(({ key, label = key || "(none)", value }) => {
         const share = total ? Math.min(1, value / total) : 0;
-        // A long path is shortened in its middle, since its end tells it from the others.
-        const lastSlash = label.lastIndexOf("/");
-        const fileNameStart = lastSlash > 6 ? lastSlash : 0;
         const content = (
           <>
             <span class="top-label" title={label}>
-              <span>{label.slice(0, fileNameStart)}</span>
-              <span>{label.slice(fileNameStart)}</span>
+              {label}
             </span>
             <span>{format(value)}</span>
             <span class="top-share">{total ? formatPercent(share) : "–"}</span>

@@ -150,15 +150,19 @@ function SkipFields({ value, onChange }: Editing<ParametersOf<"skip">>) {
 }
 
 function CacheFields({ value, onChange }: Editing<ParametersOf<"set_cache_settings">>) {
-  const ttl = (name: "edge_ttl" | "browser_ttl") => ({
-    path: `action_parameters.${name}.default`,
-    min: 0,
-    value: value[name]?.mode === "override_origin" ? value[name].default : undefined,
-    onChange(seconds: number | undefined) {
-      const mode = seconds === undefined ? "respect_origin" : "override_origin";
-      onChange({ ...value, [name]: { ...value[name], mode, default: seconds } });
-    },
-  });
+  const { edge_ttl: edge, browser_ttl: browser } = value;
+  // Kept apart from the rule, whose mode says nothing while the field is empty.
+  const [isFallback, setFallback] = useState(
+    edge?.mode === "respect_origin" && edge.default !== undefined,
+  );
+  const setTtl = (
+    name: "edge_ttl" | "browser_ttl",
+    seconds: number | undefined,
+    follows = false,
+  ) => {
+    const mode = seconds === undefined || follows ? "respect_origin" : "override_origin";
+    onChange({ ...value, [name]: { ...value[name], mode, default: seconds } });
+  };
   return (
     <>
       <Select
@@ -173,10 +177,39 @@ function CacheFields({ value, onChange }: Editing<ParametersOf<"set_cache_settin
         onChange={(choice) => onChange({ ...value, cache: choice ? choice === "true" : undefined })}
       />
       {value.cache !== false && (
-        <div class="firewall-fields">
-          <NumberField label="Edge TTL (s)" hint="Empty follows the origin." {...ttl("edge_ttl")} />
-          <NumberField label="Browser TTL (s)" {...ttl("browser_ttl")} />
-        </div>
+        <>
+          <div class="firewall-fields">
+            <NumberField
+              label="Edge TTL (s)"
+              path="action_parameters.edge_ttl.default"
+              hint="Empty follows the origin."
+              min={0}
+              value={edge?.default}
+              onChange={(seconds) => setTtl("edge_ttl", seconds, isFallback)}
+            />
+            <NumberField
+              label="Browser TTL (s)"
+              path="action_parameters.browser_ttl.default"
+              min={0}
+              value={browser?.mode === "override_origin" ? browser.default : undefined}
+              onChange={(seconds) => setTtl("browser_ttl", seconds)}
+            />
+          </div>
+          <Checkbox
+            label="Use the edge TTL only where the origin gives none"
+            checked={isFallback}
+            onChange={(on) => {
+              setFallback(on);
+              if (edge?.default !== undefined) setTtl("edge_ttl", edge.default, on);
+            }}
+          />
+          <Checkbox
+            label="Share only what a stranger gets too"
+            hint="Each TTL then costs two requests to the origin."
+            checked={value.confirm_public ?? false}
+            onChange={(on) => onChange({ ...value, confirm_public: on || undefined })}
+          />
+        </>
       )}
     </>
   );

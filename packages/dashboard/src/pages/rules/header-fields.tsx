@@ -62,7 +62,7 @@ export function HeaderFields({
               label="Delete this header"
               onClick={() => update(rows.toSpliced(index, 1))}
             />
-            <div class="firewall-fields">
+            <div>
               {" "}
               <Select label="Change" options={HEADER_OPERATIONS} {...field("how")} />
               {row.how !== "remove" && (

@@ -109,9 +109,9 @@ export function SpeedPage() {
                     ]}
                   />
                 </Card>
-                <Breakdown {...breakdown} by="country" name="Country" label={formatCountry} />
-                <Breakdown {...breakdown} by="network" name="Network" />
               </Grid>
+              <Breakdown {...breakdown} by="country" name="Country" label={formatCountry} />
+              <Breakdown {...breakdown} by="network" name="Network" />
               <LatestTests scope={scope} />
             </>
           ) : (

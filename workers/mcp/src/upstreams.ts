@@ -19,6 +19,14 @@ import { CompiledFile } from "./compiled-file.ts";
 import { userCredential } from "./connect/credential.ts";
 import type { Env } from "./env.ts";
 
+const NOT_FOR_SCRIPTS = [
+  // The API refuses these to scripts by itself. This keeps them out of searches.
+  "* /approvals*",
+  "PUT /user/credentials/*",
+  // It does what POST does, and so would be a way round an owner's pattern for that.
+  "DELETE */purge_cache",
+];
+
 /** Selvedge's own API, called as the agent, so that it can do what its token can and no more. */
 export function ownApi(env: Env): ApiOptions<Agent> {
   const { deny = [], approve } = configOf(env).codemode.edge;
@@ -28,8 +36,7 @@ export function ownApi(env: Env): ApiOptions<Agent> {
     about: "this site's cache, firewall, images, analytics and tokens",
     ownScopes: true,
     headers: { [SCRIPT_HEADER]: "1" },
-    // The API refuses these to scripts by itself. This keeps them out of searches.
-    deny: ["* /approvals*", "PUT /user/credentials/*", ...deny],
+    deny: [...NOT_FOR_SCRIPTS, ...deny],
     approve,
     variables: {
       zoneId: async () => (await env.API.identity()).zoneId,

@@ -169,6 +169,12 @@ describe("a request that needs approval", () => {
     expect(questions[1]).toMatch(/POST \S+purge_cache\n.*\{"tags":\["a"\]\}$/s);
   });
 
+  test("cannot be made by the purge's other method", async () => {
+    const { text } = await agent.execute(`apis.edge.request({
+      method: "DELETE", path: "/zones/" + zoneId + "/purge_cache", body: {tags: ["a"]}})`);
+    expect(text).toMatch(/was refused.*No writes were sent/s);
+  });
+
   test("is never put to the client if the owner says so", async () => {
     await edge.restart({ config: { codemode: { elicit: false } } });
     const elicit = () => ({ action: "accept", content: { approve: true } });

@@ -174,8 +174,10 @@ describe("block mode", () => {
       await send("/banned.jpg", { headers: { range: "bytes=100-" } }),
       await send("/_edge/image/width=40,height=100,fit=cover/banned.jpg"),
       await send("/_edge/image/width=150/moved"),
+      await send(`/_edge/image/width=40,height=100,fit=cover/${origin.url}/banned.jpg`),
+      await send(`/_edge/image/width=40,height=100,fit=cover/https${edge.url.slice(4)}/banned.jpg`),
     ];
-    expect(replies.map(({ status }) => status)).toEqual([403, 403, 403, 403]);
+    expect(replies.map(({ status }) => status)).toEqual(Array(6).fill(403));
   });
 
   it("leaves everything else as it was", async () => {

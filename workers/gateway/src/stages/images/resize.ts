@@ -9,8 +9,8 @@ import {
   resolveSource,
   splitImageUrl,
 } from "@selvedge/image-url";
+import { type Location, locate } from "../../image-location.ts";
 import type { CacheHandler, Derivation, RoutedVisit, Visit } from "../../visit.ts";
-import { type Location, locate } from "./allowed.ts";
 import { addWarnings, errorResponse } from "./headers.ts";
 import { isPlain, type Job, render } from "./render.ts";
 import { isFromResizer, prepareSource, Refused } from "./source.ts";

@@ -1,9 +1,9 @@
 import { decisionFor } from "@selvedge/http-cache";
 import type { Answer } from "@selvedge/http-cache/engine";
 import { ImageError } from "@selvedge/image-url";
+import { locate } from "../../image-location.ts";
 import { LOOP_MARK, SOURCE_HEADERS } from "../../upstream/image-source.ts";
 import type { RoutedVisit, Subrequest } from "../../visit.ts";
-import { locate } from "./allowed.ts";
 
 export const MAX_REDIRECTS = 10;
 

@@ -1,8 +1,9 @@
 import { imageScreening } from "@selvedge/contract/matcher";
 import { fillHeaders } from "@selvedge/http-cache";
-import { isImagePath, splitImageUrl } from "@selvedge/image-url";
+import { splitImageUrl } from "@selvedge/image-url";
 import { boundaryOf } from "@selvedge/platform/multipart";
 import { declaredLength } from "@selvedge/platform/streams";
+import { locate } from "../../image-location.ts";
 import { Trace } from "../../trace.ts";
 import type { Handler, RoutedVisit, Stage } from "../../visit.ts";
 import { type Check, packingOf } from "./examine.ts";
@@ -69,7 +70,7 @@ async function screenResponse(
   const types = status === 206 ? MAY_BE_IMAGE_PART : MAY_BE_IMAGE;
   if (!response.ok || !body || !types.test(headers.get("content-type") ?? "")) return response;
 
-  const original = originalOf(visit.route.url);
+  const original = originalOf(visit);
   let subject: Subject | Promise<Subject>;
   if (status === 206) {
     subject = original ? fetchOriginal(visit, original) : fetchWhole(visit, next);
@@ -97,9 +98,10 @@ function discard({ body }: Subject): void {
 }
 
 /** A crop of a listed image has another hash, so a transformation is judged by its source. */
-function originalOf(url: URL): URL | undefined {
-  const source = isImagePath(url.pathname) ? splitImageUrl(url)?.source : undefined;
-  return source?.origin === url.origin ? source : undefined;
+function originalOf({ route, url, config }: RoutedVisit): URL | undefined {
+  const source = splitImageUrl(route.url)?.source;
+  const location = source && locate(source, url, config);
+  return location?.isOwn ? location.url : undefined;
 }
 
 /** Anonymously, as the resizer fetches it. */

@@ -235,6 +235,17 @@ test.each([
   ]);
 });
 
+test("a 304 keeps all of a compressed page's Vary", async () => {
+  await site.set("rocket_loader", "on");
+  const path = page(SCRIPT + " ".repeat(300), { ...STORED, etag: '"1"' });
+  const { etag, vary } = (await open(path)).headers;
+  expect(vary).toBe("Sec-Fetch-Dest, Accept-Encoding");
+  expect(await open(path, { "if-none-match": etag })).toMatchObject({
+    status: 304,
+    headers: { vary },
+  });
+});
+
 test("a file that a browser navigates to is still confirmed with 304", async () => {
   await site.set("rocket_loader", "on");
   site.route("/manual.pdf", always({ "content-type": "application/pdf", etag: '"1"' }));

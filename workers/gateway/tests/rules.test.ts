@@ -255,6 +255,16 @@ describe("the owner's pages", () => {
     }
   });
 
+  it("replace no challenge or block that an image's source meets", async () => {
+    await put(ERRORS, rule("serve_error", "true", page));
+    await put(RESPONSE, edit("true", { "cache-control": set("max-age=60") }));
+    await put(FIREWALL, rule("js_challenge", at("/a.png")), rule("block", at("/b.png")));
+    const challenged = await site.get("/_edge/image/width=9/a.png");
+    expect(challenged.text).toContain("<script");
+    expect(challenged.headers["cache-control"]).toBe("private, no-store");
+    expect((await site.get("/_edge/image/width=9/b.png")).text).toContain("firewall blocked");
+  });
+
   it("close the site for maintenance, cached pages included", async () => {
     const seen = site.route("/open", always(FRESH));
     await site.get("/open");

@@ -33,8 +33,13 @@ export const compress: Stage = async (visit, next) => {
   const { status, statusText, headers } = response;
   const bodyId = headers.get(BODY_ID_HEADER);
   if (bodyId) headers.delete(BODY_ID_HEADER);
-  if (status === 304 && isMarked) {
-    markTag(headers);
+  if (status === 304 && isMarked) markTag(headers);
+  // A 304's Vary replaces the stored one, and a copy with a weak tag may be a compressed one.
+  if (
+    status === 304 &&
+    headers.get("etag")?.startsWith("W/") &&
+    (isMarked || headers.has("vary"))
+  ) {
     varyOnEncoding(headers);
   }
   const isCleared = !bodyId && headers.has(MAY_COMPRESS_HEADER);

@@ -47,7 +47,7 @@ export function finishResponse(
   response: Response,
   mayReplace = false,
 ): Response {
-  // A challenge needs its own script, whatever policy the site's pages have.
+  // No rule may make a challenge cacheable, or forbid the script that solves it.
   if (!mayReplace && response.headers.has("cf-mitigated")) return response;
   const { error, edits } = finish(plan, facts, response, mayReplace);
   const finished = error ? replace(visit, response, error) : response;

@@ -28,18 +28,16 @@ export async function rules(visit: Visit, next: (route: Route) => Promise<Respon
   const inspection = await inspect(visit, plan, facts, wantsScores);
   visit.trace.add({ attackScore: inspection.scores?.score });
   const limited = await applyFirewall(inspection, plan);
-  if (limited instanceof Response) {
-    // No rule may make a challenge cacheable, or replace the page that solves it.
-    const isChallenge = limited.headers.has("cf-mitigated");
-    return isChallenge ? limited : finishResponse(visit, plan, inspection.facts, limited);
-  }
+  if (limited instanceof Response) return finishResponse(visit, plan, inspection.facts, limited);
 
   const route = routeOrAnswer(inspection, plan);
   const response =
     route instanceof Response ? route : await next(foreseeing(route, plan, inspection.facts));
   if (!(route instanceof Response)) nameFolderAsAsked(visit, route, response);
   if (limited.length > 0) countResponse(inspection, limited, response);
-  return finishResponse(visit, plan, inspection.facts, response, response !== route);
+  // Only what the cache has passed on is the site's. A later stage's refusal is as the firewall's.
+  const isSites = response.headers.has("cf-cache-status");
+  return finishResponse(visit, plan, inspection.facts, response, isSites);
 }
 
 /** The same for what the gateway fetches on a visitor's behalf, which no rate limit counts. */

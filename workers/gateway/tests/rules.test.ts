@@ -228,6 +228,26 @@ it("an origin rule's pool and Host each have a cache of their own", async () => 
   }
 });
 
+it("a 304 undoes no header rule that goes by the response's type", async () => {
+  site.route("/typed", always({ ...FRESH, etag: '"1"' }));
+  const isText = 'http.response.headers["content-type"][0] eq "text/plain"';
+  await put(
+    RESPONSE,
+    edit(isText, { "cache-control": set("no-cache") }),
+    edit(`not ${isText}`, { "x-other-type": set("1") }),
+    edit("true", { "x-any": set("1") }),
+  );
+  const held = (await site.get("/typed")).headers;
+  const { status, headers } = await site.get("/typed", { headers: { "if-none-match": '"1"' } });
+  const updated = { ...held, ...headers };
+  expect([status, updated["cache-control"], updated["x-other-type"], headers["x-any"]]).toEqual([
+    304,
+    "no-cache",
+    undefined,
+    "1",
+  ]);
+});
+
 describe("the owner's pages", () => {
   const page = { content: `<h1>Sorry</h1>${" ".repeat(300)}::RAY_ID::` };
 

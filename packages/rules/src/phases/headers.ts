@@ -20,6 +20,8 @@ const OURS = /^(?:x-)?cf-/;
 /** These differ for each request, and say nothing of who made it. */
 const INCIDENTAL_FIELD = /^(?:cf\.random_seed|cf\.ray_id|http\.request\.timestamp\.)/;
 
+const RESPONSE_TYPE = /http\.response\.headers\s*\[\s*"content-type"/i;
+
 const edit = z
   .strictObject({
     operation: z.enum(["set", "add", "remove"]),
@@ -184,5 +186,6 @@ export const responseHeaderRules = definePhase({
   ],
   compile: (rule, compiler) => ({
     edits: compileEdits(rule.action_parameters, compiler, objectToResponseHeader),
+    readsType: RESPONSE_TYPE.test(rule.expression),
   }),
 });

@@ -143,8 +143,27 @@ export function finish(
   };
   const seen = error ? new Facts(facts.request) : facts;
   if (error) seen.response = { status: error.status, headers: response.headers };
-  const edits = editsOf(matching(plan.rulesFor(responseHeaderRules, seen), seen, matched), seen);
-  return { error, edits, matched };
+  const rules = plan.rulesFor(responseHeaderRules, seen);
+  if (response.status !== 304 || response.headers.has("content-type")) {
+    return { error, edits: editsOf(matching(rules, seen, matched), seen), matched };
+  }
+  const known = matching(
+    rules.filter(({ readsType }) => !readsType),
+    seen,
+    matched,
+  );
+  return { error, edits: [...editsOf(known, seen), ...withheldFrom304(plan, seen)], matched };
+}
+
+/**
+ * A 304 has no type, so a rule that reads it cannot be judged. The headers that such a rule edits
+ * are left out, and the browser then keeps those that it has.
+ */
+function withheldFrom304(plan: Plan, facts: Facts): HeaderEdit[] {
+  const undecided = plan.rulesOf(responseHeaderRules).filter(({ readsType }) => readsType);
+  return editsOf(undecided, facts)
+    .filter(({ name }) => name !== "set-cookie" && name !== "etag")
+    .map((edit) => ({ ...edit, operation: "remove" }));
 }
 
 function matching<Rule extends ReadyRule>(

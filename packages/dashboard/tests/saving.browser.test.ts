@@ -59,6 +59,22 @@ it("shows a stale tab the newer setting, keeps typing during a save, and offers 
   expect([await stored(), await stale.field(label).inputValue()]).toEqual([100, "300"]);
 });
 
+it("does not overwrite what another tab saves while its own write is on the way", async () => {
+  const [slow, other] = await Promise.all([openTab(edge, "settings"), openTab(edge, "settings")]);
+  const release = await holdWrites(slow);
+  await slow.field("Origin timeout").fill("30");
+  await Promise.all([
+    slow.waitForRequest((request) => request.method() === "PATCH"),
+    slow.button("Save").click(),
+  ]);
+  await other.field("Origin timeout").fill("90");
+  await other.button("Save").click();
+  await other.getByText("Saved", { exact: true }).waitFor();
+  release();
+  expect(await alertOf(slow)).toContain("changed elsewhere");
+  expect((await call("GET", "/settings/proxy_read_timeout")).value).toBe(90);
+});
+
 it("shows a rule's conflict, and keeps its custom response through a change of action", async () => {
   const response = { status_code: 410, content_type: "text/plain", content: "Gone" };
   await call("PUT", FIREWALL, { rules: [block("a", { action_parameters: { response } })] });

@@ -19,8 +19,12 @@ function StackIfTight({ children }: { children: ComponentChildren }) {
   const ref = useRef<HTMLDivElement>(null);
   function fit() {
     const box = ref.current;
-    box?.classList.remove("stacked");
-    box?.classList.toggle("stacked", box.scrollWidth > box.clientWidth);
+    if (!box) return;
+    // If the page shrank while this measures, a browser without scroll anchoring would jump.
+    box.style.height = `${box.offsetHeight}px`;
+    box.classList.remove("stacked");
+    box.classList.toggle("stacked", box.scrollWidth > box.clientWidth);
+    box.style.height = "";
   }
   useLayoutEffect(fit);
   useLayoutEffect(() => {

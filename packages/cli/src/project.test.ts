@@ -63,6 +63,7 @@ test.each([
   [Buffer.from("\uFEFFport = 80", "utf16le"), "is not UTF-8 text"],
   ['[images]\nhosts = ["example.com"]', "images.hosts: unknown key (it belongs above the first"],
   ['hosts = ["café.example"]', "hosts[0]: expected the name's ASCII form"],
+  ['[codemode.edge]\napprove = ["* */rulesets/phases/*"]', "a ruleset has several paths"],
 ])("%j is refused by key, without its value", async (text, message) => {
   const error = await load(text).catch((caught) => caught);
   expect(error.message).toContain(message);

@@ -22,6 +22,12 @@ const requestPatterns = z
   )
   .optional();
 
+/** One phase's rules can be reached by name and by ID, so a pattern for one path would guard nothing. */
+const ownPatterns = requestPatterns.refine(
+  (patterns = []) => !patterns.some((pattern) => /rulesets(?!\*$)/i.test(pattern)),
+  'a ruleset has several paths: guard them all, as in "* */rulesets*", or withhold the scope',
+);
+
 const toolPatterns = z
   .array(z.string().regex(/^\S+$/, 'expected the name of a tool, such as "delete_*"'))
   .optional();
@@ -141,7 +147,7 @@ export const codemodeKeys = {
       /** Whether an MCP client's own user may approve requests, and not only the admin token. */
       elicit: z.boolean().default(true),
       /** For Selvedge's own API. */
-      edge: z.strictObject({ deny: requestPatterns, approve: requestPatterns }).prefault({}),
+      edge: z.strictObject({ deny: ownPatterns, approve: ownPatterns }).prefault({}),
       /** Web pages on other origins that may call `/mcp`. */
       allowed_origins: z.array(httpUrl).default([]),
     })

@@ -85,7 +85,7 @@ test("under ulimit -n 1024, 1,500 connections crash nothing", async () => {
   });
   const counts = Object.groupBy(await Promise.all(outcomes), String);
   for (const socket of sockets) socket.destroy();
-  expect(["200", "refused"]).toEqual(expect.arrayContaining(Object.keys(counts)));
+  expect(["200", "refused"], server.output()).toEqual(expect.arrayContaining(Object.keys(counts)));
   expect(counts[200].length).toBeGreaterThan(300);
 
   const headers = { "x-selvedge-peer": '{"clientIp":"192.0.2.1:1"}' };

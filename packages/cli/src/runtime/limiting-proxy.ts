@@ -3,6 +3,7 @@ import { Agent, createServer, type IncomingMessage, request, type ServerResponse
 import { type AddressInfo, connect, type Socket } from "node:net";
 import { bracketed } from "./address.ts";
 import type { Front, FrontOptions } from "./entrance.ts";
+import { logLine } from "./log.ts";
 import { PEER_HEADER } from "./process-config.ts";
 
 /** workerd closes an idle connection after 5 s. */
@@ -15,7 +16,7 @@ const MAX_HEAD_BYTES = 128 * 1024;
  * wait, and connections past half of it are refused.
  */
 export async function startLimitingProxy(options: FrontOptions): Promise<Front> {
-  const { project, gatewaySocket: socketPath, descriptors } = options;
+  const { project, gatewaySocket: socketPath, descriptors, onLog } = options;
   const maxSockets = Math.floor(descriptors / 4);
   const agent = new Agent({ keepAlive: true, maxSockets, timeout: UPSTREAM_IDLE_MS });
   const limits = { maxHeaderSize: MAX_HEAD_BYTES };
@@ -30,7 +31,11 @@ export async function startLimitingProxy(options: FrontOptions): Promise<Front> 
     const call = request({ ...limits, socketPath, agent, method, path, headers });
     // A reset, since to HTTP/1.0 an orderly close is the end of a whole body.
     const cut = () => response.writableEnded || visitor.socket.resetAndDestroy();
-    call.on("error", () => (response.headersSent ? cut() : response.writeHead(502).end()));
+    call.on("error", (error) => {
+      if (response.headersSent) return cut();
+      if (!response.destroyed) onLog(logLine("warn", "proxy.failed", { error: error.message }));
+      response.writeHead(502).end();
+    });
     call.on("response", (reply) => {
       const headers = without(reply, ["connection", "transfer-encoding"]);
       response.writeHead(reply.statusCode ?? 502, reply.statusMessage, headers).flushHeaders();

@@ -1,7 +1,7 @@
 import { DAY } from "@selvedge/analytics";
 import { parseConfig } from "@selvedge/config";
 import { expect, test } from "vitest";
-import { changesIn, type OpenAlert } from "../src/alerts/conditions.ts";
+import { activeIn, changesIn, type OpenAlert } from "../src/alerts/conditions.ts";
 import type { Counts } from "../src/alerts/traffic.ts";
 
 const { alerts } = parseConfig({}, "test");
@@ -70,4 +70,15 @@ test("a webhook's URL is refused in the file, and not quoted", () => {
     expect(parse).toThrow(`alerts.webhooks.ops.${key}:`);
     expect(parse).not.toThrow("s3");
   }
+});
+
+test("a burst that has come to look usual is active for as long as its alert is open", () => {
+  const open: OpenAlert[] = [{ alert: "attacks", since: 0, usual: 0 }];
+  const earlier = { ...NONE, attacks: 25_000 };
+  const activeAt = (attacks: number) =>
+    activeIn({ time: 1_500_000, recent: { ...NONE, attacks }, earlier }, alerts, open);
+  expect(activeAt(5000)).toEqual([
+    { alert: "attacks", summary: "A burst of attacks has gone on for 25 min." },
+  ]);
+  expect(activeAt(0)).toEqual([]);
 });

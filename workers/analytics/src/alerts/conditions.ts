@@ -1,4 +1,4 @@
-import { DAY } from "@selvedge/analytics";
+import { DAY, MINUTE } from "@selvedge/analytics";
 import type { Config } from "@selvedge/config";
 import { EARLIER_WINDOWS, type Traffic } from "./traffic.ts";
 
@@ -108,4 +108,23 @@ export function changesIn(traffic: Traffic, thresholds: Thresholds, open: OpenAl
     const beginning = CONDITIONS[alert].begins(traffic, thresholds);
     return beginning ? { alert, since: traffic.time, state: "began", ...beginning } : [];
   });
+}
+
+const ONGOING: Record<AlertName, string> = {
+  origin_errors: "The origin has been failing",
+  hit_ratio: "The hit ratio has been low",
+  attacks: "A burst of attacks has gone on",
+};
+
+/** The conditions that hold: those that this traffic begins, and the open ones that it does not end. */
+export function activeIn(traffic: Traffic, thresholds: Thresholds, open: OpenAlert[]) {
+  const changes = changesIn(traffic, thresholds, open);
+  const ongoing = open
+    .filter(({ alert }) => !changes.some((change) => change.alert === alert))
+    .map(({ alert, since }) => {
+      const minutes = Math.ceil((traffic.time - since) / MINUTE);
+      return { alert, summary: `${ONGOING[alert]} for ${minutes} min.` };
+    });
+  const begun = changes.filter(({ state }) => state === "began");
+  return [...ongoing, ...begun.map(({ alert, summary }) => ({ alert, summary }))];
 }

@@ -3,18 +3,19 @@ import { configOf, readSecret } from "@selvedge/config";
 import type { AlertsStatus, TestDelivery } from "@selvedge/contract/analytics";
 import type { Env } from "../env.ts";
 import { alertsOf } from "./alerts.ts";
-import { changesIn } from "./conditions.ts";
+import { activeIn } from "./conditions.ts";
 import { readTraffic } from "./traffic.ts";
 import { bodyOf, post } from "./webhook.ts";
 
-/** Judges the present window afresh, so that it needs no webhook and no earlier check. */
+/** Alerts are kept open only for webhooks. With none, this is what would begin one now. */
 export async function alertsStatus(env: Env, reader: AnalyticsReader): Promise<AlertsStatus> {
   const { alerts } = configOf(env);
   const names = Object.keys(alerts.webhooks);
   const traffic = await readTraffic(reader, Date.now(), alerts.window_seconds * SECOND);
-  const waiting = names.length > 0 ? await alertsOf(env).waiting() : [];
+  const kept = names.length > 0 ? alertsOf(env) : undefined;
+  const [open = [], waiting = []] = await Promise.all([kept?.open(), kept?.waiting()]);
   return {
-    active: changesIn(traffic, alerts, []).map(({ alert, summary }) => ({ alert, summary })),
+    active: activeIn(traffic, alerts, open),
     webhooks: names.map((name) => ({
       name,
       waiting: waiting.filter((webhook) => webhook === name).length,

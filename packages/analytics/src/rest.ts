@@ -57,7 +57,7 @@ export interface AppliedAdvice {
   kind: string;
   title: string;
   applied_at: string;
-  /** The requests that it concerns, in the day before it was applied and ever since. */
+  /** The requests that it concerns, in the day before it was applied and in the day after. */
   before: Served;
   after: Served;
   undo: AdviceAction[];

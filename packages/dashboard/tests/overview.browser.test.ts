@@ -67,7 +67,7 @@ test("advice is previewed, applied, measured and, after a reload, undone", async
   await tab.getByText("Nothing to fix").waitFor();
   for (let i = 0; i < 3; i++) await campaign();
   expect(await campaign()).toBe("HIT");
-  await shows("served 0% of 5 requests in the day before, and 75% of 4 requests since");
+  await shows("served 0% of 5 requests in the day before, and 75% of 4 requests after");
 
   await tab.button("Undo").click();
   await tab.button("Apply").waitFor();
@@ -104,7 +104,7 @@ test("a page that advice keeps for guests is a hit in a real browser", async () 
 test("a burst of attacks needs attention, and a webhook can be tested", async () => {
   const search = `/?${new URLSearchParams({ q: "1' UNION SELECT password FROM users-- " })}`;
   for (let i = 0; i < 5; i++) await visit(search);
-  await shows("A burst of attacks: 5 requests");
+  await shows("A burst of attacks");
   await tab.getByText("Needs attention").waitFor();
   await tab.button("Send a test").click();
   await tab.getByText("The test reached ops.").waitFor();

@@ -11,6 +11,7 @@ import { responseDirectives } from "./fields/targeted-cache-control.ts";
 import { assumedTtl, forcedTtl, statedTtl, upstreamAge } from "./freshness.ts";
 import type { CacheOverrides } from "./overrides.ts";
 import type { Policy, RequestHead, ResponseHead, StoredResponse } from "./policy.ts";
+import { staticTypeOf } from "./static-types.ts";
 import { variantOf, varyOf } from "./vary.ts";
 
 /** Bytes. Larger bodies are passed through, as the Cache API would refuse them. */
@@ -73,7 +74,9 @@ export function admit(policy: Policy, exchange: Exchange): Admission {
   const stated = statedTtl(headers, control, now);
   const isPublic = directives.has("public");
   const ttl = forced ?? stated ?? assumedTtl(policy, request, response, isPublic);
-  const withheld = withheldFields(directives, forced !== undefined);
+  // A stranger's cookie is of use to nobody, but a page may need the one that came with it.
+  const isConfirmedFile = mustConfirm && staticTypeOf(request.url.pathname) !== undefined;
+  const withheld = withheldFields(directives, forced !== undefined || isConfirmedFile);
   const vary = varyOf(headers);
 
   if (mediaTypeOf(headers) === "text/event-stream") return { refusal: "event stream" };
@@ -165,9 +168,9 @@ function isTaggedAsset(headers: Headers): boolean {
 }
 
 /** Fields that only the visitor who caused the request may see. */
-function withheldFields(directives: Directives, isForced: boolean): Set<string> {
+function withheldFields(directives: Directives, dropsCookie: boolean): Set<string> {
   const named = ["private", "no-cache"].flatMap((name) => splitNames(directives.get(name) ?? null));
-  return new Set(isForced ? [...named, "set-cookie"] : named);
+  return new Set(dropsCookie ? [...named, "set-cookie"] : named);
 }
 
 /** RFC 9111, 4.2.4, and RFC 5861. */

@@ -67,7 +67,8 @@ export function assumedTtl(
   const staticType = skipsQuery ? undefined : staticTypeOf(request.url.pathname);
   const defaultTtl = overrides.edge_ttl?.default ?? settings.staticTtl;
 
-  if (staticType || overrides.cache) {
+  const isConfirmedPage = overrides.confirm_public && overrides.edge_ttl?.default !== undefined;
+  if (staticType || overrides.cache || isConfirmedPage) {
     if (!CONFIGURED_TTL_STATUSES.has(status)) return "response status";
     // /account/x.css answered with the account page is how cache deception works.
     if (staticType && isPage && status < 300) return "content type";

@@ -71,3 +71,18 @@ export function customKey({ overrides }: Configuration, headers: Fields, client:
     user?.lang && splitWeighted(headers.get("accept-language"))[0]?.name,
   ]);
 }
+
+/**
+ * What an origin may adapt a page to without saying so in Vary. Under `confirm_public` each kind
+ * of visitor confirms a copy of its own. It is "" for a static file.
+ */
+export function visitorKind(url: Target, headers: Fields, client: Client): string {
+  if (staticTypeOf(url.pathname)) return "";
+  const accept = headers.get("accept");
+  return JSON.stringify([
+    client.deviceType(),
+    client.country,
+    splitWeighted(headers.get("accept-language"))[0]?.name.split("-", 1)[0],
+    accept?.startsWith("text/html") || accept,
+  ]);
+}

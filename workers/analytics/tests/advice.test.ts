@@ -198,3 +198,14 @@ test("imported requests get the advice that their fields allow", async () => {
   ]);
   expect(advice.at(-1).evidence).not.toContain("TTL");
 });
+
+test("ignoring a parameter saves no more than the present TTL allows", async () => {
+  const campaign = { cacheReason: "not in cache", queryNames: "utm_source" };
+  const everyMinute = (ttl: number) =>
+    Array.from({ length: 10 }, (_, n) =>
+      times(1, { ...campaign, ttl, time: now - 1 - n * 60_000 }),
+    );
+  const savedWith = async (ttl: number) =>
+    (await adviceFor(everyMinute(ttl).flat()))[0]?.saves.requests ?? 0;
+  expect([await savedWith(3600), await savedWith(270), await savedWith(1)]).toEqual([9, 8, 0]);
+});

@@ -11,8 +11,9 @@ export interface Observations {
   /** The time to the origin's headers and their status, if this request waited for them. */
   originMs?: number | undefined;
   originStatus?: number | undefined;
-  /** If it waited for the origin: whether nothing in it could sign anybody in. */
-  isGuest?: boolean | undefined;
+  /** If it waited for the origin: the analytics' fields of these names. */
+  guest?: "yes" | "no" | "new" | undefined;
+  variantMark?: number | undefined;
   /** The server that was asked last, as `pool/position`. */
   originServer?: string;
   /** Why the origin gave no response. */

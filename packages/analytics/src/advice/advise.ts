@@ -11,13 +11,13 @@ import {
 import type { Advice } from "../rest.ts";
 import { FINDINGS, type Finding } from "./findings.ts";
 import { type Latest, latestOf } from "./latest.ts";
-import { type Amount, type Gain, gainsOf, sumOf, total, urlOf } from "./replay.ts";
+import { type Amount, type Gain, gainsOf, stepOf, sumOf, total, urlOf } from "./replay.ts";
 
 const PATHS_SHOWN = 5;
 /** Requests replayed for each kind of advice. It bounds the groups, which cost more than the scan. */
 const MAX_REPLAYED = 50_000;
-/** How finely a TTL is replayed, where the requests are few enough for each to be a group. */
-const STEPS_PER_TTL = 10;
+/** What the replay, the findings and their remedies ask of a request, besides its URL. */
+const TELLING_APART = "cacheReason colo contentType guest queryNames scheme status".split(" ");
 
 /** What the zone can do about one kind of advice. */
 export interface Remedy {
@@ -47,14 +47,14 @@ function busiestPaths(selection: Selection): GroupQuery {
 /** The requests concerned, grouped so that one cached copy could have served a group, or several. */
 async function groupsFor(
   reader: AnalyticsReader,
-  { selection, events }: Latest,
+  latest: Latest,
   finding: Finding,
 ): Promise<Row[]> {
-  const query = busiestPaths(selection);
+  const query = busiestPaths(latest.selection);
   const rows = await reader.groups({
     ...query,
-    by: ["cacheReason", "colo", "queryNames", "contentType", "guest", ...query.by],
-    interval: events <= MAX_ROWS ? finding.ttl / STEPS_PER_TTL : finding.ttl,
+    by: [...TELLING_APART, ...(finding.variants ? [] : ["variantMark"]), ...query.by],
+    interval: stepOf(finding, latest),
     metrics: {
       ...query.metrics,
       bytes: { fn: "sum", field: "bytes" },

@@ -16,8 +16,10 @@ export interface Finding {
   filters: string[];
   /** The TTL that the saving assumes. */
   ttl: number;
-  /** Requests for a path that would still reach the origin, per TTL and data centre. */
-  remaining: number;
+  /** The fix changes no TTL, so a copy lasts at most as long as it does now. */
+  keepsTtl?: boolean;
+  /** The copies that the fix leaves, if it merges variants. Otherwise each variant has its own. */
+  variants?: number;
   saves: readonly ("requests" | "bytes")[];
   /** Leaves out the paths that have any request passing these terms. */
   unless?: string[];
@@ -59,7 +61,7 @@ export const FINDINGS: readonly Finding[] = [
       ...TRACKING_PARAMETERS.map((name) => `queryNames~${name}`),
     ],
     ttl: HOUR,
-    remaining: 1,
+    keepsTtl: true,
     saves: ["requests", "bytes"],
     // Beside any other parameter, whose values are not recorded, the URLs may really differ.
     appliesTo: (row) => namesOf(row).every(trackingPatternOf),
@@ -72,7 +74,6 @@ export const FINDINGS: readonly Finding[] = [
     title: "Static files set a cookie",
     filters: [...reasons("Set-Cookie"), ...SUCCESSFUL_GETS, ...STATIC_FILES],
     ttl: DAY,
-    remaining: 1,
     saves: ["requests", "bytes"],
     evidence: ({ scale }) => `${scale} bypassed the cache because the response had Set-Cookie.`,
     fix: "Stop the origin setting cookies on these files. For those that are the same for every visitor, a cache rule that overrides the TTL drops the cookie.",
@@ -86,7 +87,6 @@ export const FINDINGS: readonly Finding[] = [
       ...STATIC_FILES,
     ],
     ttl: DAY,
-    remaining: 1,
     saves: ["requests", "bytes"],
     evidence: ({ scale, rows }) =>
       `${scale} bypassed the cache, for these reasons: ${[...new Set(rows.map((row) => row.cacheReason))].join(", ")}.`,
@@ -98,7 +98,6 @@ export const FINDINGS: readonly Finding[] = [
     filters: reasons("TTL expired", "no-cache"),
     unless: reasons("changed"),
     ttl: DAY,
-    remaining: 1,
     saves: ["requests"],
     evidence: ({ scale, rows }) => {
       const longest = rows.reduce((most, row) => Math.max(most, Number(row.ttl)), 0);
@@ -113,7 +112,6 @@ export const FINDINGS: readonly Finding[] = [
     title: "Expired copies are downloaded again in full",
     filters: reasons("no validator"),
     ttl: DAY,
-    remaining: 1,
     saves: ["bytes"],
     evidence: ({ scale }) =>
       `${scale} fetched the whole body again, because it had no ETag or Last-Modified.`,
@@ -124,7 +122,7 @@ export const FINDINGS: readonly Finding[] = [
     title: "Vary makes too many copies",
     filters: reasons("new variant"),
     ttl: HOUR,
-    remaining: 3,
+    variants: 3,
     saves: ["requests", "bytes"],
     evidence: ({ scale }) =>
       `${scale} missed although the URL was cached, because a header named in Vary differed.`,
@@ -138,9 +136,9 @@ export const FINDINGS: readonly Finding[] = [
       ...SUCCESSFUL_GETS,
       "queryNames=",
       "guest!=no",
+      "guest!=new",
     ],
     ttl: 5 * MINUTE,
-    remaining: 1,
     saves: ["requests", "bytes"],
     evidence: ({ scale }) =>
       `${scale} from guests went to the origin, which gave no Cache-Control or Expires.`,
@@ -152,7 +150,6 @@ export const FINDINGS: readonly Finding[] = [
     title: "Static files bypassed Cloudflare's cache",
     filters: [...reasons("not logged"), ...SUCCESSFUL_GETS, ...STATIC_FILES],
     ttl: DAY,
-    remaining: 1,
     saves: ["requests", "bytes"],
     evidence: ({ scale }) => `${scale} bypassed the cache, and the imported log does not say why.`,
     fix: "Look for Set-Cookie, private or no-store in these responses. If the files are the same for every visitor, send Cache-Control: public, max-age=86400 and no cookie.",
@@ -162,7 +159,6 @@ export const FINDINGS: readonly Finding[] = [
     title: "Pages were not eligible for Cloudflare's cache",
     filters: [...reasons("not eligible"), ...SUCCESSFUL_GETS, "queryNames="],
     ttl: 5 * MINUTE,
-    remaining: 1,
     saves: ["requests", "bytes"],
     evidence: ({ scale }) => `${scale} went to the origin as dynamic content, in the imported log.`,
     fix: "For those that are the same for every visitor, send Cache-Control: public, s-maxage=300. Selvedge follows it on any path; Cloudflare also needs a cache rule.",

@@ -42,10 +42,10 @@ export const http = {
     status: code("Response code sent to the visitor"),
     originStatus: code("Response code from the origin; 0 when it was not asked"),
     originServer: text("The origin pool and the position of its server, such as app/1", 72),
-    guest: cased(
-      "lower",
-      text("yes if nothing in the request could sign anybody in, else no; empty for a hit", 3),
+    guest: text(
+      "yes if nothing in the request could sign anybody in, new if it was also sent a cookie, or no; empty for a hit",
     ),
+    variantMark: code("Equal for requests that one cached copy could have served; 0 for a hit"),
     tlsVersion: text("TLS version; empty without TLS", 16),
     securityAction: text("What the firewall or a hash list did, such as block; empty for nothing"),
     ...placeFields,

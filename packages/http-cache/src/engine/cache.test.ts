@@ -103,7 +103,7 @@ it("renews a guessed TTL anonymously, so a file that has become private is dropp
 
 it("confirms a page once in each TTL, whatever those outside the rule are sent", async () => {
   const edge_ttl = { mode: "respect_origin", default: 300 };
-  const rule = { variant: "rule", overrides: { cache: true, edge_ttl, confirm_public: true } };
+  const rule = { variant: "rule", overrides: { edge_ttl, confirm_public: true } };
   const guest = () => get({ cookie: "_ga=1", "x-forwarded-for": "203.0.113.7" }, "/", rule);
   let text = "a";
   origin = () => new Response(text, { headers: { vary: "user-agent" } });

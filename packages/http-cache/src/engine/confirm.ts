@@ -24,6 +24,7 @@ export function anonymous(lookup: Lookup, vary: readonly string[]): Lookup {
     request: { url, headers },
     fields: headers,
     isAnonymous: true,
+    upstream: lookup.keyedUpstream ?? lookup.upstream,
   };
 }
 
@@ -32,11 +33,13 @@ export function confirm(transaction: Transaction, own: Answer) {
   const { lookup, entries, lock, fetch } = transaction;
   const { status, headers } = own.head;
   const vary = varyOf(headers);
+  const location = headers.get("location");
   const served = digesting(own.body, lookup.readTimeoutMs);
 
   async function compare(): Promise<boolean> {
     const { head, body, entry } = await fetch(anonymous(lookup, vary));
-    const reference = entry && head.status === status && digesting(body, lookup.readTimeoutMs);
+    const isAlike = head.status === status && head.headers.get("location") === location;
+    const reference = entry && isAlike && digesting(body, lookup.readTimeoutMs);
     (reference ? reference.body : body).discard();
     if (!entry) return false;
 

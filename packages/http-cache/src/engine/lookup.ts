@@ -51,5 +51,7 @@ export interface Lookup extends Configuration {
   readTimeoutMs: number;
   /** `isShareable` is false if such requests have lately got responses that no cache may keep. */
   upstream(method: "GET" | "HEAD", headers: Headers, isShareable: boolean): Promise<Reply>;
+  /** The same for the URL as the key has it, if an anonymous request is to leave the rest out. */
+  keyedUpstream?: Lookup["upstream"] | undefined;
   waitUntil(work: Promise<unknown>): void;
 }

@@ -2,12 +2,14 @@ import type { AdviceAction } from "@selvedge/analytics";
 import { isLocal } from "@selvedge/config";
 import { rulebook } from "@selvedge/contract/firewall";
 import { allows, type Principal } from "@selvedge/contract/scopes";
-import { cacheRules, entryPoint, Plan, type Rule } from "@selvedge/rules";
+import { cacheRules, entryPoint, type Phase, Plan, type Rule } from "@selvedge/rules";
 import type { Env } from "../env.ts";
 import { identityOf, readDocument } from "../zone/client.ts";
-import type { Draft } from "./fixes.ts";
+import type { Draft } from "./draft.ts";
 
 type CacheRule = Rule<typeof cacheRules>;
+
+const BEARING_ON_CACHE: Phase[] = ["http_request_transform", cacheRules.name];
 
 /** A Worker cannot always replace `CF-Connecting-IP`, so there a stranger may be recognised. */
 const ON_CLOUDFLARE =
@@ -41,8 +43,8 @@ export async function readAdviceRules(env: Env, { scopes }: Principal) {
   }
 
   // A rule that reads a list does not compile here. It is about some visitors only.
-  const compile = () =>
-    new Plan({ rulesets: ruleset ? [ruleset] : [], pageRules: book.pageRules }, () => undefined);
+  const rulesets = book.rulesets.filter(({ phase }) => BEARING_ON_CACHE.includes(phase));
+  const compile = () => new Plan({ rulesets, pageRules: book.pageRules }, () => undefined);
 
   return { rules: (ruleset?.rules ?? []) as CacheRule[], mayWrite, compile, callsFor, undoOf };
 }

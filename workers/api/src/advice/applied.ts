@@ -10,7 +10,7 @@ import {
 import { readerOf } from "../analytics/reader.ts";
 import type { Env } from "../env.ts";
 import { type AdviceRules, kindOf } from "./advice-rules.ts";
-import { FIXES } from "./fixes.ts";
+import { requestsOf } from "./draft.ts";
 
 /** After this, its rule is one like any other. */
 const LISTED_FOR = 7 * DAY;
@@ -21,18 +21,17 @@ export function appliedAdvice(env: Env, zone: AdviceRules): Promise<AppliedAdvic
   const now = Date.now();
   const recent = zone.rules.flatMap((rule) => {
     const finding = FINDINGS.find(({ kind }) => kind === kindOf(rule));
-    const fix = finding && FIXES[finding.kind];
     const time = Date.parse(rule.last_updated);
-    return fix && rule.enabled && now - time < LISTED_FOR ? { rule, finding, fix, time } : [];
+    return finding && rule.enabled && now - time < LISTED_FOR ? { rule, finding, time } : [];
   });
   const listed = recent.sort((a, b) => b.time - a.time).slice(0, MAX_LISTED);
   return Promise.all(
-    listed.map(async ({ rule, finding, fix, time }) => ({
+    listed.map(async ({ rule, finding, time }) => ({
       kind: finding.kind,
       title: finding.title,
       applied_at: rule.last_updated,
-      before: await served(env, fix.concerns(rule), time - DAY, time),
-      after: await served(env, fix.concerns(rule), time, Math.max(now, time) + 1),
+      before: await served(env, requestsOf(rule), time - DAY, time),
+      after: await served(env, requestsOf(rule), time, time + DAY),
       undo: zone.undoOf(rule.ref),
     })),
   );

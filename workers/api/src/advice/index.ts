@@ -71,7 +71,7 @@ const applied = operation({
       title: z.string(),
       applied_at: z.string(),
       before: served.describe("The requests concerned, in the day before"),
-      after: served.describe("And since"),
+      after: served.describe("And in the day after, so far"),
       undo: calls.describe("The calls that take it back; none unless you may"),
     }),
   ),

@@ -38,7 +38,8 @@ export function httpEvent(visit: Visit, time: number, response?: Response): Anal
     contentType: contentTypeName(response?.headers.get("content-type")),
     originStatus: seen.originStatus,
     originServer: seen.originServer,
-    guest: seen.isGuest === undefined ? "" : seen.isGuest ? "yes" : "no",
+    guest: seen.guest,
+    variantMark: seen.variantMark,
     originMs: seen.originMs,
     ttfbMs: Date.now() - time,
     imageBytesSaved:

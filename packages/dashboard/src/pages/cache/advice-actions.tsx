@@ -50,7 +50,8 @@ export function ApplyAdvice({ advice }: { advice: Advice }) {
 
 /** The advice that was applied lately, each with its effect and its undo. */
 export function AppliedList() {
-  const { data = [] } = useLive<AppliedAdvice[]>("/analytics/advice/applied");
+  const { data = [], error, reload } = useLive<AppliedAdvice[]>("/analytics/advice/applied");
+  if (error) return <ErrorNotice error={error} retry={reload} />;
   return data.map((entry) => <Outcome key={entry.kind + entry.applied_at} entry={entry} />);
 }
 
@@ -60,7 +61,7 @@ const shareOf = ({ requests, edge_requests }: Served) =>
 function changeOf({ before, after }: AppliedAdvice): string {
   if (after.requests === 0) return "The change shows here once its URLs are visited.";
   const earlier = before.requests === 0 ? "" : `${shareOf(before)} in the day before, and `;
-  return `For its URLs, the edge served ${earlier}${shareOf(after)} since.`;
+  return `For its URLs, the edge served ${earlier}${shareOf(after)} after.`;
 }
 
 function Outcome({ entry }: { entry: AppliedAdvice }) {

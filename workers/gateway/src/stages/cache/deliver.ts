@@ -1,9 +1,10 @@
 import { cacheSettingsOf } from "@selvedge/contract/cache";
-import { decisionFor, isGuest } from "@selvedge/http-cache";
+import { type CacheSettings, decisionFor, isGuest } from "@selvedge/http-cache";
 import { type Answer, passOn, respond } from "@selvedge/http-cache/engine";
 import { BODY_ID_HEADER, bodyIdOf } from "../../cache.ts";
 import { failurePage } from "../../upstream/failure.ts";
 import type { RoutedVisit } from "../../visit.ts";
+import { variantMarkOf } from "./lookup.ts";
 
 const now = () => Date.now();
 
@@ -18,7 +19,8 @@ export async function deliver(visit: RoutedVisit, answer: Answer | Response): Pr
     cache: { status: decisionFor(reason).status, reason, ttl: entry?.response.ttl },
     originMs: upstream?.ms,
     originStatus: upstream?.status,
-    isGuest: upstream && isGuest(request.headers, settings.impersonalHeaders),
+    guest: upstream && guestStatusOf(request.headers, answer.head.headers, settings),
+    variantMark: upstream && variantMarkOf(visit, answer.head.headers),
     failure,
   });
 
@@ -31,4 +33,9 @@ export async function deliver(visit: RoutedVisit, answer: Answer | Response): Pr
   if (bodyId) answer.head.headers.set(BODY_ID_HEADER, bodyId);
   if (answer.body.measure && request.headers.has("range")) await answer.body.measure();
   return respond(policy, request, answer);
+}
+
+function guestStatusOf(request: Headers, response: Headers, settings: CacheSettings) {
+  if (!isGuest(request, settings.impersonalHeaders)) return "no";
+  return response.has("set-cookie") ? "new" : "yes";
 }

@@ -1,13 +1,18 @@
-import { describeUserAgent } from "@selvedge/analytics";
+import { describeUserAgent, hashOf } from "@selvedge/analytics";
 import { cacheSettingsOf, developmentMode } from "@selvedge/contract/cache";
 import {
   type CacheReason,
+  type Client,
   type Configuration,
   customKey,
   exemptionOf as exemptionOfRequest,
   type Fields,
+  keyedQuery,
   keyedUrl,
   staticTypeOf,
+  variantOf,
+  varyOf,
+  visitorKind,
 } from "@selvedge/http-cache";
 import type { Lookup } from "@selvedge/http-cache/engine";
 import { purgesOf } from "../../cache.ts";
@@ -29,11 +34,32 @@ export function keyOf({ config, route }: RoutedVisit, keyed: string): string {
   return `${identityOf(config, route.origin)} ${keyed}`;
 }
 
-function variantOf({ route, client }: RoutedVisit, configuration: Configuration, fields: Fields) {
+function clientOf({ client }: RoutedVisit, fields: Fields): Client {
   const deviceType = () => describeUserAgent(fields.get("user-agent")).device;
-  return (
-    route.variant + customKey(configuration, fields, { deviceType, country: client.geo.country })
-  );
+  return { deviceType, country: client.geo.country };
+}
+
+function ruleVariantOf(visit: RoutedVisit, configuration: Configuration, fields: Fields): string {
+  const { variant, cache, target } = visit.route;
+  const client = clientOf(visit, fields);
+  const kind = cache.confirm_public ? visitorKind(target, fields, client) : "";
+  return variant + customKey(configuration, fields, client) + kind;
+}
+
+/** Equal for the requests that one confirmed copy of this response could serve. For the advice. */
+export function variantMarkOf(visit: RoutedVisit, response: Headers): number {
+  const { url, target } = visit.route;
+  const fields = new ForwardedRequest(visit, url);
+  const kind = visitorKind(target, fields, clientOf(visit, fields));
+  return hashOf(kind + variantOf(varyOf(response), fields)) & 0xffff;
+}
+
+/** The visit without the query parameters that its key leaves out. */
+function asKeyed(visit: RoutedVisit): RoutedVisit {
+  const { route } = visit;
+  const { origin, pathname } = route.target;
+  const target = { origin, pathname, search: keyedQuery(configurationOf(visit), route.target) };
+  return { ...visit, route: { ...route, target } };
 }
 
 /** A rewritten URL is also purged by the name that the visitor knows. */
@@ -66,7 +92,7 @@ export function lookupOf(visit: RoutedVisit, upstream: Upstream, derivation?: De
     request,
     fields: request,
     key: keyOf(visit, urls[0]),
-    variant: variantOf(visit, configuration, request),
+    variant: ruleVariantOf(visit, configuration, request),
     urls,
     madeFrom: [],
     isLikelyStorable: staticTypeOf(route.target.pathname) !== undefined,
@@ -74,6 +100,10 @@ export function lookupOf(visit: RoutedVisit, upstream: Upstream, derivation?: De
     readTimeoutMs: readTimeoutMs(visit),
     upstream: (method, headers, isShareable) =>
       upstream(visit, { method, headers, isShareable, derivation }),
+    keyedUpstream: route.cache.confirm_public
+      ? (method, headers, isShareable) =>
+          upstream(asKeyed(visit), { method, headers, isShareable, derivation })
+      : undefined,
     waitUntil: (work) => ctx.waitUntil(work),
   };
   return derivation ? derivedLookup(lookup, derivation) : lookup;

@@ -104,7 +104,7 @@ test("a page that advice keeps for guests is a hit in a real browser", async () 
 test("a burst of attacks needs attention, and a webhook can be tested", async () => {
   const search = `/?${new URLSearchParams({ q: "1' UNION SELECT password FROM users-- " })}`;
   for (let i = 0; i < 5; i++) await visit(search);
-  await shows("A burst of attacks");
+  await shows(/^A burst of attacks/);
   await tab.getByText("Needs attention").waitFor();
   await tab.button("Send a test").click();
   await tab.getByText("The test reached ops.").waitFor();

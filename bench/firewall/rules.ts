@@ -3,7 +3,7 @@ const numbered = (count: number, rule: (n: number) => string) =>
 
 const ranges = (n: number) => numbered(20, (range) => `10.${n}.${range * 8}.0/22`).join(" ");
 
-/** Fifty rules of the usual kinds. None matches the benchmark's requests, so all of them run. */
+/** Fifty rules of the usual kinds. None matches the benchmark's requests. */
 export const RULES = [
   "cf.waf.score le 20",
   'cf.waf.score.sqli le 40 and http.request.method eq "POST"',

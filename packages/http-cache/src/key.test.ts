@@ -28,10 +28,15 @@ it.each<[Case, string, string]>([
 it("keys on what a rule names and on nothing else", () => {
   const custom_key = { header: { include: ["x-plan"] }, cookie: { check_presence: ["session"] } };
   const keyFor = (headers: Record<string, string>) =>
-    customKey(policyOf({ overrides: { cache_key: { custom_key } } }), new Headers(headers), {
-      deviceType: () => "desktop",
-      country: undefined,
-    });
+    customKey(
+      policyOf({ overrides: { cache_key: { custom_key } } }),
+      new URL("https://example.com"),
+      new Headers(headers),
+      {
+        deviceType: () => "desktop",
+        country: undefined,
+      },
+    );
   expect(keyFor({ cookie: "a=1; session=1" })).toBe(keyFor({ cookie: "session=2", other: "1" }));
   expect(keyFor({ cookie: "session=1" })).not.toBe(keyFor({ cookie: "old_session=1" }));
   expect(keyFor({ "x-plan": "free" })).not.toBe(keyFor({ "x-plan": "paid" }));

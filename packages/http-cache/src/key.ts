@@ -54,7 +54,21 @@ export function keyedUrl(configuration: Configuration, url: Target): string {
 }
 
 /** What selects a variant beyond Vary, as a cache rule defines it; usually "". */
-export function customKey({ overrides }: Configuration, headers: Fields, client: Client): string {
+export function customKey(
+  { overrides }: Configuration,
+  url: Target,
+  headers: Fields,
+  client: Client,
+): string {
+  const kind = overrides.confirm_public ? visitorKind(url, headers, client) : "";
+  return namedParts(overrides, headers, client) + kind;
+}
+
+function namedParts(
+  overrides: Configuration["overrides"],
+  headers: Fields,
+  client: Client,
+): string {
   const { header, cookie, user } = overrides.cache_key?.custom_key ?? {};
   const byDevice = overrides.cache_key?.cache_by_device_type || user?.device_type;
   if (!header && !cookie && !user && !byDevice) return "";

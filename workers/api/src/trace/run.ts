@@ -4,14 +4,7 @@ import { DEFAULT_POOL } from "@selvedge/config";
 import { cacheSettingsOf, developmentMode, impersonalHeaders } from "@selvedge/contract/cache";
 import type { ZoneSnapshot } from "@selvedge/contract/snapshot";
 import type { TraceOutcome } from "@selvedge/contract/trace";
-import {
-  admit,
-  customKey,
-  exemptionOf,
-  keyedUrl,
-  visitorKind,
-  withoutCredentials,
-} from "@selvedge/http-cache";
+import { admit, customKey, exemptionOf, keyedUrl, withoutCredentials } from "@selvedge/http-cache";
 import {
   type Answer,
   applyCustomRules,
@@ -118,9 +111,8 @@ function caching(
 
   const policy = { settings: cacheSettingsOf(zone), overrides, now: Date.now };
   const deviceType = () => describeUserAgent(headers.get("user-agent")).device;
-  const custom = customKey(policy, headers, { deviceType, country });
-  const kind = overrides.confirm_public && visitorKind(url, headers, { deviceType, country });
-  const key = [pool, host, keyedUrl(policy, url), variant.trim(), custom, kind];
+  const custom = customKey(policy, url, headers, { deviceType, country });
+  const key = [pool, host, keyedUrl(policy, url), variant.trim(), custom];
   // Such a rule stores the response to a stranger's request, never to the visitor's.
   const asked = overrides.confirm_public ? withoutCredentials(policy, headers, []) : headers;
   const { stored, refusal } = admit(policy, {

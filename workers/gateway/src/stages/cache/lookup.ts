@@ -39,13 +39,6 @@ function clientOf({ client }: RoutedVisit, fields: Fields): Client {
   return { deviceType, country: client.geo.country };
 }
 
-function ruleVariantOf(visit: RoutedVisit, configuration: Configuration, fields: Fields): string {
-  const { variant, cache, target } = visit.route;
-  const client = clientOf(visit, fields);
-  const kind = cache.confirm_public ? visitorKind(target, fields, client) : "";
-  return variant + customKey(configuration, fields, client) + kind;
-}
-
 /** Equal for the requests that one confirmed copy of this response could serve. For the advice. */
 export function variantMarkOf(visit: RoutedVisit, response: Headers): number {
   const { url, target } = visit.route;
@@ -92,7 +85,8 @@ export function lookupOf(visit: RoutedVisit, upstream: Upstream, derivation?: De
     request,
     fields: request,
     key: keyOf(visit, urls[0]),
-    variant: ruleVariantOf(visit, configuration, request),
+    variant:
+      route.variant + customKey(configuration, route.target, request, clientOf(visit, request)),
     urls,
     madeFrom: [],
     isLikelyStorable: staticTypeOf(route.target.pathname) !== undefined,

@@ -41,13 +41,13 @@ export class Alerts extends DurableObject<Env> {
     return (await this.ctx.storage.getAlarm()) ?? 0;
   }
 
-  /** The webhook of each message whose delivery has failed so far. */
-  waiting(): string[] {
-    const failing = "SELECT webhook FROM outbox WHERE attempts > 0";
-    return this.#sql
-      .exec<{ webhook: string }>(`SELECT webhook FROM outbox WHERE webhook IN (${failing})`)
-      .toArray()
-      .map(({ webhook }) => webhook);
+  /** The open alerts, and how many messages wait for each webhook that has failed to take one. */
+  status(): { open: OpenAlert[]; waiting: Map<string, number> } {
+    const failing = this.#sql.exec<{ webhook: string; count: number }>(
+      "SELECT webhook, count(*) AS count FROM outbox GROUP BY webhook HAVING max(attempts) > 0",
+    );
+    const waiting = new Map(failing.toArray().map(({ webhook, count }) => [webhook, count]));
+    return { open: this.#open(), waiting };
   }
 
   override async alarm(): Promise<void> {
@@ -64,19 +64,19 @@ export class Alerts extends DurableObject<Env> {
     await Promise.all(webhooks.map(([name, { url_env }]) => this.#deliver(name, url_env)));
   }
 
-  open(): OpenAlert[] {
+  #open(): OpenAlert[] {
     return this.#sql.exec<OpenAlert>("SELECT * FROM open").toArray();
   }
 
   async #check(): Promise<void> {
     const reader = new Analytics(storeOf(this.env), retentionOf(this.env));
     const traffic = await readTraffic(reader, Date.now(), this.#windowMs);
-    for (const change of changesIn(traffic, this.#config, this.open())) {
+    for (const change of changesIn(traffic, this.#config, this.#open())) {
       this.ctx.storage.transactionSync(() => this.#record(change, traffic.time));
     }
     // An alert can end with no new request, as the bad ones leave the window.
     const hasTraffic = traffic.recent.requests + traffic.recent.attacks > 0;
-    if (hasTraffic && this.open().length > 0) await this.checkSoon();
+    if (hasTraffic && this.#open().length > 0) await this.checkSoon();
   }
 
   #record(change: Change, time: number): void {

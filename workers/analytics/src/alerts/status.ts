@@ -12,14 +12,10 @@ export async function alertsStatus(env: Env, reader: AnalyticsReader): Promise<A
   const { alerts } = configOf(env);
   const names = Object.keys(alerts.webhooks);
   const traffic = await readTraffic(reader, Date.now(), alerts.window_seconds * SECOND);
-  const kept = names.length > 0 ? alertsOf(env) : undefined;
-  const [open = [], waiting = []] = await Promise.all([kept?.open(), kept?.waiting()]);
+  const kept = names.length > 0 ? await alertsOf(env).status() : undefined;
   return {
-    active: activeIn(traffic, alerts, open),
-    webhooks: names.map((name) => ({
-      name,
-      waiting: waiting.filter((webhook) => webhook === name).length,
-    })),
+    active: activeIn(traffic, alerts, kept?.open ?? []),
+    webhooks: names.map((name) => ({ name, waiting: kept?.waiting.get(name) ?? 0 })),
   };
 }
 

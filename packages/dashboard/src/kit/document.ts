@@ -115,6 +115,20 @@ export function addition<T>(
   };
 }
 
+/** The checks for changing or deleting one entry of a list. `toText` says what it is now. */
+export function replacement<T, Entry extends { id: string }>(
+  entriesOf: (document: T | null) => readonly Entry[],
+  id: string,
+  toText: (entry: Entry) => string,
+): Change<T> {
+  const part = (document: T | null) => entriesOf(document).find((entry) => entry.id === id);
+  const describe = (document: T | null) => {
+    const entry = part(document);
+    return entry ? `It is now ${toText(entry)}.` : "It has been deleted.";
+  };
+  return { part, describe };
+}
+
 /** The change of a setting's value. */
 export function settingChange<V>(value: V, toText: (value: V) => string): Change<{ value: V }> {
   return {

@@ -6,6 +6,7 @@ export { ConfirmButton, Dialog } from "./dialog.tsx";
 export {
   addition,
   type Change,
+  replacement,
   saveDocument,
   settingChange,
   useDocument,
@@ -26,3 +27,4 @@ export { type Series, TimeChart } from "./time-chart.tsx";
 export { type TimeRange, TimeRangePicker, useTimeRange, zoomTo } from "./time-range.tsx";
 export { Toggle } from "./toggle.tsx";
 export { setParams, useChoice, useParam, useRoute } from "./url-state.ts";
+export { useView } from "./views.tsx";

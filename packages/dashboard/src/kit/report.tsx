@@ -30,7 +30,7 @@ export interface ReportQuery {
   limit?: number;
 }
 
-const REFRESH_MS = 10_000;
+export const REFRESH_MS = 10_000;
 const generation = createStore(0);
 
 /** Reloads every report on the page now. */

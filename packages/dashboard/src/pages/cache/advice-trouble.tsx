@@ -6,6 +6,7 @@ import {
   may,
   metricOf,
   Notice,
+  REFRESH_MS,
   type Resource,
   useAction,
   useResource,
@@ -14,7 +15,6 @@ import {
 import { UNITS } from "./view.ts";
 
 const RECENT_MINUTES = 15;
-const REFRESH_MS = 10_000;
 /** The share of the origin's requests that must fail for it to count as failing. */
 const FAILING_SHARE = 0.05;
 const DEVELOPMENT_MODE = "/settings/development_mode";

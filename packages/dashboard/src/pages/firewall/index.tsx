@@ -1,19 +1,17 @@
-import { may, Page, Segmented, TimeRangePicker, useChoice } from "../../kit/index.ts";
+import { Page, TimeRangePicker, useView } from "../../kit/index.ts";
 import { Lists } from "../lists/index.tsx";
 import { PhaseCards } from "../rules/phase-card.tsx";
 import { Activity } from "./activity.tsx";
 import "./firewall.css";
 
 const VIEWS = [
-  { value: "activity", label: "Activity", needs: "analytics:read" },
-  { value: "rules", label: "Rules", needs: "firewall:read" },
-  { value: "lists", label: "Lists", needs: "firewall:read" },
+  { value: "activity", label: "Activity", needs: ["analytics:read"] },
+  { value: "rules", label: "Rules", needs: ["firewall:read"] },
+  { value: "lists", label: "Lists", needs: ["firewall:read"] },
 ] as const;
 
 export function FirewallPage() {
-  const views = VIEWS.filter(({ needs }) => may(needs));
-  const names = views.map(({ value }) => value);
-  const [view, setView] = useChoice("view", names, names[0] ?? "activity");
+  const { view, picker } = useView(VIEWS);
   return (
     <Page
       title="Firewall"
@@ -21,9 +19,7 @@ export function FirewallPage() {
       actions={
         <>
           {view === "activity" && <TimeRangePicker />}
-          {views.length > 1 && (
-            <Segmented label="View" value={view} options={views} onChange={setView} />
-          )}
+          {picker}
         </>
       }
     >

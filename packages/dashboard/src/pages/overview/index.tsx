@@ -22,6 +22,7 @@ import {
   TimeRangePicker,
   useLive,
   useReport,
+  useRoute,
   useScope,
 } from "../../kit/index.ts";
 import { TrafficButton } from "../../traffic/traffic-button.tsx";
@@ -32,13 +33,14 @@ import { AlertsCard } from "./alerts.tsx";
 
 export function OverviewPage() {
   const scope = useScope("http", []);
+  const route = useRoute();
   const trouble = useTrouble();
   const { data: alerts, error } = useLive<AlertsStatus>("/alerts");
   // A failing origin is named sooner than its alert begins, and only once.
   const warnings = alerts?.active.filter(({ alert }) => alert !== "origin_errors");
   // This page has no filters of its own: a click on a path opens the cache page for it.
   const set = (name: string, value: string | null) => {
-    const params = new URLSearchParams(location.hash.split("?")[1]);
+    const params = new URLSearchParams(route.params);
     params.set(name, value ?? "");
     location.hash = `#/cache?${params}`;
   };

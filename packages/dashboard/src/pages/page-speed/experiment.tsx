@@ -10,6 +10,7 @@ import {
   Form,
   formatCount,
   may,
+  REFRESH_MS,
   Select,
   Table,
   TextField,
@@ -25,7 +26,6 @@ interface Running {
   percent: number;
 }
 
-const REFRESH_MS = 10_000;
 const TONES: Partial<Record<Comparison["verdict"], Tone>> = { better: "good", worse: "bad" };
 
 export function Experiment() {

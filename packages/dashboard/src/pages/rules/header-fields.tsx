@@ -63,7 +63,6 @@ export function HeaderFields({
               onClick={() => update(rows.toSpliced(index, 1))}
             />
             <div>
-              {" "}
               <Select label="Change" options={HEADER_OPERATIONS} {...field("how")} />
               {row.how !== "remove" && (
                 <TextField

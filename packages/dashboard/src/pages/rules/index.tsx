@@ -1,5 +1,5 @@
 import type { Scope } from "@selvedge/contract/scopes";
-import { may, Page, Segmented, useChoice } from "../../kit/index.ts";
+import { Page, useView } from "../../kit/index.ts";
 import { Lists } from "../lists/index.tsx";
 import { PageRules } from "./page-rules.tsx";
 import { PhaseCards } from "./phase-card.tsx";
@@ -21,18 +21,12 @@ const VIEWS = [
 export const RULES_SCOPES = [...new Set(VIEWS.flatMap(({ needs }): readonly Scope[] => needs))];
 
 export function RulesPage() {
-  const views = VIEWS.filter(({ needs }) => needs.some(may));
-  const names = views.map(({ value }) => value);
-  const [view, setView] = useChoice("view", names, names[0] ?? "rules");
+  const { view, picker } = useView(VIEWS);
   return (
     <Page
       title="Rules"
       description="Redirects, rewrites, headers, origins and caching, in the order that they run."
-      actions={
-        views.length > 1 && (
-          <Segmented label="View" value={view} options={views} onChange={setView} />
-        )
-      }
+      actions={picker}
     >
       {view === "rules" && <PhaseCards where={({ area }) => area !== "firewall"} />}
       {view === "page-rules" && <PageRules />}

@@ -15,6 +15,7 @@ import {
   fieldError,
   may,
   Row,
+  replacement,
   splitLines,
   Table,
   TextArea,
@@ -62,14 +63,11 @@ function actionOf(line: string) {
 
 const pathOf = ({ id }: PageRule) => zonePath(`/pagerules/${id}`);
 
+const entriesOf = (all: PageRule[] | null) => all ?? [];
+const toText = (now: PageRule) => `${targetOf(now)}: ${now.actions.map(lineOf).join(", ")}`;
+
 function overwriting(pageRule: PageRule): Change<PageRule[]> {
-  const part = (all: PageRule[] | null) => all?.find(({ id }) => id === pageRule.id);
-  const describe = (all: PageRule[] | null) => {
-    const now = part(all);
-    if (!now) return "It has been deleted.";
-    return `It is now ${targetOf(now)}: ${now.actions.map(lineOf).join(", ")}.`;
-  };
-  return { path: pathOf(pageRule), part, describe };
+  return { ...replacement(entriesOf, pageRule.id, toText), path: pathOf(pageRule) };
 }
 
 export function PageRules() {
@@ -83,7 +81,7 @@ export function PageRules() {
     return list.save(
       edited
         ? { ...overwriting(edited), method: "PATCH", body }
-        : addition<PageRule[]>((all) => all ?? [], list.data, { ...body, status: "active" }),
+        : addition(entriesOf, list.data, { ...body, status: "active" }),
     );
   }
 

@@ -13,6 +13,7 @@ import {
   ErrorNotice,
   may,
   Row,
+  replacement,
   Table,
   Toggle,
   useDocument,
@@ -45,6 +46,7 @@ export function PhaseCards({ where }: { where: (phase: PhaseDescription) => bool
 
 /** A phase whose entry point was deleted has no rules; adding one brings it back. */
 const rulesOf = (ruleset?: Ruleset | null) => ruleset?.rules ?? [];
+const toText = (rule: Rule) => `“${rule.description ?? ""}”: ${rule.action} if ${rule.expression}`;
 
 function PhaseCard({ phase }: { phase: PhaseDescription }) {
   const { title, noun, description, templates } = phase;
@@ -56,15 +58,10 @@ function PhaseCard({ phase }: { phase: PhaseDescription }) {
   const [error, setError] = useState<Error>();
 
   const pathOf = (id: string) => zonePath(`/rulesets/${ruleset.data?.id}/rules/${id}`);
-  const overwriting = (id: string): Change<Ruleset> => {
-    const part = (current: Ruleset | null) => rulesOf(current).find((rule) => rule.id === id);
-    const describe = (current: Ruleset | null) => {
-      const rule = part(current);
-      if (!rule) return "It has been deleted.";
-      return `It is now “${rule.description ?? ""}”: ${rule.action} if ${rule.expression}.`;
-    };
-    return { path: pathOf(id), part, describe };
-  };
+  const overwriting = (id: string): Change<Ruleset> => ({
+    ...replacement<Ruleset, Rule>(rulesOf, id, toText),
+    path: pathOf(id),
+  });
 
   function save(draft: RuleInput) {
     const { id, ...body } = draft;

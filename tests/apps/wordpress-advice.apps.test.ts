@@ -1,3 +1,4 @@
+import { writeFile } from "node:fs/promises";
 import { launchBrowser } from "@selvedge/testing";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { get, newVisitor } from "./visitor.ts";
@@ -5,6 +6,8 @@ import { startWordPress } from "./wordpress.ts";
 
 const POSTS = ["herons", "egrets", "bitterns"];
 const READERS = 8;
+/** A request for /favicon.ico races the next page, so the rounds would differ by chance. */
+const INLINE_ICON = `<?php add_action('wp_head', fn() => print '<link rel="icon" href="data:,">');`;
 
 const faults = [];
 let site;
@@ -13,6 +16,7 @@ let owner;
 
 beforeAll(async () => {
   site = await startWordPress();
+  await writeFile(`${site.root}/wp-content/mu-plugins/icon.php`, INLINE_ICON);
   for (const title of POSTS) {
     await site.php(`wp_insert_post(['post_title' => '${title}', 'post_status' => 'publish']);`);
   }
@@ -72,6 +76,7 @@ test("the advice raises the hit ratio by what it promised, within a fifth", asyn
 
   const after = await round("second");
   const [from, to] = [before, after].map((each) => each.edgeRequests / each.requests);
+  expect(after.requests).toBe(before.requests);
   expect(Math.abs(to - from - promised)).toBeLessThanOrEqual(promised / 5);
   expect(await site.api("GET", `Z/analytics/advice?${after.period}`)).toEqual([]);
   expect(faults).toEqual([]);

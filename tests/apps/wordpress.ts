@@ -46,7 +46,8 @@ export function startWordPress() {
   return Host.start(async (host) => {
     const root = host.path("www");
     const socket = await startDatabase(host);
-    await run("cp", ["-rL", "/usr/share/wordpress", root]);
+    // Browsers keep a file for a tenth of its age, so new ones would be asked for by the clock.
+    await run("cp", ["-rL", "--preserve=timestamps", "/usr/share/wordpress", root]);
     await rm(`${root}/.htaccess`, { force: true });
     await mkdir(`${root}/wp-content/mu-plugins`);
     await writeFile(`${root}/wp-content/mu-plugins/offline.php`, OFFLINE_PLUGIN);

@@ -11,5 +11,5 @@ export {
 export * from "./sections/origins.ts";
 export type { TlsConfig } from "./sections/server.ts";
 export { REGIONS, type Region } from "./sections/tiers.ts";
-export { deployedNamesOf, isListed, siteNamesOf } from "./site.ts";
+export { deployedNamesOf, hasOriginsInZone, isListed, siteNamesOf } from "./site.ts";
 export { type ConfigEnv, configOf, isLocal, nearHome } from "./worker.ts";

@@ -1,4 +1,5 @@
 import type { Config } from "./schema.ts";
+import { poolsOf } from "./sections/origins.ts";
 
 /** Whether a host name is among these, where `*` at the start stands for any text. */
 export function isListed(hosts: readonly string[], hostname: string): boolean {
@@ -18,4 +19,12 @@ export function siteNamesOf(config: Config): string[] {
   return (config.hosts ?? deployedNamesOf(config))
     .filter((name) => !name.startsWith("*."))
     .map((name) => name.replace(/^\*/, ""));
+}
+
+/** Whether every origin is in the same Cloudflare zone as this host, as a route's own server is. */
+export function hasOriginsInZone(config: Config, hostname: string): boolean {
+  const zones = [config.zone_name, ...config.deploy.routes.map((route) => route.zone_name)];
+  const servers = Object.values(poolsOf(config)).flatMap(({ urls }) => urls);
+  const names = [hostname, ...servers.map((url) => new URL(url).hostname)];
+  return zones.some((zone) => zone && names.every((name) => isListed([zone, `*.${zone}`], name)));
 }

@@ -191,3 +191,11 @@ it("signs an agent in across data centres, and lets its script make many calls",
   await expect(agent.run("async () => 1")).rejects.toThrow();
   await agent.client.close();
 });
+
+it("offers no action that shares a page, as this origin would see a stranger's true address", async () => {
+  network.route("untimed", (_, res) => res.writeHead(200, { "content-type": "text/html" }).end());
+  for (let i = 0; i < 4; i++) await network.everywhere("/untimed");
+  await expect
+    .poll(() => network.api("GET", "Z/analytics/advice?filter=path=/untimed"))
+    .toMatchObject([{ kind: "no_freshness_information", saves: { requests: 21 }, actions: [] }]);
+});

@@ -146,6 +146,14 @@ test("a page that adapts with no Vary is right for each kind of visitor, behind 
   expect(await statusOf("/pretty")).toBe("HIT");
 });
 
+test("no action overrides the TTL of a Page Rule, even one for a single port", async () => {
+  const advised = async () => namedIn(await adviceOn("no_freshness_information"));
+  await adviceAfter("no_freshness_information", ["/prices"]);
+  expect(await advised()).toContain("/prices");
+  await addPageRule(`${new URL(edge.url).host}/prices`, { id: "edge_cache_ttl", value: 30 });
+  expect(await advised()).not.toContain("/prices");
+});
+
 test("a rule that its owner has widened is measured on all requests", async () => {
   const { id, rules } = (await edge.api("GET", RULES)).result;
   await edge.api("PATCH", `Z/rulesets/${id}/rules/${rules[0].id}`, {

@@ -1,5 +1,5 @@
 import type { AdviceAction } from "@selvedge/analytics";
-import { isLocal } from "@selvedge/config";
+import { configOf, hasOriginsInZone, isLocal } from "@selvedge/config";
 import { rulebook } from "@selvedge/contract/firewall";
 import { allows, type Principal } from "@selvedge/contract/scopes";
 import { cacheRules, entryPoint, type Phase, Plan, type Rule } from "@selvedge/rules";
@@ -10,10 +10,7 @@ import type { Draft } from "./draft.ts";
 type CacheRule = Rule<typeof cacheRules>;
 
 const BEARING_ON_CACHE: Phase[] = ["http_request_transform", cacheRules.name];
-
-/** A Worker cannot always replace `CF-Connecting-IP`, so there a stranger may be recognised. */
-const ON_CLOUDFLARE =
-  " Cloudflare may still tell the origin the visitor's address, so check that none of these depends on it.";
+const PORT = /(?<=:)\d+(?=[/?]|$)/;
 
 /** The kind of advice that a rule applies. Its `ref` is the only record of that. */
 export function kindOf({ ref }: Pick<Rule, "ref">): string | undefined {
@@ -38,13 +35,20 @@ export async function readAdviceRules(env: Env, { scopes }: Principal) {
     // It goes first, so that the owner's own rules overrule it.
     const body = { ref, ...rule, action: "set_cache_settings", position: { before: "" } };
     const actions: AdviceAction[] = [{ method: "POST", path, body }];
-    const caution = rule.action_parameters.confirm_public && !isLocal(env) ? ON_CLOUDFLARE : "";
-    return { actions, preview: preview + caution, undo: undoOf(ref) };
+    return { actions, preview, undo: undoOf(ref) };
   }
 
   // A rule that reads a list does not compile here. It is about some visitors only.
   const rulesets = book.rulesets.filter(({ phase }) => BEARING_ON_CACHE.includes(phase));
   const compile = () => new Plan({ rulesets, pageRules: book.pageRules }, () => undefined);
 
-  return { rules: (ruleset?.rules ?? []) as CacheRule[], mayWrite, compile, callsFor, undoOf };
+  // Requests are recorded without their port, so they may have had any that a Page Rule names.
+  const named = book.pageRules.map(({ targets: [{ constraint }] }) => PORT.exec(constraint.value));
+  const ports = [...new Set(["", ...named.map((match) => match?.[0] ?? "")])];
+
+  // Cloudflare tells an origin outside the zone the visitor's address, whatever a Worker sends.
+  const canAskAsStranger = (host: string) => isLocal(env) || hasOriginsInZone(configOf(env), host);
+
+  const rules = (ruleset?.rules ?? []) as CacheRule[];
+  return { rules, ports, mayWrite, canAskAsStranger, compile, callsFor, undoOf };
 }

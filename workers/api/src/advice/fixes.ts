@@ -7,6 +7,8 @@ export interface Fix {
   sets: "cache_key" | "edge_ttl";
   /** Otherwise its rule matches guests alone. */
   isForEverybody?: boolean;
+  /** It shares what was not shared before, on the strength of `confirm_public`. */
+  sharesMore?: boolean;
   /** Whether it helps a group of requests. */
   suits(row: Row): boolean;
   ruleFor(rows: Row[]): {
@@ -53,6 +55,7 @@ export const FIXES: Readonly<Record<string, Fix>> = {
   },
   cookie_on_static_file: {
     sets: "edge_ttl",
+    sharesMore: true,
     // A GIF that sets a cookie is most likely there to count its requests.
     suits: (row) => isAsset(row) && !hasType(row, /^gif$/),
     ruleFor: () => ({
@@ -63,6 +66,7 @@ export const FIXES: Readonly<Record<string, Fix>> = {
   },
   uncacheable_static_file: {
     sets: "edge_ttl",
+    sharesMore: true,
     // An image that may not be stored is often a live one, such as a chart.
     suits: (row) =>
       isAsset(row) &&
@@ -81,6 +85,7 @@ export const FIXES: Readonly<Record<string, Fix>> = {
   },
   no_freshness_information: {
     sets: "edge_ttl",
+    sharesMore: true,
     // Text and JSON are for programs, such as a health check, which need the present state.
     suits: (row) => hasType(row, /^(html|xml)$/),
     ruleFor: () => ({

@@ -2,6 +2,7 @@ import type { Row } from "@selvedge/analytics";
 import { classOf } from "@selvedge/attack-score";
 import { allows, type Principal } from "@selvedge/contract/scopes";
 import { Facts } from "@selvedge/rules";
+import { recordedUrl } from "../analytics/recorded-url.ts";
 import { ApiError } from "../http/index.ts";
 
 export function requireAnalytics({ scopes }: Principal): void {
@@ -28,13 +29,10 @@ export function dimensionOf(field: string): string | undefined {
 
 /** A request with what a group of recorded ones have in common, and which of its fields are true. */
 export function recordedRequest(row: Row): [Facts, isKnown: (field: string) => boolean] {
-  const url = new URL(`${row.scheme || "https"}://host.invalid`);
-  url.hostname = String(row.host ?? "");
-  url.pathname = String(row.path ?? "");
   const score = Number(row.attackScore ?? 0);
   const facts = new Facts({
     method: String(row.method),
-    url,
+    url: recordedUrl(row),
     headers: new Headers({ "user-agent": String(row.userAgent ?? "").replaceAll(/\p{Cc}/gu, " ") }),
     httpVersion: String(row.protocol || "HTTP/1.1"),
     country: String(row.country ?? "") || undefined,

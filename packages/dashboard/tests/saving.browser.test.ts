@@ -120,6 +120,22 @@ it("adds a rule once when the first answer is lost", async () => {
   expect(await rules()).toHaveLength(1);
 });
 
+it("makes one token, which works, when the first answer is lost", async () => {
+  const tab = await openTab(edge, "tokens");
+  await tab.button("New token").click();
+  await tab.field("Name").fill("retried");
+  await tab.getByRole("group", { name: "Access" }).getByLabel("Read").first().check();
+  await tab.route("**/user/tokens", (route) => route.fetch().then(() => route.abort()), {
+    times: 1,
+  });
+  await tab.button("Create token").click();
+  expect(await alertOf(tab)).toContain("did not answer");
+  await tab.button("Create token").click();
+  const token = String(await tab.getByRole("dialog").locator("pre").textContent());
+  const { result } = await edge.api("GET", "/user/tokens", undefined, { token });
+  expect(result.filter(({ name }) => name === "retried")).toHaveLength(1);
+});
+
 it("shows a Page Rule's conflict, and takes no typing that closing would lose", async () => {
   const { id } = await call("POST", "/pagerules", {
     targets: [{ target: "url", constraint: { operator: "matches", value: "*/a/*" } }],

@@ -33,6 +33,16 @@ test("the official SDK lists the zone, and creates, lists and revokes a token", 
   expect((await edge.api("DELETE", `/user/tokens/${id}`)).status).toBe(404);
 });
 
+test("a retry replaces its maker's token until that has been used, and nobody else's", async () => {
+  const body = { scopes: ["zone:read"], idempotency_key: crypto.randomUUID() };
+  const other = (await create({ scopes: ["tokens:write", "zone:read"] })).result.value;
+  const theirs = await create(body, other);
+  const [lost, kept] = [await create(body), await create(body)];
+  const statusOf = async ({ result }) => (await verify(result.value)).status;
+  expect(await Promise.all([theirs, lost, kept].map(statusOf))).toEqual([200, 401, 200]);
+  expect([(await create(body)).status, await statusOf(kept)]).toEqual([409, 200]);
+});
+
 test("a token survives a crash, and only its hash is on disk", async () => {
   const { id, value } = (await create({ scopes: ["zone:read"] })).result;
   await edge.restart({ crash: true });

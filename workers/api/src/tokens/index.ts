@@ -21,8 +21,13 @@ function refuseUnknownAreas(scopes: string[], areas: string[]): void {
   }
 }
 
+/** The same for each try with one key, so that the tries leave one token. */
+async function idOf(maker: Principal, key: string | undefined): Promise<string> {
+  return key ? (await sha256(`${maker.id} ${key}`)).slice(0, 32) : newId();
+}
+
 /** A token can neither do more nor last longer than the credential that makes it. */
-function draftToken(maker: Principal, wanted: z.output<typeof newToken>): StoredToken {
+function draftToken(id: string, maker: Principal, wanted: z.output<typeof newToken>): StoredToken {
   const { name, scopes, not_before = null } = wanted;
   const beyond = scopes.filter((scope) => !allows(maker.scopes, scope));
   if (beyond.length > 0) {
@@ -37,7 +42,7 @@ function draftToken(maker: Principal, wanted: z.output<typeof newToken>): Stored
     throw new ApiError(403, `A token cannot outlast yours, which ends ${isoTime(maker.expiresAt)}`);
   }
   return {
-    id: newId(),
+    id,
     name,
     scopes,
     madeBy: maker.id,
@@ -60,10 +65,13 @@ const create = operation({
   result: token.extend({ value: z.string() }),
   async handle({ body, principal, config, env }) {
     refuseUnknownAreas(body.scopes, Object.keys(grantableAreas(config)));
-    const stored = draftToken(principal, body);
+    const stored = draftToken(await idOf(principal, body.idempotency_key), principal, body);
     const value = newTokenValue();
     const outcome = await zoneOf(env).addToken(stored, await sha256(value));
     if (outcome === "maker ended") throw new ApiError(401, "Your own token or grant has ended");
+    if (outcome === "in use") {
+      throw new ApiError(409, "body.idempotency_key: it has made a token that is in use");
+    }
     if (outcome === "full") {
       throw new ApiError(409, `There are already ${MAX_TOKENS} tokens. Revoke one first`);
     }

@@ -27,6 +27,12 @@ export const newToken = z
     policies: z.array(policy).max(MAX_SCOPES).optional().describe("Cloudflare's form of `scopes`"),
     expires_on: time.nullish(),
     not_before: time.nullish(),
+    idempotency_key: z
+      .string()
+      .min(16)
+      .max(120)
+      .optional()
+      .describe("Random. A retry with it replaces the token whose reply was lost"),
   })
   .transform(({ scopes = [], policies = [], ...rest }) => {
     const granted = policies.flatMap((each) => each.permission_groups.map(({ id }) => id));

@@ -60,8 +60,8 @@ export class TokenTable {
     return token;
   }
 
-  has(id: string): boolean {
-    return this.#select("WHERE id = ?", id).length > 0;
+  get(id: string): StoredToken | undefined {
+    return this.#select("WHERE id = ?", id)[0];
   }
 
   #select(clause: string, ...values: string[]): StoredToken[] {

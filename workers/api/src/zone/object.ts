@@ -125,9 +125,11 @@ export class Zone extends DurableObject<Env> {
     await this.#publish();
   }
 
-  addToken(token: StoredToken, hash: string): "added" | "full" | "maker ended" {
+  addToken(token: StoredToken, hash: string): "added" | "full" | "in use" | "maker ended" {
     // A script that is still running can act for a maker that has just been revoked.
     if (this.#lineage.endOf(token.madeBy) <= Date.now()) return "maker ended";
+    if (this.#tokens.get(token.id)?.lastUsedAt) return "in use";
+    this.removeToken(token.id);
     return this.#tokens.add(token, hash) ? "added" : "full";
   }
 
@@ -140,7 +142,7 @@ export class Zone extends DurableObject<Env> {
   }
 
   removeToken(id: string): boolean {
-    const found = this.#tokens.has(id);
+    const found = this.#tokens.get(id) !== undefined;
     if (found) this.#lineage.revoke(id);
     return found;
   }

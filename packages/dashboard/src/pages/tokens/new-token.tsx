@@ -61,6 +61,7 @@ export function NewTokenDialog(props: { onCreated: () => void; onClose: () => vo
   const [name, setName] = useState("");
   const [days, setDays] = useState(lifetimes().some(({ value }) => value === "30") ? "30" : "");
   const [access, setAccess] = useState<Record<string, string>>({});
+  const [idempotency_key] = useState(() => crypto.getRandomValues(new Uint8Array(16)).join());
   const scopes = Object.entries(access).flatMap(([area, level]) =>
     level ? [scopeOf(area, level)] : [],
   );
@@ -70,7 +71,7 @@ export function NewTokenDialog(props: { onCreated: () => void; onClose: () => vo
     const expires_on = days ? new Date(Date.now() + Number(days) * DAY_MS) : undefined;
     // Even if the answer is lost, the list shows a token that was made.
     const { value } = await api<{ value: string }>("/user/tokens", {
-      body: { name, scopes, expires_on },
+      body: { name, scopes, expires_on, idempotency_key },
     }).finally(props.onCreated);
     return value;
   });

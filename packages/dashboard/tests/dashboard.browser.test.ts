@@ -123,7 +123,7 @@ test("shows a failure, and recovers from it", async () => {
   await page.getByText("Served by edge").waitFor();
 });
 
-test("the playground compares sizes, copies a srcset, and explains bad options", async () => {
+test("the playground compares sizes, and copies a srcset", async () => {
   await open("images?source=/photos/denim.jpg&width=300&height=300&fit=cover&format=webp");
   await page.card("Result").getByText("WEBP, 300 × 300").waitFor();
   await page.card("Result").getByText("JPEG, 1200 × 800").waitFor();
@@ -133,8 +133,6 @@ test("the playground compares sizes, copies a srcset, and explains bad options",
     .poll(copied, POLL)
     .toContain("/_edge/image/width=640,height=640,fit=cover,format=webp/photos/denim.jpg 640w");
   expect((await copied()).match(/\d+w/g)).toEqual(["320w", "640w", "800w"]);
-  await page.getByLabel("More options").fill("dpr=lots");
-  expect(await page.getByRole("alert").textContent()).toContain("dpr");
 });
 
 test("saves a setting without its blank lines", async () => {

@@ -132,6 +132,8 @@ test.each([
   ["rules?view=trace", "", "If the origin answers", "42", /must be at least 200\.$/],
   ["firewall?view=rules", "Add rule", "Client IP", "nowhere", /^Not an IP address\.$/],
   ["firewall?view=rules", "Add rule", "Headers", "Name: 日本", /must be ASCII/],
+  ["images", "", "Quality", "101", /^Option quality must be a number from 1 to 100/],
+  ["images", "", "More options", "flip=h, dpr=lots", /^Option dpr must be a number/],
 ])("%s checks a sample as it is typed", async (view, opener, label, text, answer) => {
   const tab = await openTab(edge, view);
   if (opener) await tab.button(opener).click();

@@ -7,6 +7,7 @@ import {
   Card,
   CopyButton,
   Empty,
+  Form,
   may,
   Page,
   Select,
@@ -19,7 +20,7 @@ import {
 } from "../../kit/index.ts";
 import { Comparison } from "./comparison.tsx";
 import { loadOriginal, loadPicture } from "./load.ts";
-import { type ImageOptions, imageUrl, OPTION_NAMES, srcset } from "./url.ts";
+import { type ImageOptions, imageUrl, mistakesIn, OPTION_NAMES, srcset } from "./url.ts";
 
 const DEFAULTS: ImageOptions = { width: "800", format: "auto" };
 /** Each change costs an encode, so typing is given time to finish. */
@@ -67,7 +68,9 @@ export function ImagesPage() {
   const options: ImageOptions = Object.fromEntries(
     [...OPTION_NAMES, "more" as const].map((name) => [name, params.get(name) ?? DEFAULTS[name]]),
   );
+  const mistakes = mistakesIn(options);
   const bind = (name: keyof ImageOptions | "source") => ({
+    path: name,
     value: name === "source" ? source : (options[name] ?? ""),
     onChange: (value: string) => setParams({ source, [name]: value }, { replace: true }),
   });
@@ -79,65 +82,71 @@ export function ImagesPage() {
     >
       <div class="playground">
         <Card title="Options">
-          <TextField
-            label="Source"
-            hint="A path on your site, or a URL on an allowed origin."
-            placeholder="/photos/denim.jpg"
-            list="sources"
-            mono
-            {...bind("source")}
-          />
-          <datalist id="sources">
-            {suggestions.map((path) => (
-              <option key={path} value={path} />
-            ))}
-          </datalist>
-          <div class="option-pairs">
-            <TextField label="Width" type="number" min={1} {...bind("width")} />
-            <TextField label="Height" type="number" min={1} {...bind("height")} />
-            <Select label="Fit" options={choices("default", FITS)} {...bind("fit")} />
-            <Select
-              label="Gravity"
-              options={choices("centre", ["auto", "face", "left", "right", "top", "bottom"])}
-              {...bind("gravity")}
-            />
-            <Select
-              label="Format"
-              options={choices("default", [
-                "auto",
-                "avif",
-                "webp",
-                "jpeg",
-                "baseline-jpeg",
-                "png",
-                "gif",
-              ])}
-              {...bind("format")}
-            />
-            <TextField label="Quality" placeholder="85, or auto" {...bind("quality")} />
+          <Form check={mistakes}>
             <TextField
-              label="Sharpen"
-              type="number"
-              min={0}
-              max={10}
-              step="any"
-              {...bind("sharpen")}
+              label="Source"
+              hint="A path on your site, or a URL on an allowed origin."
+              placeholder="/photos/denim.jpg"
+              list="sources"
+              mono
+              {...bind("source")}
             />
-            <TextField label="Blur" type="number" min={0} max={250} {...bind("blur")} />
-          </div>
-          <Select
-            label="Rotate"
-            options={choices("none", ["90", "180", "270"])}
-            {...bind("rotate")}
-          />
-          <TextField
-            label="More options"
-            placeholder="saturation=0,flip=h"
-            mono
-            {...bind("more")}
-          />
+            <datalist id="sources">
+              {suggestions.map((path) => (
+                <option key={path} value={path} />
+              ))}
+            </datalist>
+            <div class="option-pairs">
+              <TextField label="Width" type="number" min={1} {...bind("width")} />
+              <TextField label="Height" type="number" min={1} {...bind("height")} />
+              <Select label="Fit" options={choices("default", FITS)} {...bind("fit")} />
+              <Select
+                label="Gravity"
+                options={choices("centre", ["auto", "face", "left", "right", "top", "bottom"])}
+                {...bind("gravity")}
+              />
+              <Select
+                label="Format"
+                options={choices("default", [
+                  "auto",
+                  "avif",
+                  "webp",
+                  "jpeg",
+                  "baseline-jpeg",
+                  "png",
+                  "gif",
+                ])}
+                {...bind("format")}
+              />
+              <TextField label="Quality" placeholder="85, or auto" {...bind("quality")} />
+              <TextField
+                label="Sharpen"
+                type="number"
+                min={0}
+                max={10}
+                step="any"
+                {...bind("sharpen")}
+              />
+              <TextField label="Blur" type="number" min={0} max={250} {...bind("blur")} />
+            </div>
+            <Select
+              label="Rotate"
+              options={choices("none", ["90", "180", "270"])}
+              {...bind("rotate")}
+            />
+            <TextField
+              label="More options"
+              placeholder="saturation=0,flip=h"
+              mono
+              {...bind("more")}
+            />
+          </Form>
         </Card>
-        {source.trim() ? (
+        {mistakes ? (
+          <Card title="Result">
+            <Empty title="Correct the options" />
+          </Card>
+        ) : source.trim() ? (
           <Result source={source} options={options} />
         ) : (
           <Card title="Result">

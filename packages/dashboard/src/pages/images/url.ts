@@ -1,3 +1,6 @@
+import { parseOptions } from "@selvedge/image-url";
+import { InputError } from "../../kit/problems.ts";
+
 /** The options that have a control of their own, in the order that they take in the URL. */
 export const OPTION_NAMES = [
   "width",
@@ -15,15 +18,33 @@ export type ImageOptions = Partial<Record<(typeof OPTION_NAMES)[number] | "more"
 
 const SRCSET_WIDTHS = [320, 640, 960, 1280, 1920];
 
-export function imageUrl(source: string, options: ImageOptions): string {
+function optionList(options: ImageOptions): string {
   const named = OPTION_NAMES.flatMap((name) => (options[name] ? [`${name}=${options[name]}`] : []));
+  const more = options.more?.trim().replace(/\s*,\s*/g, ",");
   // A colour's # would start the fragment, and a space would end a srcset candidate.
-  const more = options.more
-    ?.trim()
-    .replace(/\s*,\s*/g, ",")
+  const list = [...named, more]
+    .filter(Boolean)
+    .join()
     .replace(/[#?\s]/g, encodeURIComponent);
-  const list = [...named, more].filter(Boolean).join() || "fit=scale-down";
-  return `/_edge/image/${list}/${source.trim().replace(/^\/+/, "").replace(/\s/g, encodeURIComponent)}`;
+  return list || "fit=scale-down";
+}
+
+export function imageUrl(source: string, options: ImageOptions): string {
+  const path = source.trim().replace(/^\/+/, "").replace(/\s/g, encodeURIComponent);
+  return `/_edge/image/${optionList(options)}/${path}`;
+}
+
+/** What Selvedge would refuse in each control's value. */
+export function mistakesIn(options: ImageOptions): InputError | undefined {
+  const problems = Object.entries(options).flatMap(([name, value]) => {
+    try {
+      parseOptions(optionList({ [name]: value }));
+      return [];
+    } catch (error) {
+      return { path: [name], fault: (error as Error).message };
+    }
+  });
+  return problems.length > 0 ? new InputError(problems) : undefined;
 }
 
 interface Size {

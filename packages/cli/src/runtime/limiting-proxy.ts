@@ -33,6 +33,10 @@ export async function startLimitingProxy(options: FrontOptions): Promise<Front> 
     const cut = () => response.writableEnded || visitor.socket.resetAndDestroy();
     call.on("error", (error) => {
       if (response.headersSent) return cut();
+      // A gateway may close an idle connection just as it is reused (RFC 9112, 9.3.1).
+      if (call.reusedSocket && !response.destroyed && isRepeatable(visitor)) {
+        return forward(visitor, response);
+      }
       if (!response.destroyed) onLog(logLine("warn", "proxy.failed", { error: error.message }));
       response.writeHead(502).end();
     });
@@ -78,6 +82,11 @@ export async function startLimitingProxy(options: FrontOptions): Promise<Front> 
       agent.destroy();
     },
   };
+}
+
+function isRepeatable({ method = "", headers }: IncomingMessage): boolean {
+  const hasBody = headers["transfer-encoding"] || Number(headers["content-length"]);
+  return !hasBody && ["GET", "HEAD", "OPTIONS"].includes(method);
 }
 
 function without({ rawHeaders }: IncomingMessage, names: string[]): string[] {

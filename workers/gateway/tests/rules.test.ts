@@ -248,6 +248,19 @@ it("a 304 undoes no header rule that goes by the response's type", async () => {
   ]);
 });
 
+it("nor one that goes by the status, and a rule can still name it", async () => {
+  site.route("/ok", always({ ...FRESH, etag: '"1"' }));
+  await put(
+    RESPONSE,
+    edit("http.response.code eq 200", { "cache-control": set("no-cache") }),
+    edit("http.response.code ne 200", { "x-robots-tag": set("noindex") }),
+    edit("http.response.code eq 304", { "x-unchanged": set("1") }),
+  );
+  const { status, headers } = await site.get("/ok", { headers: { "if-none-match": '"1"' } });
+  const shown = ["cache-control", "x-robots-tag", "x-unchanged"].map((name) => headers[name]);
+  expect([status, ...shown]).toEqual([304, "no-cache", undefined, "1"]);
+});
+
 describe("the owner's pages", () => {
   const page = { content: `<h1>Sorry</h1>${" ".repeat(300)}::RAY_ID::` };
 

@@ -187,5 +187,6 @@ export const responseHeaderRules = definePhase({
   compile: (rule, compiler) => ({
     edits: compileEdits(rule.action_parameters, compiler, objectToResponseHeader),
     readsType: RESPONSE_TYPE.test(rule.expression),
+    names304: /\b304\b/.test(rule.expression),
   }),
 });

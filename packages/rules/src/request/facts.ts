@@ -50,6 +50,14 @@ export class Facts {
     this.request = request;
   }
 
+  /** The same request, with what became known later. That has no bearing on its shortlist. */
+  with(late: Pick<RequestFacts, "body" | "scores">, response?: Facts["response"]): Facts {
+    const facts = new Facts({ ...this.request, ...late });
+    facts.response = response;
+    facts.shortlisted = this.shortlisted;
+    return facts;
+  }
+
   /** Works a call out once, however many rules spell it. */
   recall(source: string, evaluate: Evaluate): Value {
     this.#calls ??= new Map();

@@ -245,7 +245,7 @@ describe("a header rule", () => {
       error: { status: 503, page: { body: "192.0.2.7" } },
       edits: [{ value: "5" }],
     });
-    expect(after(304)).toMatchObject({ error: undefined, edits: [] });
+    expect(after(304)).toEqual({ edits: [], matched: [] });
   });
 });
 

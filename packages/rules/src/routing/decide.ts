@@ -141,29 +141,24 @@ export function finish(
     status: found.rule.action_parameters.status_code ?? response.status,
     page: found.page(facts),
   };
-  const seen = error ? new Facts(facts.request) : facts;
-  if (error) seen.response = { status: error.status, headers: response.headers };
+  const seen = error ? facts.with({}, { ...response, status: error.status }) : facts;
   const rules = plan.rulesFor(responseHeaderRules, seen);
-  if (response.status !== 304 || response.headers.has("content-type")) {
+  if (response.status !== 304) {
     return { error, edits: editsOf(matching(rules, seen, matched), seen), matched };
   }
-  const known = matching(
-    rules.filter(({ readsType }) => !readsType),
-    seen,
-    matched,
-  );
-  return { error, edits: [...editsOf(known, seen), ...withheldFrom304(plan, seen)], matched };
-}
 
-/**
- * A 304 has no type, so a rule that reads it cannot be judged. The headers that such a rule edits
- * are left out, and the browser then keeps those that it has.
- */
-function withheldFrom304(plan: Plan, facts: Facts): HeaderEdit[] {
-  const undecided = plan.rulesOf(responseHeaderRules).filter(({ readsType }) => readsType);
-  return editsOf(undecided, facts)
+  // A 304 updates the browser's copy of a 200, so it is judged as that unless a rule names it.
+  const copy = facts.with({}, { ...response, status: 200 });
+  // With no type, a rule that reads it cannot be judged. The browser keeps what that rule gave it.
+  const hasType = response.headers.has("content-type");
+  const undecided = plan.rulesOf(responseHeaderRules).filter((rule) => rule.readsType && !hasType);
+  const known = rules.filter(
+    (rule) => !undecided.includes(rule) && rule.matches(rule.names304 ? facts : copy),
+  );
+  const withheld = editsOf(undecided, facts)
     .filter(({ name }) => name !== "set-cookie" && name !== "etag")
-    .map((edit) => ({ ...edit, operation: "remove" }));
+    .map((edit) => ({ ...edit, operation: "remove" as const }));
+  return { edits: [...editsOf(known, facts), ...withheld], matched: known };
 }
 
 function matching<Rule extends ReadyRule>(

@@ -38,13 +38,13 @@ export async function inspect(
   wantsScores: boolean,
 ): Promise<Inspection> {
   const body = plan.readsBody ? await bodyText(visit.request) : undefined;
-  const unscored = body ? new Facts({ ...known.request, body }) : known;
+  const unscored = body ? known.with({ body }) : known;
   const scores = wantsScores
     ? await scoreVisit(visit, exceptedFields(unscored, plan.rulesFor(firewallRules, unscored)))
     : undefined;
   if (!plan.readsScores) return { visit, facts: unscored, scores };
   const seen = { text: body?.text ?? "", truncated: Boolean(body?.truncated || scores?.truncated) };
-  return { visit, facts: new Facts({ ...known.request, scores, body: seen }), scores };
+  return { visit, facts: unscored.with({ scores, body: seen }), scores };
 }
 
 export function recordMatch(

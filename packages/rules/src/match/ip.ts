@@ -10,14 +10,20 @@ export type Range<T> = readonly [first: T, last: T];
 
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
 
+/** Decimal only: programs disagree on octal and hex bytes. */
+const DOTTED = /^(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)\.){3}(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)$/;
+
 /** An IPv4-mapped IPv6 address, as dual-stack sockets report, is read as the IPv4 address. */
 export function parseIp(text: string): Ip | undefined {
-  // The library also reads zones and octal or hex bytes, on which programs disagree.
+  if (DOTTED.test(text)) return ipOf(text.split(".").map(Number));
+  // The library also reads zones, and other bytes than decimal ones.
   const last = text.slice(text.lastIndexOf(":") + 1);
-  const isDotted = last === text || last.includes(".");
-  if (isDotted ? !ipaddr.IPv4.isValidFourPartDecimal(last) : last.includes("%")) return undefined;
-  if (last !== text && !ipaddr.IPv6.isValid(text)) return undefined;
-  const bytes = (last === text ? ipaddr.IPv4.parse(text) : ipaddr.process(text)).toByteArray();
+  const isOdd = last.includes(".") ? !DOTTED.test(last) : last.includes("%");
+  if (isOdd || !ipaddr.IPv6.isValid(text)) return undefined;
+  return ipOf(ipaddr.process(text).toByteArray());
+}
+
+function ipOf(bytes: number[]): Ip {
   return bytes.reduce((ip, byte) => ip + HEX[byte], bytes.length === 4 ? "4" : "6");
 }
 

@@ -56,6 +56,8 @@ export interface Served {
 export interface AppliedAdvice {
   kind: string;
   title: string;
+  paths: string[];
+  /** When its rule last changed. */
   applied_at: string;
   /** The requests that it concerns, in the day before it was applied and in the day after. */
   before: Served;

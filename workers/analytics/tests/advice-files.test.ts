@@ -4,6 +4,7 @@ import { namedIn, POLL, RULES, startAdvisedSite } from "./support/advised-site.t
 
 const SESSION = { "set-cookie": "session=1" };
 const BRIEF = { "content-type": "text/javascript", "cache-control": "max-age=1", etag: '"1"' };
+const PRIVATE = { "cache-control": "private, no-store" };
 const FILES = {
   "/theme.css": { "content-type": "text/css", ...SESSION },
   "/captcha.png": { "content-type": "image/png", ...SESSION },
@@ -20,6 +21,7 @@ const FILES = {
 let frame = "first";
 const { edge, visit, statusOf, untilHit, adviceOn, adviceAfter, send, stop } =
   await startAdvisedSite(({ url, headers }, response) => {
+    if (headers.cookie === "owner") return response.writeHead(200, PRIVATE).end("own");
     const isHeld = headers["if-none-match"] === BRIEF.etag;
     const body = { "/captcha.png": crypto.randomUUID(), "/webcam.png": frame }[url];
     response.writeHead(isHeld ? 304 : 200, FILES[url]).end(body ?? headers.cookie ?? "anybody");
@@ -60,7 +62,7 @@ test("a script that may not be stored is kept, and an image is not", async () =>
   await untilHit("/main.js");
 });
 
-test("a file gets a longer TTL for everybody, unless the owner gave it its own", async () => {
+test("a file gets a longer TTL for guests, unless the owner gave it its own", async () => {
   await edge.api("POST", `${RULES}/rules`, {
     expression: 'http.request.uri.path eq "/ruled.js"',
     action: "set_cache_settings",
@@ -85,8 +87,12 @@ test("a file gets a longer TTL for everybody, unless the owner gave it its own",
   expect(namedIn(advice)).toEqual(["/app.js"]);
 
   await send(advice.actions);
-  expect(await afterTtl()).toEqual(["/app.js"]);
-  expect((await visit("/app.js", { cookie: "consent=1" })).status).toBe("HIT");
+  // Until the copy that the origin let everybody have is stale.
+  const owners = async () => (await visit("/app.js", { cookie: "owner" })).body;
+  await expect.poll(owners, POLL).toBe("own");
+  await untilHit("/app.js");
+  await delay(1200);
+  expect([await owners(), await statusOf("/app.js")]).toEqual(["own", "HIT"]);
   await send(advice.undo);
   expect(await afterTtl()).toEqual([]);
 }, 60_000);

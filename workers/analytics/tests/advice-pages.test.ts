@@ -90,6 +90,15 @@ test("a page that repeats a click's ID, or is keyed by a cookie, stays each visi
   }
 });
 
+test("so does a page that repeats a campaign's parameter", async () => {
+  await edge.api("PATCH", "Z/settings/ignored_query_parameters", { value: [] });
+  await send((await adviceAfter("tracking_parameters", ["/form?utm_content=#"])).actions);
+  for (const name of ["ann", "bob", "ann", "bob"]) {
+    expect((await visit(`/form?utm_content=${name}`)).body).toBe(`?utm_content=${name}`);
+  }
+  expect((await applied())[0].paths).toContain("/form");
+});
+
 test("pages are kept for guests, and no cookie, key or address makes one personal", async () => {
   for (let i = 0; i < 3; i++) await visit("/about", { cookie: "user=ann" });
   const paths = ["/about", "/address", "/health", "/office", "/session", "/varies"];

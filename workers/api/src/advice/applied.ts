@@ -10,7 +10,7 @@ import {
 import { readerOf } from "../analytics/reader.ts";
 import type { Env } from "../env.ts";
 import { type AdviceRules, kindOf } from "./advice-rules.ts";
-import { requestsOf } from "./draft.ts";
+import { namedBy, requestsOf } from "./draft.ts";
 
 /** After this, its rule is one like any other. */
 const LISTED_FOR = 7 * DAY;
@@ -29,6 +29,7 @@ export function appliedAdvice(env: Env, zone: AdviceRules): Promise<AppliedAdvic
     listed.map(async ({ rule, finding, time }) => ({
       kind: finding.kind,
       title: finding.title,
+      paths: namedBy(rule).paths,
       applied_at: rule.last_updated,
       before: await served(env, requestsOf(rule), time - DAY, time),
       after: await served(env, requestsOf(rule), time, time + DAY),

@@ -1,4 +1,4 @@
-import { allOf, type Filter, type Gain, not, oneOf, type Row } from "@selvedge/analytics";
+import { allOf, type Gain, not, oneOf, type Row } from "@selvedge/analytics";
 import type { CacheOverrides } from "@selvedge/http-cache";
 import { MAX_EXPRESSION_LENGTH } from "@selvedge/rules";
 import type { Fix } from "./fixes.ts";
@@ -24,32 +24,29 @@ export function canBeNamed({ host, path }: Row): boolean {
 /** The rule for as many of these paths as it can take, if any is worth one. */
 export function draftOf(fix: Fix, gains: Gain[]): Draft | undefined {
   const { effect, caveat, only, parameters } = fix.ruleFor(gains.flatMap(({ rows }) => rows));
-  const { confirm_public } = parameters;
-  const conditions = [!fix.isForEverybody && "selvedge.guest", only].filter(Boolean);
+  const conditions = ["selvedge.guest", only].filter(Boolean);
   const expressionOf = (some: Gain[]) => [...conditions, pathsClause(some)].join(" and ");
 
   // Confirming doubles each trip that is left, which the saving has to pay for.
-  const worthwhile = gains.filter(({ requests, trips }) => !confirm_public || requests >= trips);
+  const worthwhile = gains.filter(({ requests, trips }) => requests >= trips);
   const covered = worthwhile.slice(0, MAX_PATHS);
   while (covered.length > 0 && expressionOf(covered).length > MAX_EXPRESSION_LENGTH) covered.pop();
   if (covered.length === 0) return undefined;
 
   const paths = [...new Set(covered.map(({ path }) => path))];
   const more = paths.length > PATHS_NAMED ? ` and ${paths.length - PATHS_NAMED} more` : "";
-  const whom = fix.isForEverybody ? "" : ", for visitors who are not signed in";
   const sentences = [
-    `Add a cache rule that ${effect}${whom}: ${paths.slice(0, PATHS_NAMED).join(", ")}${more}.`,
-    confirm_public &&
-      "Each is shared only if a stranger gets the very same, which costs the origin one more request for each copy.",
+    `Add a cache rule that ${effect}, for visitors who are not signed in: ${paths.slice(0, PATHS_NAMED).join(", ")}${more}.`,
+    "Each is shared only if a stranger gets the very same, which costs the origin one more request for each copy.",
     caveat,
   ];
   return {
     covered,
-    preview: sentences.filter(Boolean).join(" "),
+    preview: sentences.join(" "),
     rule: {
       description: `Advice: ${effect}`,
       expression: expressionOf(covered),
-      action_parameters: parameters,
+      action_parameters: { ...parameters, confirm_public: true },
     },
   };
 }
@@ -62,16 +59,23 @@ function pathsClause(gains: Gain[]): string {
   return `(${clauses.join(" or ")})`;
 }
 
-/** The recorded requests for the URLs of such a rule. Its owner may have edited any part away. */
-export function requestsOf({ expression, action_parameters }: Omit<Draft["rule"], "description">) {
-  const named = (field: string, pattern: RegExp): Filter | undefined => {
-    const values = expression.match(pattern);
-    return values ? oneOf(field, values) : undefined;
+/** What such a rule names. Its owner may have edited any part away. */
+export function namedBy({ expression }: Pick<Draft["rule"], "expression">) {
+  return {
+    hosts: expression.match(/(?<=http\.host eq ")[^"]+/g) ?? [],
+    paths: [...new Set(expression.match(/(?<=[{ ]")\/[^"]*(?="[ }])/g))],
   };
+}
+
+/** The recorded requests for its URLs. */
+export function requestsOf(rule: Omit<Draft["rule"], "description">) {
+  const { hosts, paths } = namedBy(rule);
+  const among = (field: string, values: string[]) =>
+    values.length > 0 ? oneOf(field, values) : undefined;
   return allOf(
     oneOf("method", ["GET"]),
-    named("host", /(?<=http\.host eq ")[^"]+/g),
-    named("path", /(?<=[{ ]")\/[^"]*(?="[ }])/g),
-    action_parameters.cache_key && not(oneOf("queryNames", [""])),
+    among("host", hosts),
+    among("path", paths),
+    rule.action_parameters.cache_key && not(oneOf("queryNames", [""])),
   );
 }

@@ -1,12 +1,10 @@
 import { type Row, trackersIn } from "@selvedge/analytics";
 import { type CacheOverrides, staticTypeOf } from "@selvedge/http-cache";
 
-/** How one kind of advice is applied: by a cache rule for the paths that gain. */
+/** How one kind of advice is applied: by a cache rule for guests, on the paths that gain. */
 export interface Fix {
   /** What its rule sets. It is not offered where another rule sets that. */
   sets: "cache_key" | "edge_ttl";
-  /** Otherwise its rule matches guests alone. */
-  isForEverybody?: boolean;
   /** It shares what was not shared before, on the strength of `confirm_public`. */
   sharesMore?: boolean;
   /** Whether it helps a group of requests. */
@@ -28,7 +26,7 @@ const isAsset = (row: Row) => staticTypeOf(String(row.path)) === "asset";
 const keepForADay: Fix["ruleFor"] = () => ({
   effect: "keeps these files for a day",
   caveat: "Purge one when it changes.",
-  parameters: { edge_ttl: { mode: "override_origin", default: DAY }, confirm_public: true },
+  parameters: { edge_ttl: { mode: "override_origin", default: DAY } },
 });
 
 /** By kind of advice. The other kinds need a change at the origin. */
@@ -40,16 +38,11 @@ export const FIXES: Readonly<Record<string, Fix>> = {
     ruleFor(rows) {
       const list = trackersIn(rows);
       const pattern = list.join("|").replaceAll("*", ".*");
-      // Only these name a campaign. The others name a click or a person, which a page may repeat.
-      const isPersonal = list.some((name) => name !== "utm_*");
       return {
         effect: `leaves ${list.join(", ")} out of the cache key of these URLs`,
         caveat: "The origin still receives the parameters.",
         only: `raw.http.request.uri.query ne "" and all(raw.http.request.uri.args.names[*] matches "^(${pattern})$")`,
-        parameters: {
-          cache_key: { custom_key: { query_string: { exclude: { list } } } },
-          ...(isPersonal && { confirm_public: true }),
-        },
+        parameters: { cache_key: { custom_key: { query_string: { exclude: { list } } } } },
       };
     },
   },
@@ -61,7 +54,7 @@ export const FIXES: Readonly<Record<string, Fix>> = {
     ruleFor: () => ({
       effect: "keeps these files without their cookie",
       caveat: "They last a day, unless the origin says otherwise.",
-      parameters: { edge_ttl: { mode: "respect_origin", default: DAY }, confirm_public: true },
+      parameters: { edge_ttl: { mode: "respect_origin", default: DAY } },
     }),
   },
   uncacheable_static_file: {
@@ -76,8 +69,6 @@ export const FIXES: Readonly<Record<string, Fix>> = {
   },
   short_ttl: {
     sets: "edge_ttl",
-    // These files are shared already, and a copy for guests alone would be one more to check.
-    isForEverybody: true,
     // `no-cache` may be how the origin guards a file.
     suits: (row) =>
       isAsset(row) && row.cacheReason === "TTL expired" && !hasType(row, /^(html|json)$/),
@@ -93,7 +84,7 @@ export const FIXES: Readonly<Record<string, Fix>> = {
       caveat:
         "Guests then get that copy whatever their address, and a change takes up to 5 minutes to show unless you purge.",
       only: 'raw.http.request.uri.query eq ""',
-      parameters: { edge_ttl: { mode: "respect_origin", default: 300 }, confirm_public: true },
+      parameters: { edge_ttl: { mode: "respect_origin", default: 300 } },
     }),
   },
 };

@@ -69,7 +69,8 @@ const applied = operation({
     z.object({
       kind: z.string(),
       title: z.string(),
-      applied_at: z.string(),
+      paths: z.array(z.string()),
+      applied_at: z.string().describe("When its rule last changed"),
       before: served.describe("The requests concerned, in the day before"),
       after: served.describe("And in the day after, so far"),
       undo: calls.describe("The calls that take it back; none unless you may"),

@@ -6,6 +6,8 @@ import { type AdviceRules, kindOf } from "./advice-rules.ts";
 import { canBeNamed, draftOf } from "./draft.ts";
 import { FIXES, type Fix } from "./fixes.ts";
 
+const isOfGuests = (row: Row) => row.guest !== "no";
+
 /** How each kind of advice is applied, given the rules and the setting that the zone has now. */
 export function remediesFor(
   zone: AdviceRules,
@@ -15,15 +17,14 @@ export function remediesFor(
   const bySetting = { settings: { ...DEFAULT_CACHE_SETTINGS, ignoredParameters }, overrides: {} };
 
   function remedyOf(kind: string, fix: Fix): Remedy {
-    const reaches = (row: Row) => fix.isForEverybody || row.guest !== "no";
     return {
       isApplied(row) {
         if (fix.sets === "cache_key" && keyedQuery(bySetting, recordedUrl(row)) === "") return true;
-        const matched = reaches(row) ? decisionsOn(row).flatMap((each) => each.matched) : [];
+        const matched = isOfGuests(row) ? decisionsOn(row).flatMap((each) => each.matched) : [];
         return matched.some(({ rule }) => kindOf(rule) === kind);
       },
       suits(row) {
-        if (!zone.mayWrite || !reaches(row) || !canBeNamed(row) || !fix.suits(row)) return false;
+        if (!zone.mayWrite || !isOfGuests(row) || !canBeNamed(row) || !fix.suits(row)) return false;
         if (fix.sharesMore && !zone.canAskAsStranger(String(row.host))) return false;
         return decisionsOn(row).every(
           ({ cache: set = {} }) => set.cache !== false && set[fix.sets] === undefined,

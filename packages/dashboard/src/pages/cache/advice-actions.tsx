@@ -14,6 +14,8 @@ import {
 } from "../../kit/index.ts";
 import { UNITS } from "./view.ts";
 
+const PATHS_SHOWN = 5;
+
 /** Sends the calls in order. Even a failure may have changed the advice, as in another tab. */
 function useCalls(calls: AdviceAction[]) {
   return useAction(async () => {
@@ -58,6 +60,11 @@ export function AppliedList() {
 const shareOf = ({ requests, edge_requests }: Served) =>
   `${formatPercent(edge_requests / requests)} of ${UNITS.requests.describe(requests)}`;
 
+function listOf(paths: string[]): string {
+  const more = paths.length > PATHS_SHOWN ? ` and ${paths.length - PATHS_SHOWN} more` : "";
+  return paths.slice(0, PATHS_SHOWN).join(", ") + more;
+}
+
 function changeOf({ before, after }: AppliedAdvice): string {
   if (after.requests === 0) return "The change shows here once its URLs are visited.";
   const earlier = before.requests === 0 ? "" : `${shareOf(before)} in the day before, and `;
@@ -73,6 +80,7 @@ function Outcome({ entry }: { entry: AppliedAdvice }) {
           <strong>{entry.title}</strong>
           <Badge tone="good">Applied</Badge>
         </Row>
+        <p class="muted">{listOf(entry.paths)}</p>
         <p>{changeOf(entry)}</p>
         <ErrorNotice error={undo.error} />
         {entry.undo.length > 0 && (

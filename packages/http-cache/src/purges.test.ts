@@ -59,6 +59,7 @@ it.each<[PurgeKind, string]>([
   ["prefix", "example.com/a/*"],
   ["host", "example.com/a"],
   ["host", "*.example.com"],
+  ["host", "a.example.com,b.example.com"],
   ["host", ""],
   ["tag", "a,b"],
   ["tag", " "],

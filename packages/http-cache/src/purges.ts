@@ -41,7 +41,7 @@ export function purgeTarget(kind: PurgeKind, text: string): PurgeTarget | undefi
   const hasScheme = /^https?:\/\//i.test(trimmed);
   if (!hasScheme && (kind === "url" || /^\/|:\/\//.test(trimmed))) return undefined;
   const url = URL.parse(hasScheme ? trimmed : `http://${trimmed}`);
-  if (!url || url.hostname.includes("*")) return undefined;
+  if (!url || /[*,]/.test(url.hostname)) return undefined;
   // A star within a name is an ordinary character. The parser would join several lines into one.
   if (/\*$|\/\*[./]/.test(url.pathname) || /[\r\n]|\shttps?:\/\//i.test(trimmed)) return undefined;
   if (kind === "url") return { kind, value: locationOf(url) + url.search };

@@ -12,6 +12,9 @@ test("a path is purged on each of the site's hosts, and a URL on its own", () =>
     "https://old.example/b",
     "https://Example.com/c",
   ]);
+  expect(purgeItems("files", "//example.com/load.php?modules=a.ui,b", HOSTS)).toEqual([
+    "https://example.com/load.php?modules=a.ui,b",
+  ]);
   expect(purgeItems("prefixes", "/cloth/", HOSTS)).toEqual([
     "example.com/cloth/",
     "www.example.com/cloth/",
@@ -22,6 +25,12 @@ test.each([
   ["files", "/a.css, b.css", "its own line"],
   ["files", "/a.css /b.css", "its own line"],
   ["hosts", "example.com, www.example.com", "its own line"],
+  ["files", "/a.css,b.css", "its own line"],
+  ["files", "/a.css b.css", "its own line"],
+  ["files", "//photos/a.jpg", "Start it with /"],
+  ["hosts", "cloth/", "is no host"],
+  ["hosts", "a,b", "is no host"],
+  ["tags", " \n", "Name something"],
   ["files", "a.css", "Start it with /"],
   ["prefixes", "cloth/", "Start it with /"],
 ])("refuses %s that could match nothing: %s", (kind, line, advice) => {

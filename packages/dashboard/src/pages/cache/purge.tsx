@@ -68,11 +68,7 @@ export function PurgeForm() {
       await zoneApi("/purge_cache", { body: { purge_everything: true } });
       return "Purged everything.";
     }
-    const items = purgeItems(
-      kind,
-      text,
-      kind === "files" || kind === "prefixes" ? await siteHosts() : [],
-    );
+    const items = purgeItems(kind, text, kind === "tags" ? [] : await siteHosts());
     await zoneApi("/purge_cache", { body: { [kind]: items } });
     return `Purged ${items.join(", ")}.`;
   });

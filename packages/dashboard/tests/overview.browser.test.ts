@@ -110,11 +110,21 @@ test("a burst of attacks needs attention, and a webhook can be tested", async ()
   await tab.getByText("The test reached ops.").waitFor();
 });
 
-test("a failing origin is named, here and on the cache page", async () => {
+test("a failing origin is named at once, here and on the cache page, until it recovers", async () => {
+  const miss = () => visit(`/${crypto.randomUUID()}`);
+  for (let i = 0; i < 100; i++) await miss();
+  // The latest requests are counted by the second.
+  await tab.waitForTimeout(1000);
+  for (let i = 0; i < 20; i++) await miss();
+  await tab.waitForTimeout(1000);
   for (let i = 0; i < 3; i++) await visit("/down");
   await shows("The origin is failing: 3 of");
   await tab.getByText("Needs attention").waitFor();
   await tab.getByRole("link", { name: "Cache", exact: true }).click();
   await tab.card("What to fix").getByText("Put right").waitFor();
   expect(await tab.getByText("Nothing to fix").count()).toBe(0);
+
+  await tab.waitForTimeout(1000);
+  await miss();
+  await shows("Nothing to fix");
 });

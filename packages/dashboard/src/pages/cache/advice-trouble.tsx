@@ -1,4 +1,5 @@
 import type { Report } from "@selvedge/analytics";
+import type { AlertsStatus } from "@selvedge/contract/analytics";
 import {
   Button,
   ErrorNotice,
@@ -7,6 +8,7 @@ import {
   metricOf,
   Notice,
   REFRESH_MS,
+  type ReportRow,
   type Resource,
   useAction,
   useResource,
@@ -14,46 +16,66 @@ import {
 } from "../../kit/index.ts";
 import { UNITS } from "./view.ts";
 
-const RECENT_MINUTES = 15;
-/** The share of the origin's requests that must fail for it to count as failing. */
+/** The origin is judged by at least this many of the latest requests to it, if there are so many. */
+const LATEST_ATTEMPTS = 20;
 const FAILING_SHARE = 0.05;
 const DEVELOPMENT_MODE = "/settings/development_mode";
 
 /** What is wrong now, whatever period and filters the page shows. */
 export interface Trouble {
   isDevelopmentMode: boolean;
-  isOriginFailing: boolean;
-  /** Of the recent requests: all, those that needed the origin, and those that it failed. */
+  /** Says how the origin is failing, if it is. */
+  originFailure: string | undefined;
+  alerts: AlertsStatus;
+  /** The latest requests, and those of them that the origin failed. */
   requests: number;
-  asked: number;
   failed: number;
 }
 
 export const isTroubled = (trouble: Trouble) =>
-  trouble.isDevelopmentMode || trouble.isOriginFailing;
+  trouble.isDevelopmentMode || trouble.originFailure !== undefined;
+
+const sum = (rows: ReportRow[], metric: string) =>
+  rows.reduce((total, row) => total + (metricOf(row, metric) ?? 0), 0);
+
+/** An average would be late to see an outage, and late to see its end. `rows` are newest first. */
+function latestFailure(rows: ReportRow[]): string | undefined {
+  const attempts = rows.filter((row) => metricOf(row, "originAttempts"));
+  const seconds = [...Map.groupBy(attempts, ({ time }) => time).values()];
+  if (sum(seconds[0] ?? [], "originErrors") === 0) return undefined;
+  let [asked, failed] = [0, 0];
+  for (const second of seconds) {
+    if (asked >= LATEST_ATTEMPTS) break;
+    asked += sum(second, "originAttempts");
+    failed += sum(second, "originErrors");
+  }
+  if (failed < asked * FAILING_SHARE) return undefined;
+  return `The origin is failing: ${formatCount(failed)} of the latest ${UNITS.requests.describe(asked)} to it got a server error or no answer.`;
+}
 
 async function loadTrouble(signal: AbortSignal): Promise<Trouble> {
   const query = {
-    since: `-${RECENT_MINUTES}m`,
+    since: "-15m",
+    interval: "1s",
     by: "cacheReason",
     metrics: "requests,originAttempts,originErrors",
+    sort: "-time",
+    limit: 200,
   };
-  const [{ rows }, setting] = await Promise.all([
+  const [{ rows }, alerts, setting] = await Promise.all([
     zoneApi<Report>("/analytics/http", { query, signal }),
+    zoneApi<AlertsStatus>("/alerts", { signal }),
     may("cache:read") ? zoneApi<{ value: string }>(DEVELOPMENT_MODE, { signal }) : undefined,
   ]);
-  const count = (metric: string) =>
-    rows.reduce((sum, row) => sum + (metricOf(row, metric) ?? 0), 0);
-  const asked = count("originAttempts");
-  const failed = count("originErrors");
   return {
     isDevelopmentMode: setting
       ? setting.value === "on"
       : rows.some((row) => row.cacheReason === "development mode"),
-    isOriginFailing: failed > 0 && failed >= asked * FAILING_SHARE,
-    requests: count("requests"),
-    asked,
-    failed,
+    originFailure:
+      latestFailure(rows) ?? alerts.active.find(({ alert }) => alert === "origin_errors")?.summary,
+    alerts,
+    requests: sum(rows, "requests"),
+    failed: sum(rows, "originErrors"),
   };
 }
 
@@ -67,12 +89,8 @@ export function TroubleNotices({ trouble }: { trouble: Resource<Trouble> }) {
   const { data } = trouble;
   return (
     <>
-      {data?.isOriginFailing && (
-        <Notice tone="bad">
-          The origin is failing: {formatCount(data.failed)} of the{" "}
-          {UNITS.requests.describe(data.asked)} that needed it in the last {RECENT_MINUTES} minutes
-          got a server error or no answer. Check that it is running, and read its log.
-        </Notice>
+      {data?.originFailure && (
+        <Notice tone="bad">{data.originFailure} Check that it is running, and read its log.</Notice>
       )}
       {data?.isDevelopmentMode && (
         <Notice tone="warn">

@@ -1,9 +1,7 @@
-import type { AlertsStatus } from "@selvedge/contract/analytics";
 import {
   Async,
   Badge,
   Card,
-  ErrorNotice,
   formatBytes,
   formatCount,
   formatMs,
@@ -20,7 +18,6 @@ import {
   Stats,
   type TimeRange,
   TimeRangePicker,
-  useLive,
   useReport,
   useRoute,
   useScope,
@@ -35,8 +32,8 @@ export function OverviewPage() {
   const scope = useScope("http", []);
   const route = useRoute();
   const trouble = useTrouble();
-  const { data: alerts, error } = useLive<AlertsStatus>("/alerts");
-  // A failing origin is named sooner than its alert begins, and only once.
+  const alerts = trouble.data?.alerts;
+  // A failing origin has its own notice.
   const warnings = alerts?.active.filter(({ alert }) => alert !== "origin_errors");
   // This page has no filters of its own: a click on a path opens the cache page for it.
   const set = (name: string, value: string | null) => {
@@ -58,7 +55,6 @@ export function OverviewPage() {
           />
         )}
         <TroubleNotices trouble={trouble} />
-        {!trouble.error && <ErrorNotice error={error} />}
         {warnings?.map(({ alert, summary }) => (
           <Notice key={alert} tone="warn">
             <span>{summary}</span>

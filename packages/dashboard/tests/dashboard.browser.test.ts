@@ -133,6 +133,14 @@ test("the playground compares sizes, and copies a srcset", async () => {
     .poll(copied, POLL)
     .toContain("/_edge/image/width=640,height=640,fit=cover,format=webp/photos/denim.jpg 640w");
   expect((await copied()).match(/\d+w/g)).toEqual(["320w", "640w", "800w"]);
+
+  await page.field("Height").fill("");
+  await page.field("Fit").selectOption("");
+  await page.field("More options").fill("trim=0;0;0;700,rotate=90,w=100");
+  const candidates = () => page.card("srcset").locator("pre").textContent();
+  await expect.poll(candidates, POLL).toMatch(/width=800,format=webp,trim.*=90\/\S+ 800w$/);
+  await page.field("More options").fill("trim=0;0;0;700");
+  await expect.poll(candidates, POLL).toMatch(/ 500w$/);
 });
 
 test("saves a setting without its blank lines", async () => {

@@ -20,7 +20,15 @@ import {
 } from "../../kit/index.ts";
 import { Comparison } from "./comparison.tsx";
 import { loadOriginal, loadPicture } from "./load.ts";
-import { type ImageOptions, imageUrl, mistakesIn, OPTION_NAMES, srcset } from "./url.ts";
+import {
+  fullSizeUrl,
+  type ImageOptions,
+  imageUrl,
+  mistakesIn,
+  OPTION_NAMES,
+  type Size,
+  srcset,
+} from "./url.ts";
 
 const DEFAULTS: ImageOptions = { width: "800", format: "auto" };
 /** Each change costs an encode, so typing is given time to finish. */
@@ -166,9 +174,14 @@ function Result({ source, options }: { source: string; options: ImageOptions }) 
   const [settledSource, settledUrl] = [useSettled(source), useSettled(url)];
   const before = useResource((signal) => loadOriginal(settledSource, signal), [settledSource]);
   const after = useResource((signal) => loadPicture(settledUrl, signal), [settledUrl]);
+  const sizeUrl = useSettled(fullSizeUrl(source, options));
+  const full = useResource<Size>(
+    async (signal) => (await fetch(sizeUrl, { credentials: "omit", signal })).json(),
+    [sizeUrl],
+  );
   const snippets = {
     URL: location.origin + url,
-    ...(before.data && after.data && { srcset: srcset(source, options, before.data, after.data) }),
+    ...(full.data && after.data && { srcset: srcset(source, options, full.data, after.data) }),
   };
   return (
     <Stack>

@@ -20,7 +20,7 @@ test.each([
   [{ width: "400", height: "200", fit: "cover" }, [500, 500], [400, 200], "500 250"],
   [{ width: "300", height: "300", fit: "cover" }, [1200, 800], [300, 300], "800 800"],
   [{ width: "400", height: "400" }, [600, 1200], [200, 400], "600 1200"],
-  [{ width: "400", rotate: "90" }, [1200, 800], [400, 600], "800"],
+  [{ more: "w=300, flip=h,h=200" }, [1000, 600], [300, 180], "1000 600"],
 ])("a srcset stops at the largest picture that %j can make", (options, original, result, last) => {
   const size = ([width, height]) => ({ width, height });
   const widest = srcset("/a.jpg", options, size(original), size(result)).split(",\n").at(-1);

@@ -47,27 +47,33 @@ export function mistakesIn(options: ImageOptions): InputError | undefined {
   return problems.length > 0 ? new InputError(problems) : undefined;
 }
 
-interface Size {
+export interface Size {
   width: number;
   height: number;
 }
 
-/** Candidates in the shape of `result`, up to the largest that the original can fill. */
-export function srcset(
-  source: string,
-  options: ImageOptions,
-  original: Size,
-  result: Size,
-): string {
-  const isTurned = Number(options.rotate) % 180 === 90;
-  const [across, down] = isTurned
-    ? [original.height, original.width]
-    : [original.width, original.height];
+/** Takes out of `more` what would override a size, and says whether any option sets the height. */
+function withoutSize({ width, height, more = "", ...others }: ImageOptions) {
+  const entries = more.split(/,(?![^(]*\))/);
+  const kept = entries.filter((entry) => !/^\s*(w|width|h|height|dpr)\s*=/i.test(entry));
+  const hasHeight = Boolean(height) || entries.some((entry) => /^\s*(h|height)\s*=/i.test(entry));
+  return { options: { ...others, more: kept.join() }, hasHeight };
+}
+
+/** Describes the picture as it is trimmed and turned, but not resized. */
+export function fullSizeUrl(source: string, chosen: ImageOptions): string {
+  const { options } = withoutSize(chosen);
+  return imageUrl(source, { ...options, more: `${options.more},format=json` });
+}
+
+/** Candidates in the shape of `result`, up to the largest that the `full` picture can fill. */
+export function srcset(source: string, chosen: ImageOptions, full: Size, result: Size): string {
+  const { options, hasHeight } = withoutSize(chosen);
   const ratio = result.height / result.width;
-  const widest = options.height ? Math.min(across, Math.round(down / ratio)) : across;
+  const widest = hasHeight ? Math.min(full.width, Math.round(full.height / ratio)) : full.width;
   return [...new Set(SRCSET_WIDTHS.map((width) => Math.min(width, widest)))]
     .map((width) => {
-      const height = options.height && String(Math.ceil(width * ratio));
+      const height = hasHeight ? String(Math.ceil(width * ratio)) : undefined;
       return `${imageUrl(source, { ...options, width: String(width), height })} ${width}w`;
     })
     .join(",\n");

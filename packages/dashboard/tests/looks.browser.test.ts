@@ -102,6 +102,15 @@ test("so do results, proposals and errors", async () => {
   await tab.getByRole("alert").nth(1).waitFor();
   await loaded();
   await check("errors");
+  await tab.save("Close");
+
+  await tab.goto(`${site.edge.url}/_edge/#/images?quality=101`);
+  await loaded();
+  await check("image-option");
+  await tab.route("**/client/v4/user/tokens?*", (route) => route.fulfill({ status: 401 }));
+  await tab.getByRole("link", { name: "Tokens" }).click();
+  await tab.field("API token").waitFor();
+  await check("sign-in-again");
   expect(faults).toEqual([]);
 });
 

@@ -107,17 +107,85 @@ it("saves every quick toggle, and moves a rule", async () => {
   await expect.poll(states).toEqual(["b false", "a true", "c false"]);
 });
 
-it("adds a rule once when the first answer is lost", async () => {
+/** The next write arrives, but neither its answer does, nor those of so many reads after it. */
+async function loseAnswer(tab: Tab, path: RegExp, reads: number) {
+  let lost: number | undefined;
+  await tab.route(path, async (route) => {
+    if (route.request().method() !== "GET") lost ??= 0;
+    if (lost === undefined || lost++ > reads) return route.fallback();
+    await route.fetch();
+    await route.abort();
+  });
+}
+
+it("adds a rule or a Page Rule once when the first answer is lost", async () => {
   await call("PUT", FIREWALL, { rules: [] });
   const tab = await openTab(edge, "firewall?view=rules");
-  await tab.route("**/entrypoint/rules", (route) => route.fetch().then(() => route.abort()), {
-    times: 1,
-  });
+  await loseAnswer(tab, /entrypoint/, 1);
   await tab.button("Add rule").click();
   await tab.button("Save rule").click();
   expect(await alertOf(tab)).toContain("did not answer");
   await tab.save("Save rule");
   expect(await rules()).toHaveLength(1);
+
+  await tab.goto(`${edge.url}/_edge/#/rules?view=page-rules`);
+  await loseAnswer(tab, /pagerules/, 0);
+  await tab.button("Add Page Rule").click();
+  await tab.field("URL").fill(" */lost/* ");
+  await tab.button("Bypass the cache").click();
+  await tab.save("Save Page Rule");
+  const added = await call("GET", "/pagerules");
+  expect(added).toHaveLength(1);
+  await call("DELETE", `/pagerules/${added[0].id}`);
+});
+
+it("shows what is stored after a lost answer, or lets it be saved again", async () => {
+  await call("PUT", FIREWALL, { rules: [block("a")] });
+  const tab = await openTab(edge, "firewall?view=rules");
+  await loseAnswer(tab, /rulesets/, 0);
+  await tab.field("Enable a").click();
+  await tab.locator(".muted strong").waitFor();
+  expect(await tab.field("Enable a").isChecked()).toBe(false);
+
+  await tab.getByRole("link", { name: "Settings" }).click();
+  await loseAnswer(tab, /browser_cache_ttl/, 1);
+  const ttl = tab.getByLabel(/^Browser cache TTL/);
+  await ttl.fill("5");
+  await tab.button("Save").click();
+  expect(await alertOf(tab)).toContain("did not answer");
+  await ttl.fill("0");
+  await tab.button("Save").click();
+  await tab.getByText("It is now “5”").waitFor();
+});
+
+it("names a change to a rule's settings, and saves only its own edits over it", async () => {
+  const [{ id }] = (await call("PUT", FIREWALL, { rules: [block("a")] })).rules;
+  const tab = await openTab(edge, "firewall?view=rules");
+  await tab.button("Edit").click();
+  const response = { status_code: 410, content_type: "text/plain", content: "Gone" };
+  const theirs = { id, enabled: false, action_parameters: { response } };
+  await call("PUT", FIREWALL, { rules: [block("a", theirs)] });
+  await tab.field("Name").fill("mine");
+  await tab.button("Save rule").click();
+  expect(await alertOf(tab)).toMatch(/enabled false.*Gone|Gone.*enabled false/);
+  await tab.save("Save rule");
+  expect(await rules()).toMatchObject([{ ...theirs, description: "mine" }]);
+});
+
+it("keeps a draft while a revoked token is replaced", async () => {
+  await call("PUT", FIREWALL, { rules: [] });
+  const made = await edge.api("POST", "/user/tokens", { name: "brief", scopes: ["*:write"] });
+  const tab = await openTab(edge, "firewall?view=rules", made.result.value);
+  await tab.button("Add rule").click();
+  await tab.field("Name").fill("draft");
+  await edge.api("DELETE", `/user/tokens/${made.result.id}`);
+  // A check of the draft may be refused first, and the click then finds the button covered.
+  await tab.button("Save rule").dispatchEvent("click");
+  await tab.getByText("Your token was revoked").waitFor();
+  await tab.field("API token").fill(edge.token);
+  await tab.button("Sign in").click();
+  await tab.save("Save rule");
+  expect(await rules()).toMatchObject([{ description: "draft" }]);
 });
 
 it("makes one token, which works, when the first answer is lost", async () => {
@@ -157,7 +225,10 @@ it("shows a Page Rule's conflict, and takes no typing that closing would lose", 
   expect(await tab.field("URL").inputValue()).toBe("*/b/*");
   release();
   await tab.getByRole("dialog").waitFor({ state: "detached" });
-  expect((await call("GET", `/pagerules/${id}`)).targets[0].constraint.value).toBe("*/b/*");
+  expect(await call("GET", `/pagerules/${id}`)).toMatchObject({
+    targets: [{ constraint: { value: "*/b/*" } }],
+    actions: [{ id: "edge_cache_ttl" }],
+  });
 });
 
 it("does not replace list items that it has not seen", async () => {

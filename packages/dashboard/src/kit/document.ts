@@ -78,8 +78,15 @@ export function useDocument<T>(path: string, seen?: T | null): Document<T> {
       try {
         await saveDocument(path, loaded.data ?? null, change);
       } catch (error) {
-        // Any other failure keeps what was seen, so that the next try is checked against it.
         if (error instanceof Conflict) setLatest({ path, current: error.current });
+        // With no answer, it may have been saved all the same.
+        const isUnknown = error instanceof ApiError && (error.status === 0 || error.status >= 500);
+        const found = isUnknown && (await read<T>(path).catch(() => undefined));
+        if (!found) throw error;
+        const isDone = change.isDone?.(found.current);
+        // Otherwise what was seen is kept, so that the next try is checked against it.
+        if (isDone || !change.part) setLatest({ path, current: found.current });
+        if (isDone) return found.current;
         throw error;
       }
       const { current } = await read<T>(path);
@@ -92,8 +99,9 @@ export function useDocument<T>(path: string, seen?: T | null): Document<T> {
   return { ...first, ...loaded, save, isSaving: waiting > 0 };
 }
 
-/** Whether `stored` holds all that was `sent`. The API adds IDs, times and defaults. */
+/** Whether `stored` holds all that was `sent`. The API trims text, and adds IDs, times and defaults. */
 function holds(stored: unknown, sent: unknown): boolean {
+  if (typeof sent === "string" && stored === sent.trim()) return true;
   if (typeof sent !== "object" || sent === null) return sent === undefined || stored === sent;
   return Object.entries(sent).every(([key, value]) => holds(Object(stored)[key], value));
 }
@@ -113,6 +121,13 @@ export function addition<T>(
     describe: () => "The list behind this form is now up to date.",
     isDone: (document) => copiesIn(document) > copiesIn(seen ?? null),
   };
+}
+
+/** The fields that differ, with their later values. A form that sends no others undoes nobody's work. */
+export function edited<T extends object>(before: T, after: T): Partial<T> {
+  const keys = Object.keys({ ...before, ...after }) as (keyof T)[];
+  const changed = keys.filter((key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]));
+  return Object.fromEntries(changed.map((key) => [key, after[key]])) as Partial<T>;
 }
 
 /** The checks for changing or deleting one entry of a list. `toText` says what it is now. */

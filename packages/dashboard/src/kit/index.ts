@@ -6,6 +6,7 @@ export { ConfirmButton, Dialog } from "./dialog.tsx";
 export {
   addition,
   type Change,
+  edited,
   replacement,
   saveDocument,
   settingChange,

@@ -15,7 +15,7 @@ const STORAGE_KEY = "selvedge.token.v1";
 
 export const session = createStore<Session | null>(null);
 
-/** Whether the last session ended because the API stopped taking its token. */
+/** Whether the API has stopped taking the token. The page then waits for another, and loses nothing. */
 export const wasRefused = createStore(false);
 
 /** Whether the signed-in token has a scope: `may("cache:write")`. */
@@ -30,11 +30,12 @@ export const rememberToken = (token: string) => sessionStorage.setItem(STORAGE_K
 /** Forgets a token that the API refused. A late answer about an earlier token ends nothing. */
 export function endSession(token: string | undefined): void {
   if (token !== (session.get()?.token ?? rememberedToken())) return;
+  sessionStorage.removeItem(STORAGE_KEY);
   wasRefused.set(true);
-  signOut();
 }
 
 export function signOut(): void {
   sessionStorage.removeItem(STORAGE_KEY);
+  wasRefused.set(false);
   session.set(null);
 }

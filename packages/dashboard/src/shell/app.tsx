@@ -3,14 +3,15 @@ import type { ComponentChildren } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { Brand } from "../kit/brand.tsx";
 import { Button, Empty, ErrorNotice, may, Page, useRoute } from "../kit/index.ts";
-import { session, signOut } from "../kit/session.ts";
+import { session, signOut, wasRefused } from "../kit/session.ts";
 import { useStore } from "../kit/store.ts";
 import { ThemeButton } from "../kit/theme-button.tsx";
 import { PAGES } from "../pages/index.ts";
-import { SignIn } from "./sign-in.tsx";
+import { SignIn, SignInAgain } from "./sign-in.tsx";
 
 export function App() {
   const signedIn = useStore(session);
+  const isRefused = useStore(wasRefused);
   const route = useRoute();
   const main = useRef<HTMLElement>(null);
   const usable = PAGES.filter(({ needs }) => needs?.some(may) ?? true);
@@ -64,6 +65,7 @@ export function App() {
           )}
         </Boundary>
       </main>
+      {isRefused && <SignInAgain />}
     </div>
   );
 }

@@ -4,6 +4,7 @@ import {
   ApiError,
   api,
   Checkbox,
+  Dialog,
   ErrorNotice,
   Form,
   fieldError,
@@ -15,6 +16,7 @@ import {
   rememberToken,
   type Session,
   session,
+  signOut,
   wasRefused,
 } from "../kit/session.ts";
 
@@ -36,10 +38,7 @@ async function signIn(token: string, remember: boolean): Promise<void> {
 
 export function SignIn() {
   const [remembered] = useState(rememberedToken);
-  const [token, setToken] = useState(remembered ?? "");
-  const [remember, setRemember] = useState(true);
-  const submit = useAction(() => signIn(token.trim(), remember));
-  const resume = useAction(() => signIn(token, true));
+  const resume = useAction(() => signIn(remembered ?? "", true));
   const [resuming, setResuming] = useState(remembered !== null);
 
   useEffect(() => {
@@ -53,28 +52,44 @@ export function SignIn() {
       <div class="card">
         <Brand />
         <h1>Sign in to your edge</h1>
-        {!submit.error && (
-          <ErrorNotice error={wasRefused.get() ? new Error(ENDED) : resume.error} />
-        )}
-        <Form action={submit} submit="Sign in">
-          <TextField
-            label="API token"
-            path="token"
-            hint="The admin token is printed at the first start, or set with SELVEDGE_TOKEN."
-            type="password"
-            autocomplete="current-password"
-            required
-            value={token}
-            onChange={setToken}
-          />
-          <Checkbox
-            label="Stay signed in while this tab is open"
-            hint="Your site's scripts can read the token if you open the site in this same tab."
-            checked={remember}
-            onChange={setRemember}
-          />
-        </Form>
+        <SignInForm initial={remembered ?? ""} cause={resume.error} />
       </div>
     </main>
+  );
+}
+
+/** Stands over the page, so that what was typed there is kept. */
+export const SignInAgain = () => (
+  <Dialog title="Sign in again" onClose={signOut}>
+    <SignInForm initial="" />
+  </Dialog>
+);
+
+function SignInForm({ initial, cause }: { initial: string; cause?: Error }) {
+  const [token, setToken] = useState(initial);
+  const [remember, setRemember] = useState(true);
+  const submit = useAction(() => signIn(token.trim(), remember));
+  return (
+    <>
+      {!submit.error && <ErrorNotice error={wasRefused.get() ? new Error(ENDED) : cause} />}
+      <Form action={submit} submit="Sign in">
+        <TextField
+          label="API token"
+          path="token"
+          hint="The admin token is printed at the first start, or set with SELVEDGE_TOKEN."
+          type="password"
+          autocomplete="current-password"
+          required
+          value={token}
+          onChange={setToken}
+        />
+        <Checkbox
+          label="Stay signed in while this tab is open"
+          hint="Your site's scripts can read the token if you open the site in this same tab."
+          checked={remember}
+          onChange={setRemember}
+        />
+      </Form>
+    </>
   );
 }

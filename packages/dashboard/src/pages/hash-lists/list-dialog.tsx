@@ -37,6 +37,8 @@ export function ListDialog(props: {
   const trimmed = name.trim();
   const stored = useDocument<HashList>(zonePath(listPath(trimmed)), list ?? null);
   const save = useAction(async () => {
+    // A browser would take it for a part of the API's path.
+    if (/^\.{0,2}$/.test(trimmed)) throw fieldError("name", "Start it with a letter or a digit.");
     if (props.taken?.includes(trimmed))
       throw fieldError("name", `There is already a list named ${trimmed}.`);
     const body = { description, threshold: Number(threshold), variants };

@@ -11,6 +11,7 @@ import {
   Dialog,
   Empty,
   ErrorNotice,
+  edited,
   Form,
   fieldError,
   may,
@@ -61,10 +62,17 @@ function actionOf(line: string) {
   return { id, value: { url, status_code: Number(status) } };
 }
 
+const bodyOf = (form: Record<"target" | "actions" | "priority", string>) => ({
+  targets: [{ target: "url", constraint: { operator: "matches", value: form.target } }],
+  actions: splitLines(form.actions).map(actionOf),
+  priority: Number(form.priority),
+});
+
 const pathOf = ({ id }: PageRule) => zonePath(`/pagerules/${id}`);
 
 const entriesOf = (all: PageRule[] | null) => all ?? [];
-const toText = (now: PageRule) => `${targetOf(now)}: ${now.actions.map(lineOf).join(", ")}`;
+const toText = (now: PageRule) =>
+  `${targetOf(now)}: ${now.actions.map(lineOf).join(", ")}, at priority ${now.priority}`;
 
 function overwriting(pageRule: PageRule): Change<PageRule[]> {
   return { ...replacement(entriesOf, pageRule.id, toText), path: pathOf(pageRule) };
@@ -76,11 +84,11 @@ export function PageRules() {
   const [editing, edit] = useState<{ pageRule?: PageRule }>();
   const [error, setError] = useState<Error>();
 
-  function save(body: object) {
-    const edited = list.data?.find(({ id }) => id === editing?.pageRule?.id);
+  function save(body: object, edits: object) {
+    const saved = list.data?.find(({ id }) => id === editing?.pageRule?.id);
     return list.save(
-      edited
-        ? { ...overwriting(edited), method: "PATCH", body }
+      saved
+        ? { ...overwriting(saved), method: "PATCH", body: edits }
         : addition(entriesOf, list.data, { ...body, status: "active" }),
     );
   }
@@ -167,19 +175,21 @@ export function PageRules() {
 
 function Editor(props: {
   pageRule?: PageRule;
-  onSave: (body: object) => Promise<unknown>;
+  onSave: (body: object, edits: object) => Promise<unknown>;
   onClose: () => void;
 }) {
   const { pageRule } = props;
-  const [target, setTarget] = useState(pageRule ? targetOf(pageRule) : "");
-  const [actions, setActions] = useState(pageRule?.actions.map(lineOf).join("\n") ?? "");
-  const [priority, setPriority] = useState(String(pageRule?.priority ?? 1));
+  const opened = {
+    target: pageRule ? targetOf(pageRule) : "",
+    actions: pageRule?.actions.map(lineOf).join("\n") ?? "",
+    priority: String(pageRule?.priority ?? 1),
+  };
+  const [target, setTarget] = useState(opened.target);
+  const [actions, setActions] = useState(opened.actions);
+  const [priority, setPriority] = useState(opened.priority);
   const save = useAction(async () => {
-    await props.onSave({
-      targets: [{ target: "url", constraint: { operator: "matches", value: target } }],
-      actions: splitLines(actions).map(actionOf),
-      priority: Number(priority),
-    });
+    const body = bodyOf({ target, actions, priority });
+    await props.onSave(body, edited(bodyOf(opened), body));
     props.onClose();
   });
   return (

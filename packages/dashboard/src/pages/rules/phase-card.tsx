@@ -11,6 +11,7 @@ import {
   type Change,
   ConfirmButton,
   ErrorNotice,
+  edited,
   may,
   Row,
   replacement,
@@ -46,7 +47,15 @@ export function PhaseCards({ where }: { where: (phase: PhaseDescription) => bool
 
 /** A phase whose entry point was deleted has no rules; adding one brings it back. */
 const rulesOf = (ruleset?: Ruleset | null) => ruleset?.rules ?? [];
-const toText = (rule: Rule) => `“${rule.description ?? ""}”: ${rule.action} if ${rule.expression}`;
+
+/** A rule as it is now, with whichever of its settings differ from those that were `seen`. */
+function toText(now: Rule, seen = now): string {
+  const { description, action, expression, version, last_updated, ...rest } = edited(seen, now);
+  const changes = Object.entries(rest).map(
+    ([key, value]) => `, ${key} ${JSON.stringify(value)?.slice(0, 300) ?? "removed"}`,
+  );
+  return `“${now.description ?? ""}”: ${now.action} if ${now.expression}${changes.join("")}`;
+}
 
 function PhaseCard({ phase }: { phase: PhaseDescription }) {
   const { title, noun, description, templates } = phase;
@@ -58,16 +67,22 @@ function PhaseCard({ phase }: { phase: PhaseDescription }) {
   const [error, setError] = useState<Error>();
 
   const pathOf = (id: string) => zonePath(`/rulesets/${ruleset.data?.id}/rules/${id}`);
+  const seen = (id: string | undefined) => rules.find((rule) => rule.id === id);
   const overwriting = (id: string): Change<Ruleset> => ({
-    ...replacement<Ruleset, Rule>(rulesOf, id, toText),
+    ...replacement<Ruleset, Rule>(rulesOf, id, (now) => toText(now, seen(id))),
     path: pathOf(id),
   });
 
-  function save(draft: RuleInput) {
+  function save(opened: RuleInput, draft: RuleInput) {
     const { id, ...body } = draft;
+    const saved = seen(id);
     return ruleset.save(
-      id && rules.some((rule) => rule.id === id)
-        ? { ...overwriting(id), method: "PATCH", body: draft }
+      saved
+        ? {
+            ...overwriting(saved.id),
+            method: "PATCH",
+            body: { ...saved, ...edited(opened, draft) },
+          }
         : { ...addition<Ruleset>(rulesOf, ruleset.data, body), path: `${entryPoint}/rules` },
     );
   }
@@ -178,7 +193,7 @@ function PhaseCard({ phase }: { phase: PhaseDescription }) {
           phase={phase}
           rules={rules}
           rule={editing}
-          onSave={save}
+          onSave={(draft) => save(editing, draft)}
           onClose={() => edit(undefined)}
         />
       )}

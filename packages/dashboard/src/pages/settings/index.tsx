@@ -107,7 +107,7 @@ function SettingRow({ setting }: { setting: Setting }) {
               Use the default
             </Button>
           )}
-          {text !== saved && (
+          {(text !== saved || save.error) && (
             <Button type="submit" variant="primary" busy={save.pending}>
               Save
             </Button>

@@ -305,5 +305,5 @@ it("gives a narrow token its own pages, and says when it is revoked", async () =
 
   await edge.api("DELETE", `/user/tokens/${id}`);
   await menu.click();
-  expect(await alertOf(tab)).toContain("revoked or has expired");
+  await tab.getByRole("dialog").getByText("revoked or has expired").waitFor();
 });

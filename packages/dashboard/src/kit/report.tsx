@@ -84,6 +84,9 @@ export function metricOf(row: ReportRow | undefined, name: string): number | nul
   return typeof value === "number" ? value : null;
 }
 
+export const totalOf = (rows: ReportRow[], name: string) =>
+  rows.reduce((sum, row) => sum + (metricOf(row, name) ?? 0), 0);
+
 export const timeOf = (row: ReportRow) => Date.parse(String(row.time));
 
 /** The top values of one dimension. A click filters the page by that value. */

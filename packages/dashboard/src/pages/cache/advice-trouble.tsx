@@ -10,6 +10,7 @@ import {
   REFRESH_MS,
   type ReportRow,
   type Resource,
+  totalOf,
   useAction,
   useResource,
   zoneApi,
@@ -35,19 +36,16 @@ export interface Trouble {
 export const isTroubled = (trouble: Trouble) =>
   trouble.isDevelopmentMode || trouble.originFailure !== undefined;
 
-const sum = (rows: ReportRow[], metric: string) =>
-  rows.reduce((total, row) => total + (metricOf(row, metric) ?? 0), 0);
-
 /** An average would be late to see an outage, and late to see its end. `rows` are newest first. */
 function latestFailure(rows: ReportRow[]): string | undefined {
   const attempts = rows.filter((row) => metricOf(row, "originAttempts"));
   const seconds = [...Map.groupBy(attempts, ({ time }) => time).values()];
-  if (sum(seconds[0] ?? [], "originErrors") === 0) return undefined;
+  if (totalOf(seconds[0] ?? [], "originErrors") === 0) return undefined;
   let [asked, failed] = [0, 0];
   for (const second of seconds) {
     if (asked >= LATEST_ATTEMPTS) break;
-    asked += sum(second, "originAttempts");
-    failed += sum(second, "originErrors");
+    asked += totalOf(second, "originAttempts");
+    failed += totalOf(second, "originErrors");
   }
   if (failed < asked * FAILING_SHARE) return undefined;
   return `The origin is failing: ${formatCount(failed)} of the latest ${UNITS.requests.describe(asked)} to it got a server error or no answer.`;
@@ -74,8 +72,8 @@ async function loadTrouble(signal: AbortSignal): Promise<Trouble> {
     originFailure:
       latestFailure(rows) ?? alerts.active.find(({ alert }) => alert === "origin_errors")?.summary,
     alerts,
-    requests: sum(rows, "requests"),
-    failed: sum(rows, "originErrors"),
+    requests: totalOf(rows, "requests"),
+    failed: totalOf(rows, "originErrors"),
   };
 }
 

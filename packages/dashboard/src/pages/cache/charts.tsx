@@ -18,6 +18,7 @@ import {
   TimeChart,
   timeAxis,
   timeOf,
+  totalOf,
   useChoice,
   useReport,
 } from "../../kit/index.ts";
@@ -114,8 +115,7 @@ export function StatusByType({ scope, unit }: View) {
   const query = { metrics: [unit.all], by: ["contentType", "cacheStatus"], limit: ALL_ROWS };
   const report = useReport(scope, query);
   const typeOf = (row: ReportRow) => String(row.contentType);
-  const sumOf = (rows: ReportRow[]) =>
-    rows.reduce((sum, row) => sum + (metricOf(row, unit.all) ?? 0), 0);
+  const sumOf = (rows: ReportRow[]) => totalOf(rows, unit.all);
 
   const draw = ({ rows }: Report) => {
     const types = [...Map.groupBy(rows, typeOf)]

@@ -1,6 +1,6 @@
 import "./images.css";
 import type { Report } from "@selvedge/analytics";
-import { FITS } from "@selvedge/image-url";
+import { FITS, OUTPUT_FORMATS } from "@selvedge/image-url";
 import { useEffect, useState } from "preact/hooks";
 import {
   Async,
@@ -19,18 +19,18 @@ import {
   zoneApi,
 } from "../../kit/index.ts";
 import { Comparison } from "./comparison.tsx";
-import { loadOriginal, loadPicture } from "./load.ts";
+import { loadDescription, loadOriginal, loadPicture } from "./load.ts";
 import {
   fullSizeUrl,
   type ImageOptions,
   imageUrl,
   mistakesIn,
   OPTION_NAMES,
-  type Size,
   srcset,
 } from "./url.ts";
 
 const DEFAULTS: ImageOptions = { width: "800", format: "auto" };
+const FORMATS = ["auto", ...OUTPUT_FORMATS.filter((format) => format !== "json")];
 /** Each change costs an encode, so typing is given time to finish. */
 const SETTLE_MS = 350;
 const IMAGE_URL = /^\/(?:_edge|cdn-cgi)\/image\/[^/]+\/(.+)/;
@@ -113,19 +113,7 @@ export function ImagesPage() {
                 options={choices("centre", ["auto", "face", "left", "right", "top", "bottom"])}
                 {...bind("gravity")}
               />
-              <Select
-                label="Format"
-                options={choices("default", [
-                  "auto",
-                  "avif",
-                  "webp",
-                  "jpeg",
-                  "baseline-jpeg",
-                  "png",
-                  "gif",
-                ])}
-                {...bind("format")}
-              />
+              <Select label="Format" options={choices("default", FORMATS)} {...bind("format")} />
               <TextField label="Quality" placeholder="85, or auto" {...bind("quality")} />
               <TextField
                 label="Sharpen"
@@ -175,10 +163,7 @@ function Result({ source, options }: { source: string; options: ImageOptions }) 
   const before = useResource((signal) => loadOriginal(settledSource, signal), [settledSource]);
   const after = useResource((signal) => loadPicture(settledUrl, signal), [settledUrl]);
   const sizeUrl = useSettled(fullSizeUrl(source, options));
-  const full = useResource<Size>(
-    async (signal) => (await fetch(sizeUrl, { credentials: "omit", signal })).json(),
-    [sizeUrl],
-  );
+  const full = useResource((signal) => loadDescription(sizeUrl, signal), [sizeUrl]);
   const snippets = {
     URL: location.origin + url,
     ...(full.data && after.data && { srcset: srcset(source, options, full.data, after.data) }),

@@ -1,3 +1,4 @@
+import type { Size } from "@selvedge/image-url";
 import { imageUrl } from "./url.ts";
 
 export interface Picture {
@@ -34,6 +35,15 @@ export async function loadPicture(url: string, signal: AbortSignal): Promise<Pic
   };
 }
 
+interface Description extends Size {
+  original: { file_size: number; format: string };
+}
+
+/** The answer to a URL with `format=json`. */
+export async function loadDescription(url: string, signal: AbortSignal): Promise<Description> {
+  return (await fetch(url, { credentials: "omit", signal })).json();
+}
+
 /** A data URL, because an SVG opened from a blob URL would run its scripts on this origin. */
 function displayableUrl(blob: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -52,7 +62,6 @@ export async function loadOriginal(source: string, signal: AbortSignal): Promise
   const url = new URL(source.trim(), location.origin);
   if (url.origin === location.origin) return loadPicture(url.href, signal);
   const picture = await loadPicture(imageUrl(source, { format: "png" }), signal);
-  const described = await fetch(imageUrl(source, { format: "json" }), { signal });
-  const { original } = await described.json();
+  const { original } = await loadDescription(imageUrl(source, { format: "json" }), signal);
   return { ...picture, bytes: original.file_size, type: original.format };
 }

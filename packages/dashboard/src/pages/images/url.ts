@@ -1,4 +1,4 @@
-import { parseOptions } from "@selvedge/image-url";
+import { parseOptions, type Size } from "@selvedge/image-url";
 import { InputError } from "../../kit/problems.ts";
 
 /** The options that have a control of their own, in the order that they take in the URL. */
@@ -45,11 +45,6 @@ export function mistakesIn(options: ImageOptions): InputError | undefined {
     }
   });
   return problems.length > 0 ? new InputError(problems) : undefined;
-}
-
-export interface Size {
-  width: number;
-  height: number;
 }
 
 /** Takes out of `more` what would override a size, and says whether any option sets the height. */

@@ -131,8 +131,9 @@ export function finish(
   response: NonNullable<Facts["response"]>,
   mayReplace: boolean,
 ): Finish {
-  const matched: ReadyRule[] = [];
   facts.response = response;
+  if (response.status === 304) return finish304(plan, facts, response.headers);
+  const matched: ReadyRule[] = [];
   const found =
     mayReplace && response.status >= 400
       ? firstPage(plan, "serve_error", facts, matched)
@@ -143,18 +144,19 @@ export function finish(
   };
   const seen = error ? facts.with({}, { ...response, status: error.status }) : facts;
   const rules = plan.rulesFor(responseHeaderRules, seen);
-  if (response.status !== 304) {
-    return { error, edits: editsOf(matching(rules, seen, matched), seen), matched };
-  }
+  return { error, edits: editsOf(matching(rules, seen, matched), seen), matched };
+}
 
-  // A 304 updates the browser's copy of a 200, so it is judged as that unless a rule names it.
-  const copy = facts.with({}, { ...response, status: 200 });
+/** A 304 updates the browser's copy of a 200, so it is judged as that unless a rule names it. */
+function finish304(plan: Plan, facts: Facts, headers: Headers): Finish {
+  const all = plan.rulesOf(responseHeaderRules);
+  if (all.length === 0) return { edits: [], matched: [] };
+  const copy = facts.with({}, { status: 200, headers });
   // With no type, a rule that reads it cannot be judged. The browser keeps what that rule gave it.
-  const hasType = response.headers.has("content-type");
-  const undecided = plan.rulesOf(responseHeaderRules).filter((rule) => rule.readsType && !hasType);
-  const known = rules.filter(
-    (rule) => !undecided.includes(rule) && rule.matches(rule.names304 ? facts : copy),
-  );
+  const undecided = headers.has("content-type") ? [] : all.filter(({ readsType }) => readsType);
+  const known = plan
+    .rulesFor(responseHeaderRules, facts)
+    .filter((rule) => !undecided.includes(rule) && rule.matches(rule.names304 ? facts : copy));
   const withheld = editsOf(undecided, facts)
     .filter(({ name }) => name !== "set-cookie" && name !== "etag")
     .map((edit) => ({ ...edit, operation: "remove" as const }));

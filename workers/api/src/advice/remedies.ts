@@ -50,10 +50,8 @@ function guestDecisions(plan: Plan, ports: string[]): (row: Row) => Decision[] {
     if (!decisions) {
       decisions = ports.map((port) => {
         const request = { method: "GET", url: recordedUrl(row, port), headers: new Headers() };
-        return decide(
-          plan,
-          arrive(plan, new Facts({ ...request, ip: "", time: Date.now() })).facts,
-        );
+        const { facts } = arrive(plan, new Facts({ ...request, ip: "", time: Date.now() }));
+        return decide(plan, facts);
       });
       known.set(name, decisions);
     }
